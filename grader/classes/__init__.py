@@ -1,0 +1,1 @@
+"""A class of students: its store, and the steps from roster to gradebook."""

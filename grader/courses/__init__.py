@@ -1,0 +1,1 @@
+"""From specs and solvers to variants."""

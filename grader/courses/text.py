@@ -1,0 +1,133 @@
+"""A spec's texts: Markdown with $maths$, filled in by Jinja. Values print as LaTeX in maths and as text elsewhere."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from functools import cache, lru_cache
+from typing import Any
+
+import jinja2
+from jinja2.bccache import Bucket
+from markupsafe import Markup
+
+from grader.errors import CourseError, suggest
+from grader.kinds.exact import from_solver
+from grader.markup import escape
+from grader.reading import printing
+from grader.reading.expression import evaluate
+
+_MATHS = re.compile(r"(?<!\\)(\$\$.+?\$\$|\$.+?(?<!\\)\$)", re.S)
+_VALUE = re.compile(r"\{\{(?!\{)(.+?)\}\}", re.S)
+
+
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # a full disk costs speed, not the run
+            super().dump_bytecode(bucket)
+
+
+@cache
+def bytecode_cache() -> jinja2.BytecodeCache | None:
+    """Compiling templates is a third of a cold start, so they are kept in the user's private temporary folder."""
+    try:
+        return _CompiledTemplates(pattern="grader-%s.cache")
+    except (OSError, RuntimeError):
+        return None
+
+
+def tex(value: Any) -> str:
+    if isinstance(value, Markup) or type(value) is int:
+        return Markup(value)
+    if isinstance(value, jinja2.Undefined):
+        return str(value)  # raises
+    if isinstance(value, str):
+        is_number = re.fullmatch(r"-?[\d.]+(e-?\d+)?", value)
+        words = re.sub(r"[_$%&#]", r"\\\g<0>", re.sub(r"[\\{}]", "", value))
+        return Markup(printing.latex_digits(value) if is_number else f"\\text{{{words}}}")
+    if isinstance(value, set | frozenset):
+        return Markup(f"\\{{{', '.join(map(tex, sorted(value)))}\\}}")
+    if isinstance(value, tuple | list):
+        return Markup(f"({', '.join(map(tex, value))})")
+    return Markup(printing.latex(from_solver(value)))
+
+
+def _words(value: Any) -> str:
+    if isinstance(value, set | frozenset):
+        return f"{{{', '.join(map(_words, sorted(value)))}}}"
+    if isinstance(value, tuple | list):
+        return " ".join(value) if all(isinstance(item, str) for item in value) else f"({','.join(map(_words, value))})"
+    if isinstance(value, str | int | jinja2.Undefined) or value is None:
+        return str(value)
+    return printing.text(from_solver(value))
+
+
+def _finalize(value: Any) -> str:
+    return value if isinstance(value, Markup) else escape(_words(value))
+
+
+def _fraction(value: Any) -> Fraction:
+    if isinstance(value, jinja2.Undefined):
+        str(value)  # raises
+    return evaluate(from_solver(value))
+
+
+def dec(value: Any, figures: int = 3) -> str:
+    """A decimal: exact if that is short, otherwise rounded."""
+    number = _fraction(value)
+    exact = printing.exact_decimal(number)
+    return exact if exact and len(exact.lstrip("-0.")) <= figures + 3 else printing.rounded(number, figures)
+
+
+def approx(value: Any, figures: int = 3) -> str:
+    """For maths: the exact value, then its decimal."""
+    exact, decimal = tex(value), dec(value, figures)
+    sign = "=" if Fraction(decimal) == _fraction(value) else "\\approx"
+    return exact if exact == tex(decimal) else Markup(f"{exact} {sign} {tex(decimal)}")
+
+
+def _joined(sign: str) -> Any:
+    def join(values: Iterable[Any]) -> str:
+        return Markup(sign.join(map(tex, values)))
+
+    return join
+
+
+def _with_maths(source: str) -> str:
+    return _MATHS.sub(lambda maths: _VALUE.sub(r" {{ (\1)|tex }}", maths[0]), source)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(_with_maths),
+        bytecode_cache=bytecode_cache(),
+        undefined=jinja2.StrictUndefined,
+        finalize=_finalize,
+        comment_start_string="{##",
+        comment_end_string="##}",
+    )
+    environment.filters.update(tex=tex, dec=dec, approx=approx, terms=_joined(" + "), factors=_joined(" \\cdot "))
+    environment.globals.update(zip=zip)
+    return environment
+
+
+@lru_cache(maxsize=4096)
+def _template(source: str) -> jinja2.Template:
+    return _environment().get_template(source)
+
+
+def fill(source: str, names: Mapping[str, Any]) -> str:
+    """The Markdown of `source` with these names. Raises CourseError."""
+    if "{{" not in source and "{%" not in source:
+        return source.strip()
+    try:
+        return _template(source).render(names).strip()
+    except CourseError:
+        raise
+    except jinja2.TemplateSyntaxError as error:
+        raise CourseError(f"line {error.lineno} of the text: {error.message}. Check its {{{{ }}}} and {{% %}}.") from None
+    except Exception as error:  # the text is the author's code
+        undefined = re.fullmatch(r"'(\w+)' is undefined", str(error))
+        remedy = f"Pass it to work.show() in the solver. {suggest(undefined[1], names)}" if undefined else "Correct it."
+        raise CourseError(f"{error}. {remedy}") from None

@@ -1,0 +1,133 @@
+"""Drawing fair variants."""
+
+import random
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from grader.courses.assignment import Assignment
+from grader.courses.data import storable
+from grader.courses.exercise import Exercise
+from grader.courses.question import ORDERS, Expected, Question
+from grader.errors import CourseError, GraderError, Unreadable, quote
+
+ORIGINAL = "original"
+MAX_DRAWS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    """An assignment with one student's data."""
+
+    name: str
+    _assignment: Assignment
+    _questions: dict[str, Question]
+
+    @property
+    def _data(self) -> dict[str, Any]:
+        return {name: question.data for name, question in self._questions.items()}
+
+    def _parts(self, exercise: str) -> list[str]:
+        """The names of those parts of an exercise that the assignment has."""
+        parts = self._questions[exercise].spec.parts
+        return [name for name in parts if f"{exercise}.{name}" in self._assignment._points]
+
+
+def public_name(variant: str | int) -> str:
+    name = str(variant).strip().casefold() or ORIGINAL
+    if name != ORIGINAL and not re.fullmatch(r"[0-9]{1,30}", name):
+        remedy = "Grade it with --class." if name.startswith("class-") else "Use `original` or a whole number."
+        raise GraderError(f"{quote(name)} is not a public variant. {remedy}")
+    return name if name == ORIGINAL else str(int(name))
+
+
+def draw(assignment: Assignment, variant: str | int = ORIGINAL) -> Variant:
+    """The original data, or the practice variant of that number: the same in any process."""
+    name = public_name(variant)
+    return from_seed(assignment, name, name)
+
+
+def from_seed(assignment: Assignment, name: str, seed: str) -> Variant:
+    """A fault in one exercise is kept with its question, so that the others can still be marked."""
+    questions = {}
+    for key, exercise in assignment._exercises.items():
+        try:
+            questions[key] = draw_question(exercise, seed)[0]
+        except CourseError as error:
+            questions[key] = Question(exercise, {}, str(error))
+    return Variant(name, assignment, questions)
+
+
+def from_data(assignment: Assignment, name: str, data: dict[str, Any]) -> Variant:
+    return Variant(name, assignment, {key: Question(e, data[key]) for key, e in assignment._exercises.items()})
+
+
+def draw_question(exercise: Exercise, seed: str) -> tuple[Question, int]:
+    """A fair question, and how many draws it took."""
+    rng = random.Random(f"{seed}/{exercise.name}")
+    proofs = {name: list(part.steps) for name, part in exercise.spec.parts.items() if part.steps}
+    orders = {ORDERS: {name: rng.sample(steps, len(steps)) for name, steps in proofs.items()}} if proofs else {}
+    generate = None if seed == ORIGINAL and exercise.spec.original else getattr(exercise.solver, "draw", None)
+    with exercise.reading("original"):
+        original = storable(exercise.spec.original, "original")
+    if generate is None:
+        return Question(exercise, original | orders), 1
+    causes = []
+    for draws in range(1, MAX_DRAWS + 1):
+        with exercise.solving():
+            drawn = generate(rng)
+            if not isinstance(drawn, dict):
+                raise CourseError(f"draw() returned a {type(drawn).__name__}. Return a dict of the data.")
+            question = Question(exercise, original | storable(drawn, "draw()") | orders)
+        if (cause := unfairness(question)) is None:
+            return question, draws
+        causes.append(cause)
+    commonest = max(sorted(set(causes)), key=causes.count)
+    raise CourseError(f"{exercise.solver_path}: no fair variant came up in {MAX_DRAWS} draws. Most often {commonest}")
+
+
+def unfairness(question: Question) -> str | None:
+    """Why this data must be drawn again, if it must."""
+    if not question.solved._acceptable:
+        return "a work.require() failed. Loosen it, or widen draw()."
+    keys = {name: question.key(name) for name in question.solved._entries}
+    for name, key in keys.items():
+        if key.entry.check and question.judge(name, key.value, key).credit < 1:
+            return f"the example for {name} did not meet its own condition. Give one that does."
+    mistakes = question.spec.mistakes
+    for mistake in mistakes:
+        if not telling_parts(question, mistake, first_only=True):
+            if mistake not in question.solved._asked:
+                return f"the solver never asked about the mistake “{mistake}”. Call work.mistake(), or remove it."
+            return f"the mistake “{mistake}” could not be told from the key or from another mistake. Change it, or draw()."
+    return None
+
+
+def telling_parts(question: Question, mistake: str, *, first_only: bool = False) -> list[str]:
+    """The parts on which this mistake's value is apart from the key and from that of every other mistake."""
+    runs = {name: question.explore(frozenset([name])) for name in question.spec.mistakes}
+    found = []
+    for name, entry in question.solved._entries.items():
+        key = question.key(name)
+        ours = question.expected(runs[mistake], name) if mistake in entry.mistakes_before else None
+        if ours is None or ours is key:
+            continue
+        others = (question.expected(runs[other], name) for other in entry.mistakes_before if other != mistake)
+        rivals = [key, *(other for other in others if other and other is not key)]
+        if all(_apart(question, name, ours, rival) for rival in rivals):
+            found.append(name)
+            if first_only:
+                break
+    return found
+
+
+def _apart(question: Question, name: str, ours: Expected, rival: Expected) -> bool:
+    form = question.form(name)
+    if form.kind == "number" and not ours.entry.check:
+        # The bands may not even touch: an honest rounding of one value must not land in the other's.
+        a, b = ours.value.value, rival.value.value
+        return bool(abs(a - b) > form.tolerance.margin(a) + form.tolerance.margin(b))
+    try:
+        return question.judge(name, ours.value, rival).credit < 1
+    except Unreadable:
+        return False

@@ -1,0 +1,74 @@
+"""The record of one run of a solver."""
+
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from grader.kinds.exact import to_solver
+
+
+class Unmet(NamedTuple):
+    condition: str
+    values: dict[str, Any]
+
+
+class Entry(NamedTuple):
+    value: Any
+    check: Callable[[Any], Any] | None
+    options: tuple[str, ...]
+    mistakes_before: tuple[str, ...]
+
+
+class Finished(BaseException):
+    """Ends a run that has reached the last part of interest."""
+
+
+class Work:
+    """What `solve(given, work)` writes on.
+
+    The key is one run of the solver. A named mistake is a run in which `mistake` says yes. Error carried forward is a
+    run in which `part` returns the student's values.
+    """
+
+    def __init__(
+        self, mistakes: frozenset[str] = frozenset(), answers: Mapping[str, Any] | None = None, until: str = ""
+    ) -> None:
+        self._mistakes, self._answers, self._until = mistakes, answers or {}, until
+        self._asked: dict[str, None] = {}
+        self._entries: dict[str, Entry] = {}
+        self._shown: dict[str, Any] = {}
+        self._acceptable = True
+
+    def mistake(self, name: str) -> bool:
+        """True only in a run that explores this mistake."""
+        self._asked[name] = None
+        return name in self._mistakes
+
+    def part(
+        self, name: str, value: Any, *, check: Callable[[Any], Any] | None = None, options: Iterable[object] = ()
+    ) -> Any:
+        """Record a part's key, and return the value to go on with: the key, or the student's own answer.
+
+        With `check`, any answer for which it returns None or True is right, and `value` is an example.
+        `options` are the choices, labels or words that the part takes, where they differ by variant.
+        """
+        if name in self._entries:
+            raise ValueError(f"work.part({name!r}) is called twice. Call it once")
+        self._entries[name] = Entry(value, check, tuple(map(str, options)), tuple(self._asked))
+        if name == self._until:
+            raise Finished
+        if name in self._answers:
+            return self._answers[name] in ("yes", "true") if str(value) in ("True", "False") else self._answers[name]
+        return to_solver(Fraction(value)) if type(value) in (int, Fraction) else value
+
+    def show(self, **values: Any) -> None:
+        """Make values available to the spec's texts."""
+        self._shown.update(values)
+
+    def unmet(self, condition: str, **values: Any) -> object:
+        """What a `check` returns to name the condition that failed. Its message can use `values`."""
+        return Unmet(condition, values)
+
+    def require(self, condition: object) -> None:
+        """Have the data drawn again unless `condition` holds. The original data is exempt."""
+        self._acceptable = self._acceptable and bool(condition)

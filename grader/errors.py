@@ -1,0 +1,40 @@
+"""The errors that carry a message for a user, divided by whose fault they are."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class GraderError(Exception):
+    """A wrong call, a broken set-up or a bad file. The message says what to do about it."""
+
+
+class CourseError(GraderError):
+    """A fault in a spec or a solver: for the author, never for the student."""
+
+
+class BadFile(GraderError):
+    """A file that cannot be graded at all."""
+
+
+class Unreadable(GraderError):
+    """One answer that cannot be read in full and without guessing."""
+
+
+def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The known name that `word` most likely misspells."""
+    matches = get_close_matches(word[:100], list(known), n=1, cutoff=cutoff)
+    return matches[0] if matches else None
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name or, if none is near, lists them."""
+    names = list(known)
+    if match := closest(word, names):
+        return f"Did you mean {match}?"
+    return f"Choose from: {', '.join(names[:20]) or '(there are none)'}{', …' if len(names) > 20 else ''}."
+
+
+def quote(text: str, limit: int = 40) -> str:
+    """A user's text, short and on one line, for use inside a message."""
+    text = " ".join(text[: limit * 4].split())
+    return f"“{text if len(text) <= limit else text[: limit - 1] + '…'}”"

@@ -1,0 +1,61 @@
+"""Reading and writing files."""
+
+import os
+import re
+from pathlib import Path
+
+from grader.errors import BadFile
+
+# In order of preference: text that is valid UTF-8 is never anything else.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def decode(data: bytes) -> str:
+    """The text in `data`, with newlines as `\\n`."""
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
+    best = min(matches, key=lambda match: ("\0" in str(match), _ENCODINGS.index(match.encoding)), default=None)
+    if best is None:
+        raise BadFile("This is not a text file. Save it as plain text (UTF-8).")
+    return re.sub("\r\n?|[\x85\u2028\u2029]", "\n", str(best).removeprefix("\ufeff"))
+
+
+def printable(text: str) -> str:
+    """`text` without the control characters that a terminal would obey or XML would refuse."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """At most `limit` + 1 bytes of the file: enough to tell that it is too large."""
+    try:
+        with path.open("rb") as stream:
+            return stream.read(limit + 1)
+    except OSError as error:
+        raise BadFile(f"This file cannot be opened: {error.strerror}.") from None
+
+
+def write(path: Path, content: str | bytes) -> None:
+    """Write the whole file or, if interrupted, leave the old one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+        partial.replace(path)
+    except OSError as error:
+        partial.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def safe_name(text: str, taken: set[str]) -> str:
+    """A file name for `text` that is valid on any system and, whatever its case, not yet in `taken`. Adds it there."""
+    stem = re.sub(r"[^\w.@+-]+", "_", text)[:60].strip(".-") or "_"
+    if re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?", stem):
+        stem = f"_{stem}"
+    name, count = stem, 1
+    while name.casefold() in taken:
+        count += 1
+        name = f"{stem}-{count}"
+    taken.add(name.casefold())
+    return name

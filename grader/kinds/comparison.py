@@ -1,0 +1,83 @@
+"""One answer against one key, outside any course."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+from grader.errors import CourseError, GraderError, Unreadable
+from grader.kinds import KINDS, read_answer
+from grader.kinds.base import Form
+from grader.kinds.domain import domain
+from grader.kinds.formula import Member
+from grader.kinds.number import Quantity
+from grader.kinds.status import Status
+from grader.kinds.tolerance import Tolerance
+from grader.markup import to_text
+from grader.reading.chain import read_chain
+from grader.reading.expression import evaluate, variables
+from grader.reading.grammar import check_length
+from grader.reading.spelling import GREEK, canonical_name, clean
+
+_GREEK = "|".join([*GREEK, *GREEK.values()])
+_NAME = re.compile(rf"(?<![A-Za-z\\])(?:(?:{_GREEK})(?:_?\{{\d+\}}|_?\d+)?|[A-Za-z](?:_\d+)?)(?![A-Za-z(])")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    read_as: str = ""
+    message: str = ""
+
+
+def compare(answer: str, key: str, tolerance: str = "2sf") -> Verdict:
+    """Whether `answer` is the number, formula or set that `key` is. A bad key or tolerance raises GraderError."""
+    try:
+        form, expected = _read_key(key, Tolerance.parse(tolerance))
+    except Unreadable as error:
+        raise GraderError(f"The key cannot be read. {error}") from None
+    if not answer.strip():
+        return Verdict(Status.BLANK, "", "There is no answer.")
+    kind = KINDS[form.kind]
+    try:
+        try:
+            value = read_answer(answer, form)
+        except Unreadable:
+            if form.kind != "formula":
+                raise
+            form = _in_variables(form, {*form.names, *_other_letters(answer, form)})
+            value = read_answer(answer, form)
+        credit, message = kind.judge(value, expected, form)
+    except Unreadable as error:
+        return Verdict(Status.UNREADABLE, "", str(error))
+    except CourseError:
+        raise GraderError(f"The key {key!r} has no value for most values of its variables.") from None
+    if credit == 1:
+        return Verdict(Status.CORRECT, kind.show(value), "This is right.")
+    return Verdict(Status.WRONG, kind.show(value), to_text(message) or "This is not the expected value.")
+
+
+def _read_key(key: str, tolerance: Tolerance) -> tuple[Form, Any]:
+    check_length(key)
+    text = clean(key)
+    if text.startswith("{") and text.endswith("}"):
+        are_words = re.fullmatch(r"\{[^\d()]*[^\W\d]{2}[^\d()]*\}", text) and not re.search(r"\bpi\b", text)
+        are_words = are_words or re.fullmatch(r"\{\s*[a-z](\s*,\s*[a-z])+\s*\}|\{\s*[a-df-z]\s*\}", text)
+        are_spans = re.fullmatch(r"\{(\s*[(<]\s*\d+\s*,\s*\d+\s*[)>]\s*,?)+\s*\}", text)
+        form = Form("set", members="words" if are_words else "spans" if are_spans else "numbers", tolerance=tolerance)
+        return form, read_answer(key, form)
+    expr = read_chain(text, None)[-1][1]
+    if names := variables(expr):
+        return _in_variables(Form("formula", tolerance=tolerance), names), (Member(expr),)
+    return Form("number", tolerance=tolerance), Quantity(evaluate(expr), expr)
+
+
+def _other_letters(answer: str, form: Form) -> set[str]:
+    """With no declared variables, a formula in some other letter is wrong, not unreadable."""
+    letters = {canonical_name(name) for name in _NAME.findall(clean(answer[:2000]))} - {"pi", "e"}
+    doubtful = {spelling for name in form.names for spelling in (name.swapcase(), name.partition("_")[0])}
+    return set(sorted(letters - doubtful)[:6])
+
+
+def _in_variables(form: Form, names: set[str]) -> Form:
+    ordered = tuple(sorted(names))
+    return replace(form, names=ordered, domain=domain(tuple((name, (None, None)) for name in ordered)))

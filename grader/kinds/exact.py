@@ -1,0 +1,77 @@
+"""Between solvers' sympy values and the engine's trees. sympy is imported only when a solver is at work."""
+
+from fractions import Fraction
+from typing import Any
+
+from grader.errors import CourseError
+from grader.reading.expression import Approximate, Expr
+from grader.reading.spelling import canonical_name
+
+_FUNCTIONS = {"log": "ln", "exp": "exp", "Abs": "abs", "factorial": "factorial", "binomial": "binom"}
+
+
+def from_solver(value: Any) -> Expr:
+    if getattr(value, "is_Rational", False):
+        return Fraction(value.p, value.q)
+    if isinstance(value, int | Fraction) and not isinstance(value, bool):
+        return Fraction(value)
+    if isinstance(value, float) or getattr(value, "is_Float", False):
+        raise CourseError(f"{value} is a float, which is not exact. Use sympy's Rational, as in Rational(7, 10).")
+    name = type(value).__name__
+    if not hasattr(value, "free_symbols") or not hasattr(value, "evalf"):
+        raise CourseError(f"{value!r} is a {name}, not a number or a formula. Give a sympy value.")
+    if value.is_Symbol:
+        return canonical_name(value.name)
+    if name in ("Pi", "Exp1"):
+        return ("pi",) if name == "Pi" else ("e",)
+    if value.is_Add:
+        terms = sorted(value.args, key=lambda term: term.could_extract_minus_sign())
+        return ("add", *map(from_solver, terms))
+    if value.is_Mul or value.is_Pow:
+        return _product(value.args if value.is_Mul else (value,))
+    if name in _FUNCTIONS:
+        return (_FUNCTIONS[name], *map(from_solver, value.args))
+    if value.free_symbols or not value.is_real:
+        raise CourseError(f"{value} is not a real number or a formula that students can type. Check for a division by 0.")
+    for argument in value.args:
+        from_solver(argument)  # refuses a float inside
+    return Approximate(str(value.evalf(60)))
+
+
+def _product(factors: tuple[Any, ...]) -> Expr:
+    """A product as a person writes it: one sign, one numerator, one denominator."""
+    top: list[Expr] = []
+    bottom: list[Expr] = []
+    negative = False
+    for factor in factors:
+        if factor.is_Rational:
+            negative ^= factor.p < 0
+            top += [Fraction(abs(factor.p))] * (abs(factor.p) != 1)
+            bottom += [Fraction(factor.q)] * (factor.q != 1)
+        elif factor.is_Pow:
+            base, exponent = map(from_solver, factor.args)
+            side = top
+            if isinstance(exponent, Fraction) and exponent < 0:
+                side, exponent = bottom, -exponent
+            side.append(base if exponent == 1 else ("sqrt", base) if exponent == 0.5 else ("pow", base, exponent))
+        else:
+            top.append(from_solver(factor))
+    above, below = (side[0] if len(side) == 1 else ("mul", *side) if side else Fraction(1) for side in (top, bottom))
+    tree = ("div", above, below) if bottom else above
+    return ("neg", tree) if negative else tree
+
+
+def to_solver(expr: Expr) -> Any:
+    """The sympy value of `expr`, built from its constructors: no text is involved."""
+    import sympy
+
+    if isinstance(expr, Fraction):
+        return sympy.Rational(expr.numerator, expr.denominator)
+    if isinstance(expr, str):
+        return sympy.Symbol(expr)
+    constructors = {
+        **{ours: getattr(sympy, theirs) for theirs, ours in _FUNCTIONS.items()},
+        **{"add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "sqrt": sympy.sqrt, "log": sympy.log},
+        **{"div": lambda a, b: a / b, "neg": lambda a: -a, "e": lambda: sympy.E, "pi": lambda: sympy.pi},
+    }
+    return constructors[expr[0]](*map(to_solver, expr[1:]))

@@ -1,0 +1,132 @@
+"""A set of spans, numbers or words."""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from grader.errors import CourseError, Unreadable, quote
+from grader.kinds.base import RIGHT, Form, Judgement, Kind
+from grader.kinds.exact import to_solver
+from grader.kinds.number import NUMBER
+from grader.markup import escape
+from grader.reading import printing, words
+from grader.reading.chain import is_label
+from grader.reading.expression import Approximate, Expr, evaluate
+from grader.reading.grammar import parse_members
+
+Member: TypeAlias = str | Fraction | tuple[Fraction, ...]
+Members = frozenset[Member]
+_EMPTY = re.compile(r"(?i)\{\s*\}|\[\s*\]|\(\s*\)|set\(\)|none|empty|(the )?empty set|ø")
+_EXAMPLES = {"spans": "{(2,4), (8,8)}", "numbers": "{1, 2.5}", "words": "{one, two}"}
+
+
+class Set(Kind[Members]):
+    def describe(self, form: Form) -> str:
+        precision = f", each {form.tolerance}" if form.members == "numbers" else ""
+        return f"A set of {form.members}, written like {_EXAMPLES[form.members]}{precision}."
+
+    def read(self, text: str, form: Form) -> Members:
+        body = "\n".join(words.lines(text))
+        label, *rest = re.split(r"[=:]", body, maxsplit=1)
+        if rest and is_label(label.strip()):
+            body = rest[0].strip()
+        if _EMPTY.fullmatch(body) and not words.find(body, form.names):
+            return frozenset()
+        if form.members == "words":
+            typed = [word for word in words.split(body) if word != "and" or words.find(word, form.names)]
+            if not typed or (not form.names and "or" in typed):
+                raise Unreadable(f"{quote(text)} is not one set of words. Write it like {_EXAMPLES['words']}.")
+            return frozenset(words.pick(word, form.names, "words in the question") for word in typed)
+        members = frozenset(map(_value, parse_members(_listed(body, form.members == "spans"))))
+        if form.members == "spans" and not all(map(_is_span, members)):
+            raise Unreadable(f"Each span is a pair of whole numbers. Write the set like {_EXAMPLES['spans']}.")
+        return members
+
+    def show(self, value: Members) -> str:
+        return f"{{{_list(value)}}}"
+
+    def judge(self, answer: Members, key: Members, form: Form) -> Judgement:
+        extra, missing = set(answer - key), set(key - answer)
+        for member in _ordered(extra):
+            for expected in _ordered(missing):
+                if _close(member, expected, form):
+                    extra.remove(member)
+                    missing.remove(expected)
+                    break
+        if not extra and not missing:
+            return RIGHT
+        complaints = [f"Not in the set: {escape(_list(extra))}."] * bool(extra)
+        complaints += [f"{len(missing)} {'is' if len(missing) == 1 else 'are'} missing."] * bool(missing)
+        return Judgement(Fraction(len(key) - len(missing), len(key) + len(extra)), " ".join(complaints))
+
+    def adopt(self, value: Any, form: Form) -> Members:
+        if not isinstance(value, Iterable):
+            raise CourseError(f"{value!r} is not a collection. Give a set or a list of {form.members}.")
+        if form.members == "words":
+            return frozenset(words.pick(str(word), form.names, "options") for word in value)
+        return frozenset(
+            tuple(NUMBER.adopt(item, form).value for item in member)
+            if isinstance(member, tuple | list)
+            else NUMBER.adopt(member, form).value
+            for member in value
+        )
+
+    def release(self, value: Members) -> Any:
+        def released(member: Member) -> Any:
+            if isinstance(member, tuple):
+                return tuple(map(released, member))
+            return member if isinstance(member, str) else int(member) if member.denominator == 1 else to_solver(member)
+
+        return frozenset(map(released, value))
+
+    def possible(self, answer: Members, key: Members, form: Form) -> bool:
+        spans = [member for member in answer if isinstance(member, tuple) and form.members == "spans"]
+        return all(0 <= start <= end < 10**4 for start, end in spans)
+
+
+def _listed(body: str, spans: bool) -> str:
+    """The members of a set with commas between them and nothing around them."""
+    body = re.sub(r"\s*\n\s*|\s+and\s+", ", ", body).translate(str.maketrans("<>", "()"))
+    body = re.sub(r"([{\[,])\s*,|,\s*(?=[}\]]$)", lambda match: match[1] or "", body)
+    body = re.sub(r"(?<=[)\]])\s*(?=[(\[][^()\[\]]*,)", ", ", body)
+    if body.startswith("{") and body.endswith("}"):
+        body = body[1:-1]
+    elif body.startswith(("[", "(")) and re.fullmatch(r".\s*[(\[].*[)\]]\s*,?\s*[)\]]" if spans else r"\[.*\]", body):
+        body = body[1:-1]
+    if spans:
+        return re.sub(r"(?<=\d)\s*(?:-|\.\.)\s*(?=\d)", ",", re.sub(r"(?<![\d(\[])(\d+\s*-\s*\d+)", r"(\1)", body))
+    return re.sub(r"(?<=\d),(?=\d)", ".", body) if ";" in body and "(" not in body else body
+
+
+def _value(expr: Expr) -> Member:
+    return tuple(map(evaluate, expr[1:])) if isinstance(expr, tuple) and expr[0] == "tuple" else evaluate(expr)
+
+
+def _is_span(member: Member) -> bool:
+    return isinstance(member, tuple) and len(member) == 2 and all(end.denominator == 1 for end in member)
+
+
+def _close(member: Member, key: Member, form: Form) -> bool:
+    """Numbers have a tolerance; whole numbers in a tuple are positions, and have none."""
+    if isinstance(member, tuple) and isinstance(key, tuple) and len(member) == len(key):
+        return all(a == b or (b.denominator > 1 and _close(a, b, form)) for a, b in zip(member, key, strict=True))
+    return isinstance(member, Fraction) and isinstance(key, Fraction) and form.tolerance.accepts(member, key)
+
+
+def _ordered(members: Iterable[Member]) -> list[Member]:
+    return sorted(members, key=lambda member: (isinstance(member, tuple), member))
+
+
+def _list(members: Iterable[Member]) -> str:
+    def spelt(member: Member) -> str:
+        if isinstance(member, tuple):
+            return f"({','.join(map(spelt, member))})"
+        if isinstance(member, str):
+            return member
+        return printing.rounded(member, 50) if type(member) is Approximate else printing.number(member)
+
+    return ", ".join(map(spelt, _ordered(members)))
+
+
+SET = Set()

@@ -1,0 +1,1 @@
+"""From a variant and a submission to a result."""

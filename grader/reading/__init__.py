@@ -1,0 +1,1 @@
+"""From bytes and typed text to values. Nothing here knows a key."""

@@ -1,0 +1,162 @@
+"""The many ways to write the same mathematics, brought down to the ASCII that the grammar reads."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+from grader.errors import Unreadable, quote
+
+_LETTERS = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
+GREEK = dict(zip("αβγδεζηθικλμνξπρστφχψω", _LETTERS.split(), strict=True))
+_FUNCTIONS = {"ln", "log", "exp", "sqrt", "abs", "binom"}
+_SYNONYMS = {"comb": "binom", "choose": "binom", "ncr": "binom", "log_e": "ln", "percent": "%", "cbrt": "root_3"}
+
+_SYMBOLS = str.maketrans(
+    {
+        **dict.fromkeys("−–—‐‑‒", "-"),
+        **dict.fromkeys("×·⋅∙•∗✕", "*"),
+        **dict.fromkeys("÷⁄∕", "/"),
+        **dict.fromkeys("≈≃≅∼≐", "~"),
+        **dict.fromkeys("⟨〈‹", "<"),
+        **dict.fromkeys("⟩〉›", ">"),
+        **dict.fromkeys("“”„", '"'),
+        **dict.fromkeys("‘’", "'"),
+        **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\xad", ""),
+        **dict.fromkeys("→⇒", "->"),
+        "∣": "|",
+        "∅": "{}",
+        "√": " sqrt ",
+        "∛": " cbrt ",
+    }
+)
+_COMMANDS = {
+    **dict.fromkeys(["cdot", "times", "ast"], "*"),
+    **dict.fromkeys(["approx", "simeq", "sim", "cong"], "~"),
+    **dict.fromkeys(["dfrac", "tfrac", "cfrac", "frac"], "\\frac"),
+    **dict.fromkeys(["left", "right", "big", "Big", "bigl", "bigr", "Bigl", "Bigr", "displaystyle", "!"], ""),
+    **dict.fromkeys([",", ";", ":", " ", "quad", "qquad", "\\", "(", ")", "[", "]"], " "),
+    **dict.fromkeys(["mid", "vert", "lvert", "rvert"], "|"),
+    **dict.fromkeys(["emptyset", "varnothing"], "{}"),
+    **dict.fromkeys(["dots", "ldots"], "..."),
+    **dict.fromkeys(["to", "rightarrow", "Rightarrow"], "->"),
+    **{character: character for character in "%{}_*<>"},
+    **{name: f" {name}" for name in [*GREEK.values(), *_FUNCTIONS]},
+    **{"div": "/", "langle": "<", "rangle": ">", "lbrace": "{", "rbrace": "}", "binom": "\\binom"},
+}
+_WRAPPER = re.compile(r"\\(?:text\w*|math[a-z]+|operatorname|mbox)\s*\{([^{}]*)\}")
+_DECORATION = re.compile(r"(\*\*|__|[*`\"'])(.+)\1|\\boxed\s*\{(.+)\}", re.S)
+
+
+def clean(text: str) -> str:
+    """`text` without the dress of Unicode, LaTeX and Markdown. Words and brackets stay as they are."""
+    if not text.isascii():
+        # Plain NFKC would turn 1½ into 11/2 and 10² into 102.
+        text = re.sub("[¼-¾⅐-⅞]", lambda m: f"\\frac{{{_plain(m[0]).replace('⁄', '}{')}}}", text)
+        text = re.sub("([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)", lambda m: f"\\frac{{{_plain(m[1])}}}{{{_plain(m[2])}}}", text)
+        text = re.sub("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿ]+", lambda m: f"^({_plain(m[0])})", text)
+        text = re.sub("[₀-₉ₐ-ₜ]+", lambda m: f"_{_plain(m[0])} ", text)
+        text = _plain(text).translate(_SYMBOLS)
+    if "\\" in text:
+        text = _WRAPPER.sub(r" \1 ", text)
+        text = re.sub(r"\\([A-Za-z]+|.)", lambda m: _COMMANDS.get(m[1], m[0]), text.replace("<\\s>", "</s>"))
+    return undress(text.replace("$", " ").replace("{,}", ",").replace("&=", "=").replace("&lt;", "<").replace("&gt;", ">"))
+
+
+def undress(text: str) -> str:
+    """`text` without a final full stop, or quotes, emphasis or a box around the whole."""
+    for _ in range(3):
+        text = text.strip().rstrip(".,;").rstrip() or text.strip()
+        if not (match := _DECORATION.fullmatch(text)) or (match[1] and match[1] in match[2] and len(match[1]) < 2):
+            break
+        text = match[2] or match[3]
+    return text
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+def canonical_name(text: str) -> str:
+    """One spelling for λ₁, \\lambda_{1}, Lambda1 and lambda_1."""
+    text = "".join(GREEK.get(letter, letter) for letter in text)
+    match = re.fullmatch(r"\s*([A-Za-z]+)(?:\s*_\s*\{\s*(\w+)\s*\}|\s*_\s*(\w+)|(\d+))?\s*", text)
+    if not match:
+        return text.strip()
+    stem = match[1].lower() if match[1].lower() in GREEK.values() else match[1]
+    index = match[2] or match[3] or match[4]
+    return f"{stem}_{index}" if index else stem
+
+
+_TEX_ARGUMENT = r"\s*(\{[^{}]*\}|\d|[A-Za-z]+)"
+_WORD = re.compile(r"\\[A-Za-z]+|(?<=[\d.])[eE][+-]?\d+|([A-Za-z]+)(\s*_\s*(?:\{\s*\w+\s*\}|\d+|[A-Za-z]+)|\d+(?![\d.]))?")
+_BRACKETS = str.maketrans("{[}]", "(())")
+
+
+def mathematics(text: str, names: Collection[str], *, in_list: bool = False) -> str:
+    """Cleaned `text` in the grammar's own spelling. `names` are the variables that it may use."""
+    if not text.isascii():
+        text = "".join(f" {GREEK[letter]}" if letter in GREEK else letter for letter in text)
+    if "\\" in text:
+        text = text.replace("\\boxed", "")
+        text = re.sub(r"(\d*)\.(\d*)\\(?:overline|bar)\{(\d+)\}", _recurring, text)
+        text = re.sub(rf"\\binom{_TEX_ARGUMENT}{_TEX_ARGUMENT}", r" binom(\1; \2)", text)
+        text = re.sub(r"\\frac\s*(\d|[A-Za-z]+)", r"\\frac{\1}", text)
+        text = re.sub(r"(\\frac\s*\{[^{}]*\})\s*(\d|[A-Za-z]+)", r"\1{\2}", text)
+    if "|" in text:
+        text = re.sub(r"\|([^|]+)\|", r" abs(\1)", text)
+    if "," in text:
+        text = re.sub(r"\b(?:C|binom|comb|choose|nCr)\((\d+),\s*(\d+)\)", r"binom(\1; \2)", text)
+    if not in_list and ("," in text or " " in text):
+        text = _digit_groups(text)
+    if re.search("[A-Za-z]", text):
+        text = re.sub(r"sqrt\s*\[(\d+)\]", r"root_\1 ", text)
+        times = r"(?=\s*10\s*(?:\^|\*\*))" if "x" in names else r"(?=\s*[\d(.])"
+        text = re.sub(rf"(?<=[\d)])\s*[xX]{times}", "*", text)
+        text = _WORD.sub(lambda match: _words(match, names) if match[1] else match[0], text)
+    return text.replace("**", "^").translate(_BRACKETS)
+
+
+def _recurring(match: re.Match[str]) -> str:
+    whole, fixed, period = match.groups()
+    return f"({whole or 0}.{fixed} + {period}/{'9' * len(period)}{'0' * len(fixed)})"
+
+
+def _digit_groups(text: str) -> str:
+    """Settle which commas are decimal marks and which group thousands, or refuse to."""
+
+    def settle(match: re.Match[str]) -> str:
+        digits = match[0]
+        if re.search(r"log\s*\($", text[max(0, match.start() - 9) : match.start()]) and digits.count(",") == 1:
+            raise Unreadable(f"In log({digits}) the comma may be a decimal mark or give the base. Write log2(8) or log(2.5).")
+        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits):
+            raise Unreadable(
+                f"{quote(digits)} is ambiguous: the comma may group thousands or be a decimal mark. "
+                f"Write {digits.replace(',', '')} or {digits.replace(',', '.')}."
+            )
+        if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", digits):
+            return digits.replace(",", "")
+        if re.fullmatch(r"(\d+|[1-9]\d{0,2}(\.\d{3})+),\d+", digits):
+            return digits.replace(".", "").replace(",", ".")
+        return digits
+
+    text = re.sub(r"(?<![\w.,^/])[1-9]\d{0,2}(?: \d{3})+(?![\d/])", lambda match: match[0].replace(" ", ""), text)
+    return re.sub(r"(?<![\d.])\d[\d.]*(?:,\d[\d.]*)+", settle, text) if "," in text else text
+
+
+def _words(match: re.Match[str], names: Collection[str]) -> str:
+    """A run of letters as the names and functions that it spells: `xln` is x times ln."""
+    letters, index = match[1], match[2] or ""
+    whole = canonical_name(match[0])
+    if whole in names or whole in ("e", "pi"):
+        return f"{whole} "
+    lower = whole.lower()
+    if lower in _SYNONYMS or lower in _FUNCTIONS or re.fullmatch(r"(log|root)_\d+", lower):
+        return f"{_SYNONYMS.get(lower, lower)} "
+    if letters.lower() in _FUNCTIONS and index.isdigit():
+        return f"{letters.lower()} {index}"
+    stems = sorted({*_FUNCTIONS, "pi", *(name.partition("_")[0] for name in names), *"e" * bool(names)}, key=len)
+    pieces = re.findall("|".join(map(re.escape, reversed(stems))), letters)
+    if len(pieces) < 2 or "".join(pieces) != letters:
+        return f"{whole} "
+    last = _WORD.sub(lambda rest: _words(rest, names), pieces[-1] + index)
+    return f"{' '.join(pieces[:-1])} {last}"

@@ -1,0 +1,1 @@
+"""From variants and results to sheets and reports."""

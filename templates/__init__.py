@@ -1,0 +1,1 @@
+"""Every page and text that the grader renders."""
