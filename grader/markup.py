@@ -37,13 +37,14 @@ def _markdown() -> "MarkdownIt":
     return parser
 
 
+@lru_cache(maxsize=256)
 def tokens(text: str) -> "list[Token]":
     return _markdown().parse(text)
 
 
 @lru_cache(maxsize=4096)
 def to_html(text: str) -> str:
-    return str(_markdown().render(text))
+    return str(_markdown().renderer.render(tokens(text), _markdown().options, {}))
 
 
 @lru_cache(maxsize=4096)

@@ -50,7 +50,7 @@ def mark_answers(
         for name, answer in typed.items():
             available = variant._assignment._points[f"{key}.{name}"]
             parts.append(_record(question, name, answer, values.get(name), marks[name], available))
-    return Result(student, variant, tuple(parts), (*(notes or ()), *map(Note, faults)))
+    return Result(student, variant, tuple(parts), (*(notes or ()), *(Note(fault, 0, False) for fault in faults)))
 
 
 def failed(variant: Variant, answers: Mapping[str, Answer], student: str, cause: str) -> Result:
@@ -61,7 +61,7 @@ def failed(variant: Variant, answers: Mapping[str, Answer], student: str, cause:
         answer, question = answers.get(part_id, _BLANK), variant._questions[key]
         verdict = _without_key(question, name, answer) or Mark(Status.ERROR, feedback=_ERROR)
         parts.append(_record(question, name, answer, None, verdict, available))
-    return Result(student, variant, tuple(parts), (Note(cause),))
+    return Result(student, variant, tuple(parts), (Note(cause, 0, False),))
 
 
 def _without_key(question: Question, name: str, answer: Answer) -> Mark | None:

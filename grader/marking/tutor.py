@@ -52,10 +52,12 @@ class Tutor:
             credit, complaint = Fraction(0), "This follows from an earlier answer that leaves nothing to work out."
         status = Status.PARTIAL if credit else Status.WRONG
         if suspects := self._suspects(name):
-            mistake = max(suspects, key=self._support) if len(suspects) > 1 else next(iter(suspects))
-            self._charged.update(dict.fromkeys([mistake, *suspects], name))
-            self._remember(name, suspects[mistake])
-            return Mark(status, credit, self._describe(mistake), mistake)
+            support = {mistake: self._support(mistake) if len(suspects) > 1 else 0 for mistake in suspects}
+            likeliest = [mistake for mistake in suspects if support[mistake] == max(support.values())]
+            self._charged.update(dict.fromkeys(likeliest, name))
+            self._remember(name, suspects[likeliest[0]])
+            feedback = " Another slip gives the same answer. ".join(map(self._describe, likeliest))
+            return Mark(status, credit, feedback, likeliest[0])
         self._remember(name, None)
         return Mark(status, credit, complaint or "This is not the expected answer.")
 
@@ -66,7 +68,7 @@ class Tutor:
         for values in self._value_sets():
             for mistakes in dict.fromkeys([*singles, _NONE, frozenset(self._charged)]):
                 expected = self._expected(name, mistakes, values)
-                if expected is None or expected is self.question.key(name) or not self._matches(name, expected):
+                if expected is None or not self._matches(name, expected):
                     continue
                 sources = self._sources(name, mistakes, values, expected)
                 if (sources and self._trivial(name, expected, sources, values)) or not (sources or mistakes):

@@ -41,6 +41,7 @@ class Note:
 
     message: str
     line: int = 0
+    for_student: bool = True
 
 
 @dataclass(frozen=True)
@@ -134,14 +135,14 @@ def _meant(name: str, ids: Collection[str]) -> str | None:
 
 def _text_entries(lines: tuple[str, ...], ids: Collection[str], prose: Collection[str]) -> list[tuple[str, Answer]]:
     entries: list[tuple[str, int, list[str]]] = []
-    named = {_spelling(match["name"]) for line in lines if (match := _NAMED.match(line[:300]))}
+    matches = [_NAMED.match(line[:300]) for line in lines]
+    named = {_spelling(match["name"]) for match in matches if match and not match["indent"]}
     exercises = {known.partition(".")[0] for known in ids}
     unanswered = [known for known in ids if known not in named]
     looked_up = 0
 
     def starts_entry(name: str, indented: bool) -> bool:
         nonlocal looked_up
-        in_prose = bool(entries) and entries[-1][0] in prose
         if name in HEADERS:
             return not (in_prose and (indented or any(entry[0] == name for entry in entries)))
         if re.fullmatch(r"[\w-]{3,}\.[\w-]+", name) and (name.partition(".")[0] in exercises or not in_prose):
@@ -150,13 +151,15 @@ def _text_entries(lines: tuple[str, ...], ids: Collection[str], prose: Collectio
             return False
         return _meant(name, unanswered if in_prose else ids) is not None
 
-    for number, line in enumerate(lines, 1):
+    for number, (line, match) in enumerate(zip(lines, matches, strict=True), 1):
+        in_prose = bool(entries) and entries[-1][0] in prose
+        name = _spelling(match["name"]) if match else ""
         heading = re.fullmatch(r"#+\s*[*`]*([\w.]+)[*`]*:?\s*", line[:100]) if line.startswith("##") else None
-        if heading and _spelling(heading[1]) in ids:
+        if in_prose and line[:1].isspace() and ((name in named and name in ids) or line.lstrip().startswith("#")):
+            entries[-1][2].append(line)
+        elif heading and _spelling(heading[1]) in ids:
             entries.append((_spelling(heading[1]), number, []))
         elif not re.match(r"\s*(#|```|~~~|(-{3,}|={3,}|\.{3}|<!--.*-->)\s*$)", line):
-            match = _NAMED.match(line[:300])
-            name = _spelling(match["name"]) if match else ""
             first, *others = line.split(maxsplit=1) or [""]
             if match and (name in ids or (match["sign"] and starts_entry(name, bool(match["indent"])))):
                 entries.append((name, number, [re.sub(r"^\s*[|>][+-]?\s*$", "", line[match.start("rest") :])]))

@@ -1,0 +1,1 @@
+"""Many files at once: finding them, and sharing the work among processes."""

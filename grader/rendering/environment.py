@@ -1,0 +1,59 @@
+"""The Jinja environment for pages. A course's templates/ comes before the bundled one."""
+
+import textwrap
+import traceback
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from grader import markup
+from grader.courses.course import bundled
+from grader.courses.text import bytecode_cache
+from grader.errors import CourseError
+from grader.marking.result import points
+
+
+def _wrap(text: str, prefix: str, width: int = 100) -> str:
+    """Each line of `text` folded and prefixed. Table rows keep their shape."""
+    lines = [
+        piece
+        for line in text.split("\n")
+        for piece in ([line] if len(line) < width or "   " in line else textwrap.wrap(line, width, break_on_hyphens=False))
+    ]
+    return "\n".join((prefix + line).rstrip() for line in lines)
+
+
+@cache
+def environment(course: Path | None) -> jinja2.Environment:
+    folders = [*([course / "templates"] if course else []), bundled("templates")]
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(folders),
+        bytecode_cache=bytecode_cache(),
+        autoescape=jinja2.select_autoescape(["html"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    pages.filters.update(
+        html=lambda text: Markup(markup.to_html(text)),
+        inline=lambda text: Markup(markup.to_inline_html(text)),
+        text=markup.to_text,
+        markdown=markup.escape,
+        points=points,
+        wrap=_wrap,
+    )
+    return pages
+
+
+def page(course: Path | None, template: str, /, **context: Any) -> str:
+    try:
+        return environment(course).get_template(template).render(context)
+    except jinja2.TemplateError as error:
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.endswith(".py")]
+        place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else template
+        raise CourseError(f"{place}: {error}. Correct the template, or remove it to use the bundled one.") from None

@@ -1,0 +1,160 @@
+"""The pictures that a spec's `figure` can ask for. The geometry is here, and the drawing in figures.html."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from grader.courses.question import Question
+from grader.errors import CourseError
+from grader.rendering.environment import environment
+
+Picture = tuple[str, dict[str, Any]]  # a macro of figures.html, and its arguments
+_LEFT, _RIGHT, _TOP, _BOTTOM = 46, 346, 12, 172
+
+
+def _float(value: Any) -> float:
+    return float(value.p / value.q if hasattr(value, "q") else value)
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """Three to six round values that span the range."""
+    high = high if high > low else low + 1
+    unit = 10 ** math.floor(math.log10((high - low) / 4))
+    step = next(unit * size for size in (1, 2, 5, 10, 20) if (high - low) / (unit * size) <= 5)
+    return [index * step for index in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)]
+
+
+def _scale(ticks: Sequence[float], start: float, end: float) -> Callable[[float], float]:
+    return lambda value: round(start + (end - start) * (value - ticks[0]) / (ticks[-1] - ticks[0]), 1)
+
+
+def lines(
+    x_label: str,
+    series: Mapping[str, Iterable[tuple[Any, Any]]],
+    *,
+    dot: tuple[Any, Any] | None = None,
+    level: Any = None,
+    log_x: bool = False,
+) -> Picture:
+    """Named lines through points, with an optional marked point and a dashed level."""
+    along = (lambda x: math.log10(_float(x))) if log_x else _float
+    points = {name: [(along(x), _float(y)) for x, y in pairs] for name, pairs in series.items()}
+    xs, ys = zip(*(point for pairs in points.values() for point in pairs), strict=True)
+    heights = [*ys, *([] if level is None else [_float(level)])]
+    x_ticks = list(range(math.floor(min(xs) + 1e-9), math.ceil(max(xs) - 1e-9) + 1)) if log_x else _ticks(min(xs), max(xs))
+    y_ticks = _ticks(min(heights), max(heights))
+    x, y = _scale(x_ticks, _LEFT, _RIGHT), _scale(y_ticks, _BOTTOM, _TOP)
+    return "plot", {
+        "x_label": x_label,
+        "x_ticks": [(x(tick), f"{10**tick if log_x else tick:g}") for tick in x_ticks],
+        "y_ticks": [(y(tick), f"{tick:g}") for tick in y_ticks],
+        "paths": {name: " ".join(f"{x(a)},{y(b)}" for a, b in pairs) for name, pairs in points.items()},
+        "dot": dot and (x(along(dot[0])), y(_float(dot[1]))),
+        "level": None if level is None else y(_float(level)),
+    }
+
+
+def curve(
+    x_label: str, name: str, function: Callable[[float], float], low: float, high: float, at: Any = None, level: Any = None
+) -> Picture:
+    """A function of a float, over a logarithmic axis."""
+    xs = [low * (high / low) ** (step / 32) for step in range(33)]
+    dot = None if at is None else (at, function(_float(at)))
+    return lines(x_label, {name: [(x, function(x)) for x in xs]}, dot=dot, level=level, log_x=True)
+
+
+def bars(x_label: str, name: str, heights: Mapping[Any, Any], marked: Iterable[Any] = ()) -> Picture:
+    """A bar for each label, with some picked out."""
+    ticks = _ticks(0, max(map(_float, heights.values())))
+    y, width, chosen = _scale(ticks, _BOTTOM, _TOP), (_RIGHT - _LEFT) / len(heights), set(marked)
+    every = 1 if len(heights) <= 12 else 5 if len(heights) <= 60 else 10
+    return "bars", {
+        "x_label": x_label,
+        "name": name,
+        "x_ticks": [(round(_LEFT + width * (at + 0.5), 1), label) for at, label in enumerate(heights) if at % every == 0],
+        "y_ticks": [(y(tick), f"{tick:g}") for tick in ticks],
+        "width": round(width * 0.85, 1),
+        "bars": [
+            (round(_LEFT + width * (at + 0.075), 1), y(_float(height)), label in chosen)
+            for at, (label, height) in enumerate(heights.items())
+        ],
+    }
+
+
+def scatter(x_label: str, name: str, points: Mapping[str, tuple[float, float]]) -> Picture:
+    """Labelled points with x from 0 to 1."""
+    ticks = _ticks(min(0, *(b for _, b in points.values())), 1)
+    x_ticks = _ticks(0, 1)
+    x, y = _scale(x_ticks, _LEFT, _RIGHT), _scale(ticks, _BOTTOM, _TOP)
+    return "scatter", {
+        "x_label": x_label,
+        "name": name,
+        "x_ticks": [(x(tick), f"{tick:g}") for tick in x_ticks],
+        "y_ticks": [(y(tick), f"{tick:g}") for tick in ticks],
+        "points": [(x(a), y(b), label) for label, (a, b) in points.items()],
+    }
+
+
+def spans(tokens: Sequence[str], rows: Mapping[str, Iterable[tuple[int, int]]]) -> Picture:
+    """A sentence with a band under it for each set of spans."""
+
+    def band(at: int, found: Iterable[tuple[int, int]]) -> str:
+        return next((f"in{' first' * (at == a)}{' last' * (at == b)}" for a, b in found if a <= at <= b), "")
+
+    columns = [(token, [band(at, found) for found in rows.values()]) for at, token in enumerate(tokens)]
+    return "spans", {"columns": columns, "names": list(rows)}
+
+
+def intervals(table: Mapping[str, Mapping[str, Any]], steps: Iterable[tuple[str, Any, str]]) -> Picture:
+    """For each step (state, random number, outcome): 0 to 1, shared among the outcomes of that state."""
+    rows = []
+    for state, number, chosen in steps:
+        reached, pieces = 0.0, []
+        for outcome, probability in table[state].items():
+            pieces.append((outcome, reached, _float(probability), outcome == chosen))
+            reached += _float(probability)
+        rows.append((state, _float(number), pieces))
+    return "intervals", {"rows": rows}
+
+
+def matrix(labels: Sequence[str], rows: Sequence[Sequence[int]], marked: Iterable[tuple[int, int]] = ()) -> Picture:
+    """A square table, shaded by count."""
+    return "matrix", {"labels": labels, "rows": rows, "most": max(map(max, rows)) or 1, "marked": set(map(tuple, marked))}
+
+
+def overlap(sets: Mapping[str, Iterable[str]]) -> Picture:
+    """Two sets, with what they share between them."""
+    (left, a), (right, b) = ((name, set(members)) for name, members in sets.items())
+    return "overlap", {"groups": [(f"only {left}", sorted(a - b)), ("both", sorted(a & b)), (f"only {right}", sorted(b - a))]}
+
+
+_FIGURES = {figure.__name__: figure for figure in (lines, curve, bars, spans, intervals, matrix, overlap)}
+
+
+def drawn(picture: Picture, course: Path | None) -> Markup:
+    macro, arguments = picture
+    return Markup(getattr(environment(course).get_template("figures.html").module, macro)(**arguments))
+
+
+@lru_cache(maxsize=256)
+def _call(source: str) -> Callable[..., Any]:
+    return environment(None).compile_expression(source, undefined_to_none=False)
+
+
+def draw_figure(question: Question, name: str, course: Path | None) -> Markup:
+    if not (source := question.spec.parts[name].figure):
+        return Markup()
+    with question.exercise.reading(f"parts.{name}.figure"):
+        function, _, arguments = source.strip().partition("(")
+        if function not in _FIGURES:
+            raise CourseError(f"this must call one of {', '.join(_FIGURES)}.")
+        try:
+            return drawn(_call(f"_draw({arguments}")(**question._names, _draw=_FIGURES[function]), course)
+        except CourseError:
+            raise
+        except Exception as error:  # the call is the author's code
+            raise CourseError(f"{error}. Check the arguments of {function}().") from None

@@ -1,0 +1,68 @@
+"""Multinomial naive Bayes."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from math import prod
+from typing import NamedTuple
+
+from sympy import Expr, Poly, Rational, Symbol
+
+from grader.solutions.nlp.estimation import add_alpha
+
+
+class Score(NamedTuple):
+    """P(class) · P(document | class), as a function of α."""
+
+    prior: Expr
+    counts: tuple[int, ...]  # in the class, of each word of the document
+    total: int
+    outcomes: int
+
+    def likelihoods(self, alpha: Expr | int) -> list[Expr]:
+        return [add_alpha(count, self.total, self.outcomes, alpha) for count in self.counts]
+
+    def at(self, alpha: Expr | int) -> Expr:
+        return prod(self.likelihoods(alpha), start=self.prior)
+
+    def can_fall_below(self, other: "Score") -> bool:
+        """Whether some α > 0 makes this score less than the other."""
+        lead = [a - b for a, b in zip(self._cleared(other), other._cleared(self), strict=True)]
+        signs = [coefficient for coefficient in lead if coefficient]
+        if not signs or min(signs) > 0 or signs[0] < 0 or signs[-1] < 0:
+            return min(signs, default=0) < 0
+        # It leads near 0 and in the limit, so it falls behind only at a positive root of odd multiplicity.
+        _, factors = Poly(lead[::-1], Symbol("alpha")).terms_gcd()[1].sqf_list()
+        return any(factor.count_roots(0) for factor, multiplicity in factors if multiplicity % 2)
+
+    def _cleared(self, other: "Score") -> list[int]:
+        """The coefficients, by rising power of α, of this score times both scores' denominators."""
+        coefficients = [self.prior.p * other.prior.q]
+        for constant, slope in [(count, 1) for count in self.counts] + [(other.total, other.outcomes)] * len(other.counts):
+            coefficients = [constant * a + slope * b for a, b in zip([*coefficients, 0], [0, *coefficients], strict=True)]
+        return coefficients
+
+
+class NaiveBayes:
+    """The counts of labelled documents, each given as (label, words with spaces between)."""
+
+    def __init__(self, documents: Iterable[Sequence[str]]) -> None:
+        self.documents: dict[str, list[list[str]]] = {}
+        for label, text in documents:
+            self.documents.setdefault(label, []).append(text.split())
+        self.labels = sorted(self.documents)
+        self.counts = {label: Counter(w for text in texts for w in text) for label, texts in self.documents.items()}
+        self.vocabulary = sorted({word for counts in self.counts.values() for word in counts})
+
+    def prior(self, label: str) -> Expr:
+        return Rational(len(self.documents[label]), sum(map(len, self.documents.values())))
+
+    def likelihood(self, word: str, label: str, alpha: Expr | int = 0) -> Expr:
+        return add_alpha(self.counts[label][word], self.counts[label].total(), len(self.vocabulary), alpha)
+
+    def score(self, document: str, label: str) -> Score:
+        counts = self.counts[label]
+        return Score(self.prior(label), tuple(counts[w] for w in document.split()), counts.total(), len(self.vocabulary))
+
+    def posterior(self, document: str, alpha: Expr | int) -> dict[str, Expr]:
+        scores = {label: self.score(document, label).at(alpha) for label in self.labels}
+        return {label: score / sum(scores.values()) for label, score in scores.items()}
