@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>$|&~#@]|(?<!\w)_|_(?!\w)")
-_SPACED = set("=≈<>≤≥≠+−·⋅×∣→∝∈")
+_SPACED = set("=≈<>≤≥≪≫≠+−·⋅×∣→∝∈")
 
 
 def escape(text: str) -> str:
@@ -145,10 +145,11 @@ def _inline_text(children: Sequence[Any]) -> str:
     for child in children:
         if child.type.startswith("math"):
             line = " ".join(_linear(_tree(child.content)).split())
-            pieces.append(re.sub(r" (?=[),])|(?<=\() |(?<=^−) |(?<=[=≈(] −) |(?<=\(−) ", "", line))
+            line = re.sub(r" (?=[),])|(?<=\() |(?<=^−) |(?<=[=≈(] −) |(?<=\(−) ", "", line)
+            pieces.append(line if child.type == "math_inline" else f"\0{line}\0")
         else:
             pieces.append({"softbreak": " ", "hardbreak": "\n"}.get(child.type, child.content))
-    return "".join(pieces)
+    return re.sub(r" *\0 *", "\n", "".join(pieces)).strip("\n")
 
 
 @lru_cache(maxsize=4096)

@@ -11,9 +11,8 @@ from grader.batch.walk import Found, Problem
 from grader.batch.workers import FAILED, Workers
 from grader.courses.assignment import Assignment
 from grader.courses.course import Course
-from grader.courses.question import Question
 from grader.courses.spec import ExerciseSpec
-from grader.courses.variant import Variant, draw, public_name
+from grader.courses.variant import draw, public_name, without_solvers
 from grader.errors import BadFile, CourseError, GraderError
 from grader.marking.mark import answers_to, failed, mark_answers
 from grader.marking.result import Result
@@ -84,9 +83,7 @@ def _grade(request: Request, solver_failed: bool, file: Found) -> Graded:
 
 def _mark(request: Request, solver_failed: bool, submission: Submission) -> Result:
     assignment, name = request.assignment_of(submission), public_name(request.variant or submission.variant)
+    answers, notes = answers_to(assignment, submission)
     if solver_failed:
-        variant = Variant(name, assignment, {key: Question(e, {}, FAILED) for key, e in assignment._exercises.items()})
-        return failed(variant, answers_to(variant, submission)[0], submission.student, FAILED)
-    variant = draw(assignment, name)
-    answers, notes = answers_to(variant, submission)
-    return mark_answers(variant, answers, submission.student, notes)
+        return failed(without_solvers(assignment, name, FAILED), answers, submission.student, FAILED)
+    return mark_answers(draw(assignment, name), answers, submission.student, notes)

@@ -79,17 +79,22 @@ class Workers(AbstractContextManager["Workers"]):
 
     def map(self, label: str, function: Callable[[J], R], jobs: Sequence[J]) -> Iterator[R | None]:
         """Each job's result in order; None for a job that hung or died."""
-        results = self._in_pool(function, jobs) if self._isolated else (_quietly(function, job) for job in jobs)
+        return self.each(label, function, len(jobs), jobs.__getitem__)
+
+    def each(self, label: str, function: Callable[[J], R], total: int, job: Callable[[int], J]) -> Iterator[R | None]:
+        """As `map`, for jobs that are made as they are needed."""
+        in_process = (_quietly(function, job(at)) for at in range(total))
+        results = self._in_pool(function, total, job) if self._isolated else in_process
         for done, result in enumerate(results, 1):
             if self._progress:
-                self._progress(label, done, len(jobs))
+                self._progress(label, done, total)
             yield result
 
-    def _in_pool(self, function: Callable[[J], R], jobs: Sequence[J]) -> Iterator[R | None]:
+    def _in_pool(self, function: Callable[[J], R], total: int, job: Callable[[int], J]) -> Iterator[R | None]:
         call = partial(_limited, function, _seconds())
         done = singly = 0
-        while done < len(jobs):
-            window = jobs[done : done + (1 if singly else _WINDOW)]
+        while done < total:
+            window = list(map(job, range(done, min(total, done + (1 if singly else _WINDOW)))))
             chunk = max(1, min(8, len(window) // (4 * self._size)))
             try:
                 for result in self._executor().map(call, window, chunksize=chunk):
@@ -107,6 +112,8 @@ class Workers(AbstractContextManager["Workers"]):
         from concurrent.futures import ProcessPoolExecutor
         from multiprocessing import get_context
 
+        # A spawned Python would otherwise import from the current folder, which in CI is a student's repository.
+        os.environ["PYTHONSAFEPATH"] = "1"
         self._pool = self._pool or ProcessPoolExecutor(self._size, get_context("spawn"), _start_worker)
         return self._pool
 

@@ -62,6 +62,11 @@ def from_data(assignment: Assignment, name: str, data: dict[str, Any]) -> Varian
     return Variant(name, assignment, {key: Question(e, data[key]) for key, e in assignment._exercises.items()})
 
 
+def without_solvers(assignment: Assignment, name: str, cause: str) -> Variant:
+    """A variant that never runs a solver, for reporting on one that hung or died."""
+    return Variant(name, assignment, {key: Question(e, {}, cause) for key, e in assignment._exercises.items()})
+
+
 def draw_question(exercise: Exercise, seed: str) -> tuple[Question, int]:
     """A fair question, and how many draws it took."""
     rng = random.Random(f"{seed}/{exercise.name}")

@@ -49,7 +49,7 @@ class Table(Kind[Cells]):
         ]
         if not bad and not missing:
             return RIGHT
-        complaints = [f"Not right: {escape(', '.join(bad))}."] * bool(bad)
+        complaints = [f"The value is not right for “{escape('”, “'.join(bad))}”."] * bool(bad)
         complaints += [f"{missing} {'entry is' if missing == 1 else 'entries are'} missing."] * bool(missing)
         return Judgement(1 - Fraction(len(bad) + missing, len(labels)), " ".join(complaints))
 

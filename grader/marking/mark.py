@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from grader.courses.assignment import Assignment
 from grader.courses.question import Question
 from grader.courses.variant import Variant
 from grader.errors import BadFile, CourseError, Unreadable
@@ -21,16 +22,15 @@ _MAX_KEPT = 25_000
 
 def mark(variant: Variant, submission: Submission) -> Result:
     """Mark every part of the variant. Raises GraderError if the file is no answer file for it."""
-    answers, notes = answers_to(variant, submission)
+    answers, notes = answers_to(variant._assignment, submission)
     return mark_answers(variant, answers, submission.student, notes)
 
 
-def answers_to(variant: Variant, submission: Submission) -> tuple[dict[str, Answer], list[Note]]:
-    assignment = variant._assignment
+def answers_to(assignment: Assignment, submission: Submission) -> tuple[dict[str, Answer], list[Note]]:
     # Parts that the assignment leaves out are known too, lest they be taken for misspellings of its own.
     known = {f"{key}.{name}": part for key, e in assignment._exercises.items() for name, part in e.spec.parts.items()}
     answers, notes = submission._answers(known, {name for name, part in known.items() if part.kind == "prose"})
-    if not answers and submission.assignment != assignment.name:
+    if not answers.keys() & assignment._points.keys() and submission.assignment != assignment.name:
         example = next(iter(assignment._points))
         raise BadFile(f"This file has no answers to “{assignment.name}”. Each answer is a line like “{example}: …”.")
     for name, answer in answers.items():

@@ -21,6 +21,10 @@ _PLAIN = re.compile(rf"(-?{_NUMBER})(?:/({_NUMBER}))?")
 # Spellings whose meaning hangs on a space, which the grammar does not see.
 _DOUBTFUL = [
     (
+        re.compile(r"^(\d\d?/\d\d?/20\d\d|20\d\d-\d\d-\d\d)\b"),
+        "looks like a date. A spreadsheet makes dates of fractions: format the cells as text.",
+    ),
+    (
         re.compile(rf"/\s*(?>{_NUMBER})(?:[A-Za-z(]|\\frac)"),
         "is ambiguous: it does not show where the denominator ends. Write (1/2)*x or 1/(2*x).",
     ),
@@ -71,17 +75,17 @@ def _parse(text: str, start: str, names: Collection[str] | None, log_base: int |
     try:
         tree = _parser().parse(spelt, start=start)
     except UnexpectedInput as error:
-        raise Unreadable(_complaint(spelt, error)) from None
+        raise Unreadable(_complaint(text, spelt, error)) from None
     return _resolve(tree, names, log_base, 0)
 
 
-def _complaint(text: str, error: UnexpectedInput) -> str:
+def _complaint(typed: str, text: str, error: UnexpectedInput) -> str:
     unclosed = text.count("(") - text.count(")")
     token = getattr(error, "token", None)
     if token is not None and token.type == "$END":
         if unclosed > 0:
-            return f"A bracket is opened and never closed in {quote(text)}. Add the closing bracket."
-        return f"{quote(text)} stops too early. Finish the expression."
+            return f"A bracket is opened and never closed in {quote(typed)}. Add the closing bracket."
+        return f"{quote(typed)} stops too early. Finish the expression."
     place = error.pos_in_stream or 0
     found = text[place : place + 1]
     where = f"after {quote(text[max(0, place - 20) : place])}" if text[:place].strip() else "at the start"

@@ -1,0 +1,95 @@
+"""Rosters: a plain table, a Canvas gradebook, or Moodle's participants list or grading worksheet."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from grader.classes.classroom import Student
+from grader.classes.tables import MAX_BYTES, Table, heading, read_table
+from grader.errors import BadFile, GraderError, quote
+from grader.files import printable, read_bytes
+
+ID = ("student", "studentid", "studentnumber", "studentno", "idnumber", "sid", "matriculationnumber", "id", "userid")
+LOGIN = ("sisloginid", "username", "login", "netid")
+EMAIL = ("email", "emailaddress", "mail", "studentemail", "emailadresse")
+NAME = ("name", "fullname", "studentname")
+_FIRST, _LAST = ("firstname", "givenname", "forename"), ("lastname", "surname", "familyname")
+_MAX_ID = 200
+
+
+def is_worksheet(table: Table) -> bool:
+    return table.column("identifier") is not None and table.column("grade") is not None
+
+
+def participant(table: Table, row: list[str]) -> str:
+    """The number in a Moodle worksheet's Identifier."""
+    match = re.search(r"\d+$", table.cell(row, "identifier"))
+    return match[0] if match else ""
+
+
+def read_roster(path: Path) -> tuple[list[Student], Table]:
+    def is_header(row: list[str]) -> bool:
+        return bool({*ID, *LOGIN, *EMAIL, "identifier"} & set(map(heading, row)))
+
+    try:
+        table = read_table(read_bytes(path, MAX_BYTES), path.name, is_header)
+        if table is None:
+            raise BadFile("No row names the columns. Start the roster with a line like: student,name,email")
+        return _students(table), table
+    except BadFile as error:
+        raise GraderError(f"{path}: {error}") from None
+
+
+def _students(table: Table) -> list[Student]:
+    is_canvas = table.column("id") is not None and table.column("section", "sisloginid", "sisuserid") is not None
+    is_canvas = is_canvas and table.column("student", "lastname") == 0
+    students: dict[str, Student] = {}
+    for number, row in table.rows:
+        if any(row[len(table.header) :]):
+            raise BadFile(f"Row {number} has more cells than the header. Put a name that has a comma in double quotes.")
+        row = [unicodedata.normalize("NFC", " ".join(printable(cell).split())) for cell in row]
+        if row[0].startswith("#") and not any(row[1:]):
+            continue
+        student = _canvas_student(table, row) if is_canvas else _student(table, row)
+        if student is None:
+            continue
+        if not student.id or len(student.id) > _MAX_ID:
+            raise BadFile(f"Row {number} has {'too long a' if student.id else 'no'} student id. Mend the row, or remove it.")
+        if re.fullmatch(r"\d[.,]\d+[eE]\+\d+", student.id):
+            raise BadFile(f"Row {number}: a spreadsheet has rounded the id to {student.id}. Format the column as text.")
+        if students.setdefault(student.id, student) != student:
+            raise BadFile(f"Row {number} gives the id {quote(student.id)} to a second student. Each needs their own.")
+    if not students:
+        raise BadFile("There are no students below the header.")
+    return list(students.values())
+
+
+def _name(table: Table, row: list[str]) -> str:
+    return table.cell(row, *NAME) or f"{table.cell(row, *_FIRST)} {table.cell(row, *_LAST)}".strip()
+
+
+def _filled(**aliases: str) -> dict[str, str]:
+    return {system: value for system, value in aliases.items() if value}
+
+
+def _canvas_student(table: Table, row: list[str]) -> Student | None:
+    name, canvas = table.cell(row, "student") or _name(table, row), table.cell(row, "id")
+    sis, login = table.cell(row, "sisuserid"), table.cell(row, "sisloginid")
+    if not canvas or (name in ("Student, Test", "Test Student") and not sis):  # the points row, or Canvas's own pupil
+        return None
+    email = table.cell(row, *EMAIL) or (login if "@" in login else "")
+    return Student(sis or login or canvas, name, email, _filled(canvas=canvas, sis=sis, login=login))
+
+
+def _student(table: Table, row: list[str]) -> Student:
+    email, login = table.cell(row, *EMAIL), table.cell(row, *LOGIN)
+    moodle = participant(table, row) if is_worksheet(table) else ""
+    name = _name(table, row)
+    # Beside a column of ids, a column called "Student" holds the names.
+    named_by_student = table.column("student") is not None and not name and table.column(*ID[1:]) is not None
+    own_column = table.column(*ID[named_by_student:])
+    own = "" if own_column is None else row[own_column]
+    if table.column("student") is None or named_by_student:
+        own = own or login or email or moodle or table.cell(row, "identifier")
+    name = table.cell(row, "student") if named_by_student else name
+    return Student(own, name, email, _filled(login=login, moodle=moodle, canvas=table.cell(row, "canvasid")))

@@ -1,0 +1,28 @@
+"""The command line. Each command imports what it needs when it runs, so that `--help` stays quick."""
+
+import gc
+import io
+import sys
+
+
+def main() -> None:
+    # Start-up is nearly all imports, which make many objects and no garbage.
+    gc.set_threshold(200_000)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+    from grader.cli import authoring, classes, grading, sheets, web  # noqa: F401  # they register their commands
+    from grader.cli.app import app, warn
+    from grader.errors import GraderError
+
+    try:
+        app(prog_name="grader")
+    except GraderError as error:
+        warn(f"grader: {error}")
+        sys.exit(2)
+    except OSError as error:
+        warn(f"grader: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
+        sys.exit(2)
+    finally:
+        gc.freeze()  # nothing is left to finalise, so spare the collection at exit
