@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
-__all__ = ["Given", "GraderError", "Status", "Work", "compare", "draw", "load", "mark", "read", "render", "verify"]
+__all__ = ["Given", "GraderError", "Status", "Work", "compare", "draw", "load", "mark", "read", "render"]
 
 if TYPE_CHECKING:
     from grader.courses.course import load
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from grader.marking.mark import mark
     from grader.reading.submission import read
     from grader.rendering.reports import render
-    from grader.authoring.verification import verify
 
 _HOMES = {
     "Given": "courses.data",
@@ -30,7 +29,6 @@ _HOMES = {
     "mark": "marking.mark",
     "read": "reading.submission",
     "render": "rendering.reports",
-    "verify": "authoring.verification",
 }
 
 

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -31,7 +31,7 @@ def _markdown() -> "MarkdownIt":
     parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True)
     for rule in ("math_inline", "math_inline_double", "math_block"):
-        parser.add_render_rule(rule, lambda _, found, at, *rest: _typeset(found[at]))
+        parser.add_render_rule(rule, lambda _, found, at, options, env: env["maths"](found[at]))
     parser.add_render_rule("table_open", lambda *_: '<div class="scroll" tabindex="0"><table>')
     parser.add_render_rule("table_close", lambda *_: "</table></div>")
     return parser
@@ -44,12 +44,18 @@ def tokens(text: str) -> "list[Token]":
 
 @lru_cache(maxsize=4096)
 def to_html(text: str) -> str:
-    return str(_markdown().renderer.render(tokens(text), _markdown().options, {}))
+    return str(_markdown().renderer.render(tokens(text), _markdown().options, {"maths": _typeset}))
 
 
 @lru_cache(maxsize=4096)
 def to_inline_html(text: str) -> str:
-    return str(_markdown().renderInline(text))
+    return str(_markdown().renderInline(text, {"maths": _typeset}))
+
+
+def to_foreign_html(text: str, maths: Callable[[str, bool], str]) -> str:
+    """HTML for a system that typesets for itself. `maths` gets each formula's LaTeX, and whether it is displayed."""
+    env = {"maths": lambda token: maths(" ".join(token.content.split()), token.type != "math_inline")}
+    return str(_markdown().renderer.render(tokens(text), _markdown().options, env))
 
 
 def _typeset(token: "Token") -> str:

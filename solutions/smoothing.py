@@ -39,8 +39,8 @@ def solve(given: Given, work: Work) -> None:
     slips = {"v_without_start": size - 1, "v_without_markers": size - 2, "v_plus_one": size + 1, "v_not_added": 0}
     slips["n_for_v"] = model.tokens
     size = next((wrong for name, wrong in slips.items() if work.mistake(name)), size)
-    work.part("add1_seen", add_alpha(count, total, size))
-    work.part("add1_unseen", add_alpha(0, total, size))
+    # The two share a denominator, so a slip in it is charged once.
+    work.part("add1_unseen", work.part("add1_seen", add_alpha(count, total, size)) / (count + 1))
 
     markers = 1 if work.mistake("n_without_start") else 2 if work.mistake("n_without_markers") else 0
     tokens = model.tokens - markers * len(given.corpus)

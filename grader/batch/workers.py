@@ -101,7 +101,7 @@ class Workers(AbstractContextManager["Workers"]):
                     done, singly = done + 1, max(0, singly - 1)
                     yield result
             except BrokenExecutor:
-                self._close()
+                self.close()
                 if len(window) == 1:
                     done, singly = done + 1, max(0, singly - 1)
                     yield None
@@ -117,10 +117,10 @@ class Workers(AbstractContextManager["Workers"]):
         self._pool = self._pool or ProcessPoolExecutor(self._size, get_context("spawn"), _start_worker)
         return self._pool
 
-    def _close(self) -> None:
+    def close(self) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
 
     def __exit__(self, *exception: object) -> None:
-        self._close()
+        self.close()

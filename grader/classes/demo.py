@@ -4,13 +4,13 @@ import shutil
 from pathlib import Path
 from random import Random
 
+from grader.authoring.simulation import answer_file, simulate
 from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.collect import Collector
 from grader.classes.grading import Grading
 from grader.classes.issue import issue
 from grader.classes.publish import CLASS_REPORT, publish
-from grader.classes.simulation import answer_file, simulate
 from grader.courses.course import Course
 from grader.courses.spec import AssignmentSpec
 from grader.errors import GraderError

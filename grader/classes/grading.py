@@ -62,6 +62,7 @@ class Grading:
         outcomes = self.workers.each("Marking", work, len(due), lambda at: _job(self.room, due[at]))
         for batch in batches(zip(due, outcomes, strict=True)):
             with self.store.transaction():
+                self.store.set("markings", str(int(self.store.setting("markings") or 0) + 1))  # a running queue watches this
                 for id, marked in batch:
                     self._save(id, marked or _mark(self.room.setup, meant, True, _job(self.room, id)), edition)
 

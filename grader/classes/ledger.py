@@ -62,8 +62,9 @@ def penalty(terms: Terms, handed_in: str, extension: str) -> Fraction:
 
 
 class Ledger:
-    def __init__(self, room: Classroom) -> None:
-        self.room, self.decisions = room, Decisions(room)
+    def __init__(self, room: Classroom, part: str | None = None) -> None:
+        """With `part`, only that part gets people's marks, which is quicker."""
+        self.room, self.decisions = room, Decisions(room, part)
         self._terms = room.assignment._terms
 
     def __iter__(self) -> Iterator[Standing]:

@@ -189,7 +189,8 @@ def export(
     """Write grades, an autograder or a quiz in another system's format."""
     from grader.batch.workers import Workers
     from grader.files import write
-    from grader.formats.export import EXPORTS, Options
+    from grader.formats.base import Options
+    from grader.formats.export import EXPORTS
 
     with progress() as show, Workers(show) as workers:
         options = Options(course, workers, variants, seed, column, feedback.value if feedback else None)

@@ -89,7 +89,7 @@ class Question:
             if form.kind == "proof":
                 steps = self._steps(name)
                 form = replace(form, names=tuple(steps), steps=steps)
-            elif form.kind in ("choice", "table", "set") and not form.names:
+            elif form.kind in ("choice", "table", "set", "sentence") and not form.names:
                 entry = self.solved._entries[name]
                 labels = tuple(map(str, entry.value)) if form.kind == "table" and isinstance(entry.value, Mapping) else ()
                 yes_or_no = ("yes", "no") if str(entry.value) in ("True", "False") else ()

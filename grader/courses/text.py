@@ -117,16 +117,22 @@ def _template(source: str) -> jinja2.Template:
     return _environment().get_template(source)
 
 
+def check_syntax(source: str) -> None:
+    try:
+        _template(source)
+    except jinja2.TemplateSyntaxError as error:
+        raise CourseError(f"line {error.lineno} of the text: {error.message}. Check its {{{{ }}}} and {{% %}}.") from None
+
+
 def fill(source: str, names: Mapping[str, Any]) -> str:
     """The Markdown of `source` with these names. Raises CourseError."""
     if "{{" not in source and "{%" not in source:
         return source.strip()
+    check_syntax(source)
     try:
         return _template(source).render(names).strip()
     except CourseError:
         raise
-    except jinja2.TemplateSyntaxError as error:
-        raise CourseError(f"line {error.lineno} of the text: {error.message}. Check its {{{{ }}}} and {{% %}}.") from None
     except Exception as error:  # the text is the author's code
         undefined = re.fullmatch(r"'(\w+)' is undefined", str(error))
         remedy = f"Pass it to work.show() in the solver. {suggest(undefined[1], names)}" if undefined else "Correct it."

@@ -9,6 +9,7 @@ from grader.courses.assignment import Assignment
 from grader.courses.data import storable
 from grader.courses.exercise import Exercise
 from grader.courses.question import ORDERS, Expected, Question
+from grader.courses.work import Work
 from grader.errors import CourseError, GraderError, Unreadable, quote
 
 ORIGINAL = "original"
@@ -101,29 +102,36 @@ def unfairness(question: Question) -> str | None:
             return f"the example for {name} did not meet its own condition. Give one that does."
     mistakes = question.spec.mistakes
     for mistake in mistakes:
-        if not telling_parts(question, mistake, first_only=True):
+        if not is_recognisable(question, mistake):
             if mistake not in question.solved._asked:
                 return f"the solver never asked about the mistake “{mistake}”. Call work.mistake(), or remove it."
             return f"the mistake “{mistake}” could not be told from the key or from another mistake. Change it, or draw()."
     return None
 
 
-def telling_parts(question: Question, mistake: str, *, first_only: bool = False) -> list[str]:
-    """The parts on which this mistake's value is apart from the key and from that of every other mistake."""
+def is_recognisable(question: Question, mistake: str) -> bool:
+    """Whether on some part this mistake's value is apart from the key and from that of every other mistake.
+
+    Another mistake is no rival once it has shown on an earlier part that this one leaves alone.
+    """
     runs = {name: question.explore(frozenset([name])) for name in question.spec.mistakes}
-    found = []
+    untouched: list[str] = []
     for name, entry in question.solved._entries.items():
         key = question.key(name)
-        ours = question.expected(runs[mistake], name) if mistake in entry.mistakes_before else None
-        if ours is None or ours is key:
-            continue
-        others = (question.expected(runs[other], name) for other in entry.mistakes_before if other != mistake)
-        rivals = [key, *(other for other in others if other and other is not key)]
-        if all(_apart(question, name, ours, rival) for rival in rivals):
-            found.append(name)
-            if first_only:
-                break
-    return found
+        ours = question.expected(runs[mistake], name) if mistake in entry.mistakes_before else key
+        if ours is key:
+            untouched.append(name)
+        elif ours and _apart(question, name, ours, key):
+            others = ((other, question.expected(runs[other], name)) for other in entry.mistakes_before if other != mistake)
+            close = (other for other, value in others if value and value is not key and not _apart(question, name, ours, value))
+            if all(any(_shows(question, runs[other], earlier) for earlier in untouched) for other in close):
+                return True
+    return False
+
+
+def _shows(question: Question, run: Work, name: str) -> bool:
+    value = question.expected(run, name)
+    return value is not None and _apart(question, name, value, question.key(name))
 
 
 def _apart(question: Question, name: str, ours: Expected, rival: Expected) -> bool:

@@ -43,11 +43,13 @@ class Number(Kind[Quantity]):
     def typeset(self, value: Quantity, form: Form) -> str:
         exact = value.expr if type(value.value) is Approximate else value.value
         decimal = form.tolerance.decimal(value.value)
-        if type(exact) is Approximate or len(printing.text(exact)) > 60:
+        is_unwieldy = len(printing.text(exact)) > (18 if isinstance(exact, tuple) else 40)
+        if type(exact) is Approximate or (is_unwieldy and form.tolerance.mode != "exact"):
             return f"$\\approx {printing.latex_digits(decimal)}$"
-        if decimal == printing.text(exact) or value.value.denominator == 1:
-            return f"${printing.latex(exact)}$"
         sign = "=" if Fraction(decimal) == value.value else "\\approx"
+        is_plain = isinstance(exact, Fraction) and "/" not in printing.text(exact)
+        if is_plain or (form.tolerance.mode == "exact" and sign != "="):
+            return f"${printing.latex(exact)}$"
         return f"${printing.latex(exact)} {sign} {printing.latex_digits(decimal)}$"
 
     def judge(self, answer: Quantity, key: Quantity, form: Form) -> Judgement:

@@ -10,6 +10,7 @@ from grader.markup import escape
 from grader.reading import words
 
 Words = tuple[str, ...]
+_LINKS = ("and", "as", "then", "-")
 
 
 def _sentence(text: str, form: Form) -> Words:
@@ -18,6 +19,9 @@ def _sentence(text: str, form: Form) -> Words:
         found.pop(0)
     while found and found[-1] in form.optional[-1:]:
         found.pop()
+    if form.names:
+        found = [word for word in found if word not in _LINKS or words.find(word, form.names)]
+        return tuple(words.pick(word, form.names, "words on offer") for word in found)
     return tuple(found)
 
 

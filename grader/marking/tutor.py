@@ -98,7 +98,7 @@ class Tutor:
             for values in self._value_sets():
                 for mistakes in dict.fromkeys([alone, alone.union(self._charged)]):
                     without = self._expected(name, mistakes - alone, values)
-                    if values and without is key:
+                    if values != self._chosen and without is key:
                         continue
                     expected = self._expected(name, mistakes, values)
                     if expected and self._matches(name, expected) and not (without and self._matches(name, without)):

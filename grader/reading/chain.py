@@ -71,4 +71,5 @@ def is_label(text: str, names: Collection[str] = ()) -> bool:
     words -= {*names, "ln", "log", "log_2", "log_10", "exp", "sqrt", "x"}
     if re.match(r"[^\W\d]", text):
         return bool(words) or text == "x"
-    return len(words) > 1 or bool(words and re.search(r"[^\W\d]§|\\[a-z]+", outside.replace("\\frac", " ")))
+    is_symbolic = re.search(r"[^\W\d]§|\\[a-z]+|[-+*/^]\s*[^\W\d]\b", outside.replace("\\frac", " "))
+    return len(words) > 1 or bool(words and is_symbolic)

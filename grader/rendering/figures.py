@@ -153,7 +153,7 @@ def draw_figure(question: Question, name: str, course: Path | None) -> Markup:
         if function not in _FIGURES:
             raise CourseError(f"this must call one of {', '.join(_FIGURES)}.")
         try:
-            return drawn(_call(f"_draw({arguments}")(**question._names, _draw=_FIGURES[function]), course)
+            return drawn(_call(f"_draw({arguments}")({"zip": zip, **question._names, "_draw": _FIGURES[function]}), course)
         except CourseError:
             raise
         except Exception as error:  # the call is the author's code

@@ -52,7 +52,7 @@ def report(result: Result, template: str, feedback: str | None, *, brief: bool =
 def _level(result: Result, feedback: str | None) -> str:
     if feedback not in (None, *get_args(Level)):
         raise GraderError(f"“{feedback}” is not a level of feedback. Choose from: {', '.join(get_args(Level))}.")
-    return feedback or result.variant._assignment._spec.feedback
+    return feedback or result.variant._assignment._spec.feedback or "solutions"
 
 
 def shown(part: PartResult, level: str) -> PartResult:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 
 from markupsafe import Markup
 
@@ -84,7 +84,8 @@ class PartView:
     @property
     def rubric(self) -> dict[str, str]:
         place = f"parts.{self.name}.rubric"
-        return {name: self._question.text(item.text, place) for name, item in self._spec.rubric.items()}
+        texts = {name: partial(self._question.text, item.text, place) for name, item in self._spec.rubric.items()}
+        return {name: self._owner.guarded(place, text) or self._spec.rubric[name].text for name, text in texts.items()}
 
     @property
     def form(self) -> Form:

@@ -1,0 +1,180 @@
+"""Finding an exercise's faults and weak parts by trying many variants of it."""
+
+import hashlib
+import json
+import os
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.authoring.checks import CHECKS
+from grader.batch.workers import FAILED, Progress, Workers
+from grader.courses.course import Course
+from grader.courses.spec import ExerciseSpec
+from grader.courses.variant import ORIGINAL, Variant, draw_question
+from grader.errors import CourseError, GraderError
+from grader.kinds import KINDS, read_answer
+from grader.rendering.sheets import key_file, sheet_files
+
+WEAK = Fraction(1, 2)  # a part is weak if one answer earns more than this share, over all variants
+_GUESSES = 4
+
+
+class PartFigures(NamedTuple):
+    name: str
+    distinct: int
+    guess: str
+    share: Fraction
+
+
+@dataclass
+class Findings:
+    name: str
+    faults: dict[str, list[str]] = field(default_factory=dict)  # each with the variants that show it
+    variants: int = 0
+    redraws: Fraction = Fraction(0)
+    is_fixed: bool = False
+    parts: list[PartFigures] = field(default_factory=list)
+    blind_share: Fraction = Fraction(0)
+
+    @property
+    def weak(self) -> list[PartFigures]:
+        return [] if self.is_fixed or self.variants < 10 else [part for part in self.parts if part.share > WEAK]
+
+
+class _Trial(NamedTuple):
+    faults: list[str]
+    draws: int = 1
+    digest: str = ""
+    keys: dict[str, tuple[str, str]] = {}  # noqa: RUF012  # never changed. By part: the key, and its fingerprint
+
+
+def verify(folder: Path | None, name: str | None, count: int, progress: Progress) -> Iterator[Findings]:
+    course = Course(folder)
+    if name and name not in course:
+        course.spec(name)
+    done = set()
+    with Workers(progress) as first, Workers(progress) as second:
+        for entry in [name] if name else course.names():
+            try:
+                is_exercise = isinstance(course.spec(entry), ExerciseSpec)
+                exercises = list(course.assignment(entry)._exercises)
+            except CourseError as error:
+                yield Findings(entry, {str(error): []})
+                continue
+            for exercise in exercises if name or is_exercise else []:
+                if exercise not in done:
+                    done.add(exercise)
+                    yield _verify(course, exercise, count, first, second)
+
+
+@contextmanager
+def _hash_seed(seed: str) -> Iterator[None]:
+    """Workers started inside order their sets in a way of their own."""
+    before = os.environ.get("PYTHONHASHSEED", "random")
+    os.environ["PYTHONHASHSEED"] = seed
+    try:
+        yield
+    finally:
+        os.environ["PYTHONHASHSEED"] = before
+
+
+def _verify(course: Course, name: str, count: int, first: Workers, second: Workers) -> Findings:
+    exercise = course.exercise(name)
+    seeds = [*[ORIGINAL] * bool(exercise.spec.original), *map(str, range(1, count + 1))]
+    findings, trials = Findings(name), {}
+    with _hash_seed("1"):
+        for seed, trial in zip(seeds, first.map(name, partial(_try, course.folder, name), seeds), strict=True):
+            for fault in trial.faults if trial else [f"{exercise.solver_path}: {FAILED}"]:
+                findings.faults.setdefault(fault, []).append(seed)
+            if trial and trial.digest:
+                trials[seed] = trial
+            elif trial is None or len(findings.faults) > 10 or (not trials and seed == "3"):
+                first.close()
+                return findings
+    drawn = [trial for seed, trial in trials.items() if seed != ORIGINAL]
+    if not drawn:
+        return findings
+    findings.variants = len(drawn)
+    findings.redraws = 1 - Fraction(len(drawn), sum(trial.draws for trial in drawn))
+    findings.is_fixed = len({tuple(trial.keys.items()) for trial in drawn}) == 1 and not exercise.solver_path.exists()
+    guesses = {part: _likely_answers([trial.keys[part] for trial in drawn]) for part in drawn[0].keys}
+    earned: dict[str, Counter[str]] = {part: Counter() for part in guesses}
+    with _hash_seed("2"):
+        outcomes = second.map(name, partial(_try_again, course.folder, name, guesses), list(trials))
+        for (seed, trial), outcome in zip(trials.items(), outcomes, strict=True):
+            if outcome is None or outcome[0] != trial.digest:
+                fault = "the same seed gave two different variants. Take all randomness from rng, and sort any set before use."
+                findings.faults.setdefault(f"{exercise.solver_path}: {fault}", []).append(seed)
+            elif seed != ORIGINAL:
+                for part, credits in outcome[1].items():
+                    earned[part].update(credits)
+    for part, credits in earned.items():
+        guess, total = max(credits.items(), key=lambda item: item[1], default=("", 0))
+        findings.parts.append(PartFigures(part, len({t.keys[part][0] for t in drawn}), guess, Fraction(total) / len(drawn)))
+    worth = [Fraction(exercise.spec.parts[part.name].points) for part in findings.parts]
+    findings.blind_share = sum((p.share * w for p, w in zip(findings.parts, worth, strict=True)), Fraction(0)) / (sum(worth) or 1)
+    return findings
+
+
+def _likely_answers(keys: list[tuple[str, str]]) -> list[str]:
+    """The commonest keys, as they are and as they round."""
+    example = {fingerprint: key for key, fingerprint in keys}
+    common = [fingerprint for fingerprint, _ in Counter(fingerprint for _, fingerprint in keys).most_common(_GUESSES)]
+    return list(dict.fromkeys([*(example[fingerprint] for fingerprint in common), *common]))
+
+
+_course = lru_cache(maxsize=1)(Course)
+
+
+def _drawn(folder: Path | None, name: str, seed: str) -> tuple[Variant, int]:
+    assignment = _course(folder).assignment(name)
+    question, draws = draw_question(assignment._exercises[name], seed)
+    return Variant(seed, assignment, {name: question}), draws
+
+
+def _digest(variant: Variant) -> str:
+    whole = json.dumps(variant._data) + sheet_files(variant)["answers.txt"] + key_file(variant)
+    return hashlib.sha256(whole.encode()).hexdigest()
+
+
+def _try(folder: Path | None, name: str, seed: str) -> _Trial:
+    faults: list[str] = []
+    try:
+        variant, draws = _drawn(folder, name, seed)
+        question, spec = variant._questions[name], variant._questions[name].exercise.spec_path
+        for check in CHECKS:
+            faults += [fault if str(spec.parent.parent) in fault else f"{spec}: {fault}" for fault in check(variant, question)]
+        keys = {}
+        for part, item in question.spec.parts.items():
+            if item.kind != "prose":
+                kind, value = KINDS[item.kind], question.key(part).value
+                keys[part] = kind.show(value), kind.fingerprint(value)
+        return _Trial(list(dict.fromkeys(faults)), draws, _digest(variant), keys)
+    except GraderError as error:
+        return _Trial([*faults, str(error)])
+
+
+def _try_again(
+    folder: Path | None, name: str, guesses: dict[str, list[str]], seed: str
+) -> tuple[str, dict[str, dict[str, Fraction]]]:
+    """The variant's digest in another process, and what each blind guess earns on it."""
+    try:
+        variant, _ = _drawn(folder, name, seed)
+        digest = _digest(variant)
+    except GraderError:
+        return "", {}
+    question = variant._questions[name]
+
+    def credit(part: str, guess: str) -> Fraction:
+        try:
+            return question.judge(part, read_answer(guess, question.form(part)), question.key(part)).credit
+        except GraderError:
+            return Fraction(0)
+
+    return digest, {part: {guess: credit(part, guess) for guess in texts} for part, texts in guesses.items()}

@@ -1,0 +1,173 @@
+"""What runs on Gradescope: from a submission and its metadata to results.json."""
+
+import json
+import sys
+import traceback
+from dataclasses import replace
+from datetime import datetime
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from grader.batch.walk import walk
+from grader.batch.workers import FAILED, Workers
+from grader.classes.classroom import Directory, Setup, Student
+from grader.classes.ledger import penalty
+from grader.courses.variant import from_data, without_solvers
+from grader.errors import BadFile, GraderError
+from grader.files import write
+from grader.formats.gradescope import Bundle
+from grader.marking.mark import answers_to, failed, mark_answers
+from grader.marking.result import points
+from grader.reading.submission import Answer, Note, read_submission
+from grader.rendering.reports import record
+from grader.rendering.sheets import sheet_files
+
+Json = dict[str, Any]
+
+
+class _Job(NamedTuple):
+    student: Student
+    data: Json
+    answers: dict[str, Answer]
+    notes: list[Note]
+    penalty: Fraction
+    feedback: str
+
+
+def main(root: Path) -> int:
+    try:
+        results, status = _results(root), 0
+    except Exception as error:  # whatever it is, the student gets a message and no zero
+        traceback.print_exc()
+        cause = error if isinstance(error, GraderError) else "Staff can see the cause in the autograder's output."
+        results, status = {"output": f"The autograder failed. This is not your fault: tell your instructor. {cause}"}, 1
+    formats = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
+    write(root / "results" / "results.json", json.dumps(results | formats, indent=1))
+    return status
+
+
+def _results(root: Path) -> Json:
+    try:
+        bundle = msgspec.json.decode((root / "source" / "class.json").read_bytes(), type=Bundle)
+    except (OSError, msgspec.DecodeError):
+        raise GraderError("The class in this autograder is missing or damaged. Export and upload it again.") from None
+    try:
+        metadata = json.loads((root / "submission_metadata.json").read_bytes())
+    except (OSError, ValueError):
+        raise GraderError("The submission's metadata is missing or damaged.") from None
+    course = root / "source" / "course"
+    setup = Setup(course if course.exists() else None, bundle.assignment, bundle.spec, bundle.parts)
+    earlier = _earlier_scores(metadata)
+    is_best = setup.assignment._spec.attempts == "best"
+    standing = (max(earlier) if is_best else earlier[-1]) if earlier else 0
+    kept = f" Your earlier score, {points(Fraction(standing))}, stands." if earlier else " The score is 0 only until then."
+    try:
+        student = _student(metadata, Directory(student for student, _ in bundle.students))
+    except BadFile as error:
+        return {"score": standing, "output": f"{error}{kept}"}
+    data = next(data for known, data in bundle.students if known == student)
+    try:
+        answers, notes = _answers(root / "submission", setup, student)
+    except BadFile as error:
+        sheet = sheet_files(from_data(setup.assignment, student.variant, data), student.id, student.name)["answers.txt"]
+        invitation = "Your own sheet is below: save it as answers.txt, fill it in and submit it."
+        return {"score": standing, "output": f"{error}\n{invitation}{kept}\n\n{sheet}"}
+    job = _Job(student, data, answers, notes, _lateness(metadata, setup, student), bundle.feedback)
+    with Workers() as workers:
+        (marked,) = workers.map("", partial(_mark, setup, False), [job])
+    results = _from_record(marked or _mark(setup, True, job))
+    if is_best and standing > results["score"]:
+        results |= {"score": standing, "output": f"{results['output']}\nThe best attempt counts.{kept}"}
+    return results
+
+
+def _earlier_scores(metadata: Json) -> list[float]:
+    attempts = [a for a in metadata.get("previous_submissions") or [] if a.get("score") is not None and not a.get("autograder_error")]
+    return [float(a["score"]) for a in sorted(attempts, key=lambda a: datetime.fromisoformat(a["submission_time"]))]
+
+
+def _student(metadata: Json, directory: Directory) -> Student:
+    """By the account that submitted. The file's header is the student's own word, and counts for nothing here."""
+    users = metadata.get("users") or []
+    found = {
+        student.id: student
+        for user in users
+        if (student := directory.one(str(user.get("email") or ""), "email", "id", "login") or directory.one(str(user.get("sid") or ""), "id", "sis"))
+    }
+    if len(found) > 1:
+        raise BadFile("Each student has a variant of their own, so a group cannot be marked. Submit on your own.")
+    if not found:
+        who = ", ".join(str(user.get("email")) for user in users) or "This account"
+        raise BadFile(f"{who} is not on the roster of this autograder, so nothing was marked. Ask your instructor to add you.")
+    return next(iter(found.values()))
+
+
+def _answers(folder: Path, setup: Setup, student: Student) -> tuple[dict[str, Answer], list[Note]]:
+    usable, faults = {}, []
+    for found in walk([folder]) if folder.is_dir() and any(folder.iterdir()) else ():
+        name = Path(found.name).relative_to(folder).as_posix()
+        try:
+            if found.fault:
+                raise BadFile(found.fault)
+            submission = read_submission(found.data, found.name)
+            answers, notes = answers_to(setup.assignment, submission)
+        except BadFile as error:
+            faults.append(f"{name}: {error}")
+            continue
+        if submission.variant not in ("", student.variant):
+            notes.append(Note("The file names another variant. It was marked against your own."))
+        if any(answer.text for answer in answers.values()):
+            usable[name] = answers, notes
+    usable = {name: found for name, found in usable.items() if Path(name).stem.lower() == "answers"} or usable
+    if len({tuple(sorted((part, a.text) for part, a in answers.items())) for answers, _ in usable.values()}) > 1:
+        raise BadFile(f"These files have different answers: {', '.join(usable)}. Submit just one.")
+    if not usable:
+        raise BadFile("\n".join(["This submission has no answers to mark.", *faults[:5]]))
+    return next(iter(usable.values()))
+
+
+def _lateness(metadata: Json, setup: Setup, student: Student) -> Fraction:
+    terms = setup.assignment._terms
+    if not terms.due and (due := (metadata.get("assignment") or {}).get("due_date")):
+        terms = replace(terms, due=datetime.fromisoformat(due))
+    return penalty(terms, metadata.get("created_at") or "", student.extension)
+
+
+def _mark(setup: Setup, solver_failed: bool, job: _Job) -> Json:
+    student = job.student
+    if solver_failed:
+        result = failed(without_solvers(setup.assignment, student.variant, FAILED), job.answers, student.id, FAILED)
+    else:
+        result = mark_answers(from_data(setup.assignment, student.variant, job.data), job.answers, student.id, job.notes)
+    for note in result._notes:
+        print(note.message, file=sys.stderr)  # only staff see this
+    return record(replace(result, _penalty=job.penalty), job.feedback)
+
+
+def _from_record(marked: Json) -> Json:
+    score, available, undecided, late = (Fraction(marked[key]) for key in ("score", "max_score", "undecided", "late_penalty"))
+    lines = [f"{points(score)} of {points(available)} points."]
+    lines += [f"{points(undecided)} of the points are still to be marked by a person."] * bool(undecided)
+    lines += [f"This is after {points(late * 100)}% off for lateness."] * bool(late)
+    lines += [note["message"] for note in marked["notes"]]
+    return {"score": marked["score"], "output": "\n".join(lines), "tests": list(map(_test, marked["parts"]))}
+
+
+def _test(part: Json) -> Json:
+    is_right = part["status"] in ("correct", "carried", "pending")
+    texts = {"": part["question"], "You wrote: ": part["answer"], "Read as: ": part["read_as"]}
+    texts |= {f"{part['status'].capitalize()}. ": part["feedback"] or " ", "Hint: ": "" if is_right else part["hint"]}
+    texts |= {"Solution: ": part["solution"]}
+    test = {"name": part["id"], "status": "passed" if is_right else "failed"}
+    test["output"] = "\n\n".join(f"{label}{text}".rstrip() for label, text in texts.items() if text)
+    if part["status"] in ("pending", "error"):
+        return test | {"name": f"{part['id']} (still to be marked)"}
+    return test | {"score": part["score"], "max_score": part["max_score"]}
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1])))

@@ -1,0 +1,53 @@
+"""A class as a Gradescope autograder. It holds the issued variants, but not the class's secret."""
+
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from grader.classes.classroom import Classroom, Student
+from grader.classes.store import encode
+from grader.courses.course import bundled
+from grader.formats.base import Export, Options, zipped
+from grader.formats.wheel import constraints, files_under, own_wheel
+from grader.rendering.sheets import key_file
+
+
+class Bundle(Struct):
+    """The contents of class.json."""
+
+    assignment: str
+    spec: str
+    parts: tuple[str, ...]
+    feedback: str
+    students: list[tuple[Student, dict[str, Any]]]
+
+
+def bundle(folder: str, options: Options) -> Export:
+    with Classroom(Path(folder), options.course) as room:
+        room.store.check_integrity()
+        room.adopt_assignment()
+        setup, students = room.setup, room.students()
+        for student in students[:1]:
+            key_file(room.variant(student.id))  # a broken course should fail here, not on Gradescope
+        # Students there see the feedback and then submit again, so solutions are shown only if someone chose them.
+        level = options.feedback or room.store.setting("feedback") or room.assignment._spec.feedback or "hints"
+        contents = Bundle(setup.name, setup.spec, setup.parts, level, [(s, room.data(s.id)) for s in students])
+    scripts, (wheel_name, wheel) = bundled("templates") / "gradescope", own_wheel()
+    files: dict[str, str | bytes] = {
+        "setup.sh": (scripts / "setup.sh").read_text("utf-8"),
+        "run_autograder": (scripts / "run_autograder.sh").read_text("utf-8"),
+        "constraints.txt": constraints(),
+        "class.json": encode(contents),
+        wheel_name: wheel,
+    }
+    if course := setup.course:
+        for part in ("exercises", "solutions", "templates"):
+            files |= files_under(course / part, f"course/{part}")
+        if (course / "requirements.txt").is_file():
+            files["course/requirements.txt"] = (course / "requirements.txt").read_bytes()
+    warnings = ["Students will see the solutions, and can then submit again. Consider --feedback hints."] * (level == "solutions")
+    if unreachable := [student.id for student in students if not student.email]:
+        warnings.append(f"Gradescope names students by email, and the roster has none for {', '.join(unreachable[:20])}.")
+    note = f"Upload it under Configure Autograder. It knows {len(students)} students, and shows them {level}."
+    return Export({"autograder.zip": zipped(files, executable=["setup.sh", "run_autograder"])}, [note], warnings)

@@ -1,0 +1,82 @@
+"""Scoring a system whose output is a set of words."""
+
+from random import Random
+
+from sympy import Rational
+
+from grader import Given, Work
+from grader.solutions.nlp import Overlap, f1
+
+# For each word: its rhymes, and words that only look or sound a little like it.
+FAMILIES = {
+    "light": (
+        "bite bright fight flight height kite knight might night right sight slight tight white write polite",
+        "eight weight lift freight lint straight",
+    ),
+    "cake": (
+        "ache awake bake brake fake flake lake make mistake rake sake shake snake stake take wake",
+        "beak cape cook speak khaki leak",
+    ),
+    "rain": (
+        "brain cane chain crane drain gain grain lane main pain plain reign sane train vein explain",
+        "ran ruin mountain rail captain certain",
+    ),
+    "blue": (
+        "chew clue crew drew flew glue grew queue shoe stew through true two who zoo canoe",
+        "sew blow plague tongue though toe",
+    ),
+    "care": (
+        "air bear chair dare fair flair glare hair pair prayer rare share spare square stair where",
+        "are car ear fear were here",
+    ),
+}
+ACTIVITIES = {
+    "enjoyed the book": ("reading skimming perusing", "eating"),
+    "began the letter": ("writing drafting reading", "wearing"),
+    "finished the soup": ("eating cooking drinking", "reading"),
+    "enjoyed the film": ("watching seeing making", "drinking"),
+    "started the wall": ("building painting plastering", "singing"),
+    "tried the piano": ("playing tuning", "eating"),
+    "finished the lawn": ("mowing watering raking", "writing"),
+    "enjoyed the song": ("hearing singing playing", "mowing"),
+}
+
+
+def draw(rng: Random) -> dict[str, object]:
+    word = rng.choice(sorted(FAMILIES))
+    rhymes, others = (words.split() for words in FAMILIES[word])
+    gold = rng.sample(rhymes, rng.randint(9, 15))
+    system = gold[rng.randint(2, 6) :] + rng.sample(others, rng.randint(1, 5))
+    paraphrases = []
+    for phrase in rng.sample(sorted(ACTIVITIES), rng.randint(4, 7)):
+        accepted, odd = ACTIVITIES[phrase][0].split(), ACTIVITIES[phrase][1]
+        paraphrases.append((phrase, accepted, rng.choice([*accepted, odd])))
+    dictionary = rng.choice([200, 250, 400, 500, 800, 1000, 2000])
+    return {"word": word, "gold": sorted(gold), "system": sorted(system), "dictionary": dictionary, "paraphrases": paraphrases}
+
+
+def solve(given: Given, work: Work) -> None:
+    gold, system = set(given.gold), set(given.system)
+    counts, invented, missed = Overlap.of(gold, system), system - gold, gold - system
+    if work.mistake("errors_swapped"):
+        counts, invented, missed = Overlap.of(system, gold), missed, invented
+    tp, fp, fn = work.part("tp", counts.tp), work.part("fp", counts.fp), work.part("fn", counts.fn)
+
+    p, r = tp / (tp + fp), tp / (tp + fn)
+    p, r = (r, p) if work.mistake("swapped") else (p, r)
+    p, r = work.part("precision", p), work.part("recall", r)
+    score = (p + r) / 2 if work.mistake("arithmetic_mean") else f1(p, r)
+    work.part("f1", score / 2 if work.mistake("no_factor_two") else score)
+
+    first, second = (missed, invented) if work.mistake("types_swapped") else (invented, missed)
+    work.part("type_one", first, options=sorted(gold | system))
+    work.part("type_two", second, options=sorted(gold | system))
+    accuracy = tp / (tp + fp + fn) if work.mistake("no_true_negatives") else 1 - (fp + fn) / given.dictionary
+    work.part("accuracy", accuracy)
+
+    cut = 1 if work.mistake("first_only") else None
+    right = [guess for _, accepted, guess in given.paraphrases if guess in accepted[:cut]]
+    listed = sum(len(accepted) for _, accepted, _ in given.paraphrases)
+    work.require(len(right) < len(given.paraphrases))
+    work.part("paraphrase", Rational(len(right), listed if work.mistake("per_reference") else len(given.paraphrases)))
+    work.show(right=right)
