@@ -17,7 +17,13 @@ def draw(rng: Random) -> dict[str, object]:
             first = rng.choice(sorted(model.counts[target]))
             second = rng.choice([word for word in model.vocabulary if word != first])
             alpha = Rational(rng.choice([2, 3, 4, 5, 6, 7, 8, 12, 15]), 10)
-            return {"reviews": reviews, "target": target, "rival": rival, "document": f"{first} {second}", "alpha": alpha}
+            return {
+                "reviews": reviews,
+                "target": target,
+                "rival": rival,
+                "document": f"{first} {second}",
+                "alpha": alpha,
+            }
 
 
 def solve(given: Given, work: Work) -> None:
@@ -37,7 +43,9 @@ def solve(given: Given, work: Work) -> None:
 
     for label, score in scores.items():
         slips = {"unscaled": 1, "v_plus_one": score.outcomes + 1, "class_vocabulary": len(model.counts[label])}
-        scores[label] = score._replace(outcomes=next((v for name, v in slips.items() if work.mistake(name)), score.outcomes))
+        scores[label] = score._replace(
+            outcomes=next((v for name, v in slips.items() if work.mistake(name)), score.outcomes)
+        )
     first, *others = scores[target].likelihoods(alpha)
     smoothed = work.part("smoothed", first)
 
@@ -61,4 +69,5 @@ def solve(given: Given, work: Work) -> None:
 
 def _roughly(score: Score, alpha: float) -> float:
     """The score in floats, for the picture."""
-    return prod(((n + alpha) / (score.total + score.outcomes * alpha) for n in score.counts), start=score.prior.p / score.prior.q)  # type: ignore[no-any-return]
+    likelihoods = ((count + alpha) / (score.total + score.outcomes * alpha) for count in score.counts)
+    return prod(likelihoods, start=float(score.prior.p / score.prior.q))

@@ -73,7 +73,7 @@ def solve(given: Given, work: Work) -> None:
     factors = {s: [table[a].get(b, Integer(0)) for a, b in model.pairs(s)[:cut]] for s in distinct}
     chances = {sentence: prod(factors[sentence]) for sentence in distinct}
     seen = sum(chances[sentence] for sentence in (given.corpus if work.mistake("repeat_counted") else distinct))
-    work.require(seen < 1 and seen.q < 1000)
+    work.require(seen < 1 and Rational(seen).q < 1000)
     work.part("p_novel", seen if work.mistake("not_novel") else 1 - seen)
 
     markers = 2 if work.mistake("both_markers") else 1 if work.mistake("one_marker") else 0
@@ -81,4 +81,6 @@ def solve(given: Given, work: Work) -> None:
     mean = Rational(sum(lengths), len(lengths))
     work.part("mean_length", mean)
     variance = Rational(sum(length**2 for length in lengths), len(lengths)) - mean**2
-    work.show(model=model, table=table, steps=steps, factors=factors, chances=chances, lengths=lengths, variance=variance)
+    work.show(
+        model=model, table=table, steps=steps, factors=factors, chances=chances, lengths=lengths, variance=variance
+    )

@@ -34,7 +34,9 @@ def solve(given: Given, work: Work) -> None:
         outcomes = len(model.counts[given.genre]) + 1
     # Each pair shares a denominator, so a slip in it is charged once.
     work.part("laplace_oov", work.part("laplace_seen", add_alpha(count, total, outcomes)) / (count + 1))
-    lidstone = (count + alpha) / (total + outcomes) if work.mistake("unscaled") else add_alpha(count, total, outcomes, alpha)
+    lidstone = (
+        (count + alpha) / (total + outcomes) if work.mistake("unscaled") else add_alpha(count, total, outcomes, alpha)
+    )
     work.part("lidstone_oov", work.part("lidstone_seen", lidstone) * alpha / (count + alpha))
 
     texts = model.documents[given.genre]

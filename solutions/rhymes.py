@@ -11,23 +11,23 @@ from grader.solutions.nlp import Overlap, f1
 FAMILIES = {
     "light": (
         "bite bright fight flight height kite knight might night right sight slight tight white write polite",
-        "eight weight lift freight lint straight",
+        "eight weight lift freight lint straight list heat",
     ),
     "cake": (
         "ache awake bake brake fake flake lake make mistake rake sake shake snake stake take wake",
-        "beak cape cook speak khaki leak",
+        "beak cape cook speak khaki leak back neck",
     ),
     "rain": (
         "brain cane chain crane drain gain grain lane main pain plain reign sane train vein explain",
-        "ran ruin mountain rail captain certain",
+        "ran ruin mountain rail captain certain raid brawn",
     ),
     "blue": (
         "chew clue crew drew flew glue grew queue shoe stew through true two who zoo canoe",
-        "sew blow plague tongue though toe",
+        "sew blow plague tongue though toe blur rogue",
     ),
     "care": (
         "air bear chair dare fair flair glare hair pair prayer rare share spare square stair where",
-        "are car ear fear were here",
+        "are car ear fear were here core cure",
     ),
 }
 ACTIVITIES = {
@@ -45,14 +45,22 @@ ACTIVITIES = {
 def draw(rng: Random) -> dict[str, object]:
     word = rng.choice(sorted(FAMILIES))
     rhymes, others = (words.split() for words in FAMILIES[word])
-    gold = rng.sample(rhymes, rng.randint(9, 15))
-    system = gold[rng.randint(2, 6) :] + rng.sample(others, rng.randint(1, 5))
+    # Precision and recall must be well apart, or their two means could not be told from each other.
+    missed, invented = rng.choice([(m, i) for m in range(1, 9) for i in range(1, 9) if abs(m - i) >= 3])
+    gold = rng.sample(rhymes, missed + rng.randint(3, 8))
+    system = gold[missed:] + rng.sample(others, invented)
     paraphrases = []
     for phrase in rng.sample(sorted(ACTIVITIES), rng.randint(4, 7)):
         accepted, odd = ACTIVITIES[phrase][0].split(), ACTIVITIES[phrase][1]
         paraphrases.append((phrase, accepted, rng.choice([*accepted, odd])))
     dictionary = rng.choice([200, 250, 400, 500, 800, 1000, 2000])
-    return {"word": word, "gold": sorted(gold), "system": sorted(system), "dictionary": dictionary, "paraphrases": paraphrases}
+    return {
+        "word": word,
+        "gold": sorted(gold),
+        "system": sorted(system),
+        "dictionary": dictionary,
+        "paraphrases": paraphrases,
+    }
 
 
 def solve(given: Given, work: Work) -> None:

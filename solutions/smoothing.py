@@ -24,7 +24,9 @@ def draw(rng: Random) -> dict[str, object]:
                 "unseen": rng.choice([word for word in model.words if word != context and word not in seen]),
                 "held_seen": rng.randint(3, 9),
                 "held_unseen": rng.randint(1, 2),
-                "discount": rng.choice([Rational(1, 2), Rational(1, 4), Rational(3, 4), Rational(2, 5), Rational(1, 5)]),
+                "discount": rng.choice(
+                    [Rational(1, 2), Rational(1, 4), Rational(3, 4), Rational(2, 5), Rational(1, 5)]
+                ),
             }
 
 
@@ -69,5 +71,7 @@ def solve(given: Given, work: Work) -> None:
     work.part("backoff_seen", model.backed_off(context, seen, kept))
     freed = given.discount * len(model.following[context]) / total
     pool = tokens - sum(model.unigrams[word] for word in model.following[context])
-    work.part("backoff_unseen", freed * Rational(model.unigrams[unseen], tokens if work.mistake("not_rescaled") else pool))
+    work.part(
+        "backoff_unseen", freed * Rational(model.unigrams[unseen], tokens if work.mistake("not_rescaled") else pool)
+    )
     work.show(model=model, count=count, total=total, V=size, N=tokens, unigram=unigram, freed=freed, pool=pool)

@@ -50,7 +50,13 @@ def draw(rng: Random) -> dict[str, object]:
     ]
     low = rng.choice([bound for bound in (20, 25, 30) if bound * len(gold) > 100])
     high = rng.choice([70, 75, 80, 90])
-    return {"tokens": tokens, "gold": gold, "predicted": sorted(predicted), "high": Rational(high, 100), "low": Rational(low, 100)}
+    return {
+        "tokens": tokens,
+        "gold": gold,
+        "predicted": sorted(predicted),
+        "high": Rational(high, 100),
+        "low": Rational(low, 100),
+    }
 
 
 def _sentence(rng: Random) -> tuple[list[str], list[Span]]:

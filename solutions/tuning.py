@@ -29,7 +29,9 @@ def draw(rng: Random) -> dict[str, object]:
 
 
 def solve(given: Given, work: Work) -> None:
-    chosen_on = given.test if work.mistake("tuned_on_test") else given.train if work.mistake("tuned_on_train") else given.dev
+    chosen_on = (
+        given.test if work.mistake("tuned_on_test") else given.train if work.mistake("tuned_on_train") else given.dev
+    )
     alpha = work.part("best_alpha", given.alphas[chosen_on.index(max(chosen_on))])
     reported = dict(zip(given.alphas, given.dev if work.mistake("dev_reported") else given.test, strict=True))
     work.part("test_score", reported.get(alpha))

@@ -29,7 +29,7 @@ def texts_render(variant: Variant, question: Question) -> Iterator[str]:
     (view,) = views(variant)
     texts = {f"mistakes.{name}": text for name, text in question.spec.mistakes.items()}
     for part in view.parts:
-        _ = part.ask, part.hint, part.solution, part.answer, part.figure
+        _ = part.ask, part.hint, part.solution, part.answer, part.figure, part.tokens
         spec, place = question.spec.parts[part.name], f"parts.{part.name}"
         texts |= {f"{place}.steps.{name}": step.refute for name, step in spec.steps.items()}
         texts |= {f"{place}.rubric.{name}": item.text for name, item in spec.rubric.items()}
@@ -84,11 +84,16 @@ def solution_earns_full_marks(variant: Variant, question: Question) -> Iterator[
             continue
         shown = KINDS[part.kind].typeset(question.key(part.name).value, part.form)
         if not _earns_full_marks(question, part.name, shown if shown.startswith("$") else to_text(shown)):
-            yield f"parts.{part.name}: the answer as the report shows it does not earn full marks. Loosen the tolerance."
+            yield (
+                f"parts.{part.name}: the answer as the report shows it does not earn full marks. Loosen the tolerance."
+            )
         if part.kind in ("number", "formula") and not question.key(part.name).entry.check:
             verdicts = {_earns_full_marks(question, part.name, text) for text in _values_shown(part)}
             if False in verdicts and True not in verdicts:
-                yield f"parts.{part.name}.solution: no value or chain in it earns full marks. Check its sums, and end it with {{{{ key }}}}."
+                yield (
+                    f"parts.{part.name}.solution: no value or chain in it earns full marks. "
+                    f"Check its sums, and end it with {{{{ key }}}}."
+                )
 
 
 def mistakes_are_diagnosed(variant: Variant, question: Question) -> Iterator[str]:
@@ -98,23 +103,36 @@ def mistakes_are_diagnosed(variant: Variant, question: Question) -> Iterator[str
             yield f"mistakes.{mistake}: the solver never asks about it. Call work.mistake({mistake!r}), or remove it."
         elif not is_recognisable(question, mistake):
             if not exempt:
-                yield f"mistakes.{mistake}: it cannot be told from the key or from another mistake. Change it, or the data."
+                yield (
+                    f"mistakes.{mistake}: it cannot be told from the key or from another mistake. "
+                    "Change it, or the data."
+                )
         else:
             work, answers = question.explore(frozenset([mistake])), {}
             for name in question.solved._entries:
                 if expected := question.expected(work, name):
                     answers[f"{question.exercise.name}.{name}"] = KINDS[question.form(name).kind].show(expected.value)
-            lost = [p for p in _marked(variant, answers).parts if p.answer and p.status not in (Status.CORRECT, Status.CARRIED)]
+            lost = [
+                p
+                for p in _marked(variant, answers).parts
+                if p.answer and p.status not in (Status.CORRECT, Status.CARRIED)
+            ]
             if [part.mistake for part in lost] != [mistake]:
                 found = ", ".join(f"{part.mistake or part.status} on {part.id}" for part in lost) or "no mistake"
-                yield f"mistakes.{mistake}: a student who makes it throughout is charged with {found}. Set it apart from those."
+                yield (
+                    f"mistakes.{mistake}: a student who makes it throughout is charged with {found}. "
+                    "Set it apart from those."
+                )
 
 
 def blank_earns_nothing(variant: Variant, question: Question) -> Iterator[str]:
     result = mark(variant, read_submission(sheet_files(variant)["answers.txt"].encode()))
     for part in result.parts:
         if part.status != Status.BLANK:
-            yield f"{part.id}: the blank answer file is marked {part.status}. In answers.txt, only comments may follow a name."
+            yield (
+                f"{part.id}: the blank answer file is marked {part.status}. "
+                "In answers.txt, only comments may follow a name."
+            )
 
 
 CHECKS = [texts_render, key_earns_full_marks, solution_earns_full_marks, mistakes_are_diagnosed, blank_earns_nothing]

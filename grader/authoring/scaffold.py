@@ -38,4 +38,6 @@ def new(course: Course, name: str, model: str | None) -> list[Path]:
     spec, solver = (bundled("templates") / "course" / f"exercise.{suffix}" for suffix in ("toml", "py"))
     if model:
         spec, solver = course.exercise(model).spec_path, course.exercise(model).solver_path
-    return _copy(course.folder, {f"exercises/{name}.toml": spec} | ({f"solutions/{name}.py": solver} if solver.exists() else {}))
+    return _copy(
+        course.folder, {f"exercises/{name}.toml": spec} | ({f"solutions/{name}.py": solver} if solver.exists() else {})
+    )

@@ -46,7 +46,9 @@ def _slip(question: Question, name: str, value: object, rng: Random, slips: dict
     if form.kind == "number":
         exact = Fraction(value.value).limit_denominator(200)  # type: ignore[attr-defined]
         top, bottom = exact.numerator + rng.choice([-1, 0, 1, 2]), exact.denominator + rng.choice([0, 1, 1, 2, 3])
-        text = printing.number(Fraction(top, bottom) if exact.denominator < 40 else exact * Fraction(rng.randint(5, 15), 10))
+        text = printing.number(
+            Fraction(top, bottom) if exact.denominator < 40 else exact * Fraction(rng.randint(5, 15), 10)
+        )
     elif form.kind in ("proof", "sentence"):
         words = text.replace(",", "").split()
         text = " ".join(rng.sample(words, len(words)))

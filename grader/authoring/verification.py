@@ -104,21 +104,28 @@ def _verify(course: Course, name: str, count: int, first: Workers, second: Worke
     findings.redraws = 1 - Fraction(len(drawn), sum(trial.draws for trial in drawn))
     findings.is_fixed = len({tuple(trial.keys.items()) for trial in drawn}) == 1 and not exercise.solver_path.exists()
     guesses = {part: _likely_answers([trial.keys[part] for trial in drawn]) for part in drawn[0].keys}
-    earned: dict[str, Counter[str]] = {part: Counter() for part in guesses}
+    earned = {part: dict.fromkeys(texts, Fraction(0)) for part, texts in guesses.items()}
     with _hash_seed("2"):
         outcomes = second.map(name, partial(_try_again, course.folder, name, guesses), list(trials))
         for (seed, trial), outcome in zip(trials.items(), outcomes, strict=True):
             if outcome is None or outcome[0] != trial.digest:
-                fault = "the same seed gave two different variants. Take all randomness from rng, and sort any set before use."
+                fault = (
+                    "the same seed gave two different variants. "
+                    "Take all randomness from rng, and sort any set before use."
+                )
                 findings.faults.setdefault(f"{exercise.solver_path}: {fault}", []).append(seed)
             elif seed != ORIGINAL:
                 for part, credits in outcome[1].items():
-                    earned[part].update(credits)
+                    earned[part] = {guess: total + credits[guess] for guess, total in earned[part].items()}
     for part, credits in earned.items():
         guess, total = max(credits.items(), key=lambda item: item[1], default=("", 0))
-        findings.parts.append(PartFigures(part, len({t.keys[part][0] for t in drawn}), guess, Fraction(total) / len(drawn)))
+        findings.parts.append(
+            PartFigures(part, len({t.keys[part][0] for t in drawn}), guess, Fraction(total) / len(drawn))
+        )
     worth = [Fraction(exercise.spec.parts[part.name].points) for part in findings.parts]
-    findings.blind_share = sum((p.share * w for p, w in zip(findings.parts, worth, strict=True)), Fraction(0)) / (sum(worth) or 1)
+    findings.blind_share = sum((p.share * w for p, w in zip(findings.parts, worth, strict=True)), Fraction(0)) / (
+        sum(worth) or 1
+    )
     return findings
 
 
@@ -149,7 +156,9 @@ def _try(folder: Path | None, name: str, seed: str) -> _Trial:
         variant, draws = _drawn(folder, name, seed)
         question, spec = variant._questions[name], variant._questions[name].exercise.spec_path
         for check in CHECKS:
-            faults += [fault if str(spec.parent.parent) in fault else f"{spec}: {fault}" for fault in check(variant, question)]
+            faults += [
+                fault if str(spec.parent.parent) in fault else f"{spec}: {fault}" for fault in check(variant, question)
+            ]
         keys = {}
         for part, item in question.spec.parts.items():
             if item.kind != "prose":

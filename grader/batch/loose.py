@@ -48,9 +48,12 @@ class Request:
         if self.assignment:
             return self.course.named_by_instructor(self.assignment)
         if not submission.assignment:
-            example = next((n for n in self.course.names() if not isinstance(self.course.spec(n), ExerciseSpec)), "NAME")
+            example = next(
+                (n for n in self.course.names() if not isinstance(self.course.spec(n), ExerciseSpec)), "NAME"
+            )
             raise BadFile(
-                f"This file does not name its assignment. Add a line like “assignment: {example}”, or pass --assignment."
+                "This file does not name its assignment. Add a line like “assignment: "
+                f"{example}”, or pass --assignment."
             )
         return self.course.assignment(submission.assignment)
 

@@ -55,6 +55,15 @@ def _start_worker() -> None:
     gc.enable()
 
 
+def process_pool(size: int) -> Executor:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # A spawned Python would otherwise import from the current folder, which in CI is a student's repository.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    return ProcessPoolExecutor(size, get_context("spawn"), _start_worker)
+
+
 def _limited(function: Callable[[J], R], seconds: float, job: J) -> R:
     # A watchdog thread in C: it ends the process even in the middle of one endless multiplication.
     faulthandler.dump_traceback_later(seconds, exit=True, file=_nowhere())
@@ -109,12 +118,7 @@ class Workers(AbstractContextManager["Workers"]):
                     singly = 2 * chunk * self._size  # any job in flight may be the culprit: try them one by one
 
     def _executor(self) -> Executor:
-        from concurrent.futures import ProcessPoolExecutor
-        from multiprocessing import get_context
-
-        # A spawned Python would otherwise import from the current folder, which in CI is a student's repository.
-        os.environ["PYTHONSAFEPATH"] = "1"
-        self._pool = self._pool or ProcessPoolExecutor(self._size, get_context("spawn"), _start_worker)
+        self._pool = self._pool or process_pool(self._size)
         return self._pool
 
     def close(self) -> None:

@@ -127,6 +127,10 @@ class Classroom(AbstractContextManager["Classroom"]):
     def assignment(self) -> Assignment:
         return self.setup.assignment
 
+    def forget_setup(self) -> None:
+        """Read the assignment and the course afresh on next use: another grader may have changed them."""
+        vars(self).pop("setup", None)
+
     def remember(self, name: str, path: Path) -> None:
         """Note where something is, in a way that survives a move of the class alone or of both together."""
         self.store.set(name, str(path.resolve()))
@@ -141,7 +145,7 @@ class Classroom(AbstractContextManager["Classroom"]):
         return next((p.resolve() for p in places if (p / "exercises" if name == "course" else p).exists()), None)
 
     def adopt_assignment(self) -> None:
-        """Take up changes to the assignment's file: points, dates and so on. If the file is gone, the stored copy stands."""
+        """Take up changes to the assignment's file, such as points. If the file is gone, the stored copy stands."""
         course, file = Course(self.setup.course), self._recall("assignment_file")
         if file or (not self.store.setting("assignment_file") and self.setup.name in course):
             current = course.named_by_instructor(str(file) if file else self.setup.name)
@@ -171,7 +175,10 @@ class Classroom(AbstractContextManager["Classroom"]):
         digest = hashlib.sha256(f"{__version__}{self.setup.spec}".encode())
         exercises = self.assignment._exercises.values()
         folders = sorted({exercise.solver_path.parent for exercise in exercises})
-        for path in [*(e.spec_path for e in exercises), *(p for folder in folders for p in sorted(folder.rglob("*.py")))]:
+        for path in [
+            *(e.spec_path for e in exercises),
+            *(p for folder in folders for p in sorted(folder.rglob("*.py"))),
+        ]:
             digest.update(path.read_bytes())
         return digest.hexdigest()[:16]
 
@@ -188,7 +195,9 @@ class Classroom(AbstractContextManager["Classroom"]):
         raise GraderError(f"{quote(name)} is not in this class." + (f" Did you mean {near}?" if near else ""))
 
     def data(self, student: str) -> dict[str, Any]:
-        return self.store.decode(self.store.value("SELECT data FROM variants WHERE student = ?", student), dict[str, Any])
+        return self.store.decode(
+            self.store.value("SELECT data FROM variants WHERE student = ?", student), dict[str, Any]
+        )
 
     def variant(self, student: str) -> Variant:
         label = self.store.value("SELECT variant FROM students WHERE id = ?", student)

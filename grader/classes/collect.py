@@ -60,7 +60,11 @@ class Collector:
         if source is None and PurePosixPath(found.name).suffix.lower() in SUFFIXES and not self.forced:
             yield from self._rows(found)
             return
-        if source and source.is_receipt and not re.search(rb"\w\.\w+\s*:", downloads.typed_text(found.name, found.data) or b""):
+        if (
+            source
+            and source.is_receipt
+            and not re.search(rb"\w\.\w+\s*:", downloads.typed_text(found.name, found.data) or b"")
+        ):
             return
         submission, fault = self._read(found)
         student, doubt = self._owner(found.name, source, submission)
@@ -96,8 +100,15 @@ class Collector:
             whose = f" The variant is {by_variant.id}'s." if by_variant else ""
             return None, f"{quote(submission.student)} is an unknown student, not on the roster.{whose} {_ASSIGN}"
         if claimed and named and claimed != named:
-            return None, f"Mismatch: the file is named for {named.id}, but its header says {claimed.id}. Grade it with --student."
-        return claimed or named, "" if claimed or named else "This file does not say whose it is. Grade it with --student."
+            return (
+                None,
+                f"Mismatch: the file is named for {named.id}, but its header says {claimed.id}. "
+                "Grade it with --student.",
+            )
+        return (
+            claimed or named,
+            "" if claimed or named else "This file does not say whose it is. Grade it with --student.",
+        )
 
     def _mismatch(self, student: Student, submission: Submission) -> str:
         claims = []
@@ -115,7 +126,9 @@ class Collector:
         parts = self.room.assignment._points
 
         def is_header(row: list[str]) -> bool:
-            return (len(row) > 1 and bool(part_columns(row, parts))) or {"identifier", "grade"} <= set(map(heading, row))
+            return (len(row) > 1 and bool(part_columns(row, parts))) or {"identifier", "grade"} <= set(
+                map(heading, row)
+            )
 
         if (table := read_table(found.data, found.name, is_header)) is None:
             raise BadFile(f"No column of this table is named for a part, like {next(iter(parts))}. Name them so.")
@@ -127,7 +140,10 @@ class Collector:
             submission, fault = self._read(row)
             people = list({s.id: s for name in response.names if (s := self.directory.find(name))}.values())
             if not people:
-                unknown = f"{quote(next(iter(response.names), ''))} is an unknown student, not on the roster. Correct the row."
+                unknown = (
+                    f"{quote(next(iter(response.names), ''))} is an unknown student, not on the roster. "
+                    "Correct the row."
+                )
                 yield Arrival(row.name, row.data, None, unknown)
                 continue
             claim = Submission(variant=submission.variant, student=people[-1].id)
@@ -137,7 +153,9 @@ class Collector:
         self._worksheet = name, table
         self.store.set("worksheet", encode(table))
         for _, row in table.rows:
-            if student := self.directory.one(table.cell(row, *EMAIL), "email") or self.directory.find(table.cell(row, *NAME)):
+            if student := self.directory.one(table.cell(row, *EMAIL), "email") or self.directory.find(
+                table.cell(row, *NAME)
+            ):
                 aliases = encode(student.aliases | {"moodle": participant(table, row)})
                 self.store.run("UPDATE students SET aliases = ? WHERE id = ?", aliases, student.id)
         self.directory = Directory(self.room.students())
@@ -153,7 +171,9 @@ class Collector:
         for number, row in table.rows:
             if number in times and (student := self.directory.one(participant(table, row), "moodle")):
                 last = "SELECT max(batch) FROM submissions WHERE student = ?1"
-                sql = f"UPDATE submissions SET handed_in = ?2 WHERE student = ?1 AND handed_in = '' AND batch = ({last})"
+                sql = (
+                    f"UPDATE submissions SET handed_in = ?2 WHERE student = ?1 AND handed_in = '' AND batch = ({last})"
+                )
                 self.store.run(sql, student.id, times[number])
                 self.store.touch(student.id)
 
@@ -168,7 +188,16 @@ class Collector:
             store.log(owner, f"{arrival.file} was handed in at {arrival.handed_in}")
         elif not seen or (arrival.handed_in and arrival.handed_in not in seen):
             store.run("INSERT OR IGNORE INTO contents VALUES (?, ?)", digest, arrival.data)
-            row = (owner, arrival.file, digest, self._batch, arrival.handed_in, arrival.late, arrival.fault, arrival.notice)
+            row = (
+                owner,
+                arrival.file,
+                digest,
+                self._batch,
+                arrival.handed_in,
+                arrival.late,
+                arrival.fault,
+                arrival.notice,
+            )
             store.run("INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
             store.log(owner, f"handed in {arrival.file}" + (f" at {arrival.handed_in}" if arrival.handed_in else ""))
             self.new += 1

@@ -85,7 +85,7 @@ def _chance(parts: list[str], holders: dict[str, int], others: int) -> float:
         together = -1
         for part in hits:
             together &= holders[part]
-        # Exercises are drawn independently, but an exercise's parts are not: trust the class's own count if it is higher.
+        # Exercises are drawn independently, but their parts are not: trust the class's own count if it is higher.
         apart = math.prod(holders[part].bit_count() / others for part in hits)
         alone = max(apart, (together.bit_count() - 1) / others) * math.comb(len(wrong), len(hits))
         if alone < 1 / len(exercises) or len(exercises) == 1:

@@ -5,7 +5,7 @@ from datetime import datetime
 from fractions import Fraction
 
 from grader.classes.classroom import Classroom, Student
-from grader.classes.decisions import Decision, answer_key, decide
+from grader.classes.decisions import Conflict, Decision, answer_key, decide
 from grader.classes.ledger import Ledger
 from grader.errors import GraderError, quote, suggest
 from grader.marking.result import points
@@ -20,18 +20,38 @@ def share_of(text: str, available: Fraction) -> Fraction:
 
 
 def override(
-    room: Classroom, student: Student, part_id: str, score: str | None, reason: str, who: str, seen: int | None = None
+    room: Classroom,
+    student: Student,
+    part_id: str,
+    score: str | None,
+    reason: str,
+    who: str,
+    seen: tuple[int, str] | None = None,
 ) -> None:
-    """Set a part's points, or with no `score` take an override back. It holds while the answer stays the same."""
+    """Set a part's points, or with no `score` take an override back. It holds while the answer stays the same.
+
+    `seen` is the decision and the answer that the marker was looking at.
+    """
     ledger = Ledger(room)
     parts = {part.id: part for part in ledger.standing(student).automatic or ledger.blank_parts()}
     if (part := parts.get(part_id.casefold())) is None:
         raise GraderError(f"{quote(part_id)} is not a part of this assignment. {suggest(part_id, parts)}")
+    if seen and seen[1] != answer_key(part.answer):
+        raise Conflict("The student has handed in another answer in the meantime, so your override was not saved.")
     if not reason.strip():
         raise GraderError("An override needs a reason. The student will see it.")
     decision = None if score is None else Decision(share=share_of(score, part.max_score), comment=reason.strip())
     event = f"override {'removed' if score is None else f'to {score} of {points(part.max_score)}'}: {reason.strip()}"
-    decide(room, part.id, answer_key(part.answer, student.id), decision, who=who, students=[student.id], event=event, seen=seen)
+    decide(
+        room,
+        part.id,
+        answer_key(part.answer, student.id),
+        decision,
+        who=who,
+        students=[student.id],
+        event=event,
+        seen=seen[0] if seen else None,
+    )
 
 
 def _time(text: str) -> str:

@@ -52,7 +52,9 @@ class Decisions:
 
     def __init__(self, room: Classroom, part: str | None = None) -> None:
         self._room, self._store = room, room.store
-        sql = "SELECT part, answer, max(id), content, who, at FROM decisions WHERE part = coalesce(?, part) GROUP BY 1, 2"
+        sql = (
+            "SELECT part, answer, max(id), content, who, at FROM decisions WHERE part = coalesce(?, part) GROUP BY 1, 2"
+        )
         self.saved = {(row[0], row[1]): self._saved(*row[2:]) for row in self._store.run(sql, part)}
         self._shares = {(part, item): Fraction(share) for part, item, share in self._store.run("SELECT * FROM rubric")}
         self._decided = {part for part, _ in self.saved}
@@ -82,7 +84,7 @@ class Decisions:
         if decision.share is not None:
             return decision.share
         rubric = self.rubric(part)
-        return min(Fraction(1), max(Fraction(0), sum((rubric.get(item, 0) for item in decision.items), Fraction(0))))
+        return min(Fraction(1), sum((rubric[item] for item in decision.items if item in rubric), Fraction(0)))
 
     def applied(self, student: str, part: PartResult) -> PartResult:
         """`part` with a person's mark, if it has one."""
@@ -125,6 +127,8 @@ def decide(
         if seen is not None and (latest := current(room, part, answer)) != seen:
             other = store.value("SELECT who FROM decisions WHERE id = ?", latest) or "Someone"
             raise Conflict(f"{other} has changed this mark in the meantime, so yours was not saved.")
-        store.run("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?)", part, answer, encode(decision), who, now(), undoes)
+        store.run(
+            "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?)", part, answer, encode(decision), who, now(), undoes
+        )
         for student in students:
             store.log(student, f"{part}: {event}", who)

@@ -41,7 +41,9 @@ def origin(path: str) -> Origin | None:
         if match := _CANVAS_ANONYMOUS.fullmatch(part):
             return Origin("canvas", late=bool(match[1]), prefix=part[: match.end(2)] if match[2] else "")
         if match := _CANVAS.fullmatch(part):
-            return Origin("canvas", match[1], match[3], late=bool(match[2]), prefix=part[: match.end(4)] if match[4] else "")
+            return Origin(
+                "canvas", match[1], match[3], late=bool(match[2]), prefix=part[: match.end(4)] if match[4] else ""
+            )
     return None
 
 

@@ -56,19 +56,25 @@ class Grading:
     def mark(self, *, everything: bool = False, students: list[str] | None = None) -> None:
         """Mark what is new, failed or out of date; or `everything`; or all that some `students` handed in."""
         edition, meant = self.room.edition, Decisions(self.room).meant()
-        rows = self.store.run("SELECT id, student, edition FROM submissions LEFT JOIN marks ON submission = id WHERE fault = ''")
+        rows = self.store.run(
+            "SELECT id, student, edition FROM submissions LEFT JOIN marks ON submission = id WHERE fault = ''"
+        )
         due = [id for id, who, marked in rows if (who in students if students else everything or marked != edition)]
         work = partial(_mark, self.room.setup, meant, False)
         outcomes = self.workers.each("Marking", work, len(due), lambda at: _job(self.room, due[at]))
         for batch in batches(zip(due, outcomes, strict=True)):
             with self.store.transaction():
-                self.store.set("markings", str(int(self.store.setting("markings") or 0) + 1))  # a running queue watches this
+                self.store.set(
+                    "markings", str(int(self.store.setting("markings") or 0) + 1)
+                )  # a running queue watches this
                 for id, marked in batch:
                     self._save(id, marked or _mark(self.room.setup, meant, True, _job(self.room, id)), edition)
 
     def _save(self, id: int, marked: _Marked, edition: str) -> None:
         store = self.store
-        student, file, old = store.run("SELECT student, file, parts FROM submissions LEFT JOIN marks ON submission = id WHERE id = ?", id)[0]
+        student, file, old = store.run(
+            "SELECT student, file, parts FROM submissions LEFT JOIN marks ON submission = id WHERE id = ?", id
+        )[0]
         self.problems += [Problem(file, note.message, note.for_student, note.line) for note in marked.notes]
         if old and old != marked.parts:
             keys = store.decode(store.value("SELECT keys FROM variants WHERE student = ?", student), Keys)
@@ -79,7 +85,13 @@ class Grading:
         if marked.keys:
             store.run("UPDATE variants SET keys = ? WHERE student = ?", encode(marked.keys), student)
         has_failed = not all(note.for_student for note in marked.notes)
-        store.run("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", id, "" if has_failed else edition, encode(marked.notes), marked.parts)
+        store.run(
+            "INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)",
+            id,
+            "" if has_failed else edition,
+            encode(marked.notes),
+            marked.parts,
+        )
         store.touch(student)
 
     def settle(self) -> list[Change]:
@@ -96,13 +108,20 @@ class Grading:
                     found = self._reasons.get(standing.attempt.id, {}) if standing.attempt else {}
                     reasons = [f"{part}: {why}" for part, why in found.items() if part not in by_hand]
                     if Fraction(lost) != standing.penalty:
-                        reasons.append(f"the late penalty went from {points(Fraction(lost) * 100)}% to {points(standing.penalty * 100)}%")
+                        reasons.append(
+                            f"the late penalty went from {points(Fraction(lost) * 100)}% to "
+                            f"{points(standing.penalty * 100)}%"
+                        )
                     if before != after or Fraction(lost) != standing.penalty:
                         total = "" if after is None else str(after)
-                        self.store.run("UPDATE students SET score = ?, penalty = ? WHERE id = ?", total, str(standing.penalty), id)
+                        self.store.run(
+                            "UPDATE students SET score = ?, penalty = ? WHERE id = ?", total, str(standing.penalty), id
+                        )
                         self.store.log(id, f"the score went from {_shown(before)} to {_shown(after)}")
                     if before is not None and (before != after or reasons):
-                        counted = f"{standing.attempt.file} now counts" if standing.attempt else "a person's mark changed"
+                        counted = (
+                            f"{standing.attempt.file} now counts" if standing.attempt else "a person's mark changed"
+                        )
                         changes.append(Change(standing.student, before, after, reasons or [counted]))
         return changes
 
@@ -131,7 +150,12 @@ def _mark(setup: Setup, meant: Meant, solver_failed: bool, job: _Job) -> _Marked
     if solver_failed:
         result = failed(variant, answers, job.student, FAILED)
         return _Marked(encode(result.parts), list(result._notes), None)
-    retyped = {part: found for part, answer in answers.items() if meant and (found := meant.get((part, answer_key(answer.text))))}
+    retyped = {
+        part: found
+        for part, answer in (answers if meant else {}).items()
+        for owner in ("", job.student)
+        if (found := meant.get((part, answer_key(answer.text, owner))))
+    }
     read = answers | {part: Answer(text, answers[part].line) for part, (text, _) in retyped.items()}
     result = mark_answers(variant, read, job.student, notes)
 
@@ -144,7 +168,9 @@ def _mark(setup: Setup, meant: Meant, solver_failed: bool, job: _Job) -> _Marked
     return _Marked(encode(parts), list(result._notes), keys_of(variant))
 
 
-def _differences(before: list[PartResult], after: list[PartResult], old_keys: Keys, keys: Keys) -> Iterator[tuple[str, str]]:
+def _differences(
+    before: list[PartResult], after: list[PartResult], old_keys: Keys, keys: Keys
+) -> Iterator[tuple[str, str]]:
     now = {part.id: part for part in after}
     for old in before:
         new = now.get(old.id)

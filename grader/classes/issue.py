@@ -50,7 +50,14 @@ def batches(items: Iterator[T], size: int = 100) -> Iterator[list[T]]:
 
 
 def issue(
-    name: str, roster: Path, folder: Path, course: Path | None, workers: Workers, *, seed: str | None, pdfs: bool = False
+    name: str,
+    roster: Path,
+    folder: Path,
+    course: Path | None,
+    workers: Workers,
+    *,
+    seed: str | None,
+    pdfs: bool = False,
 ) -> Issued:
     listed, table = read_roster(roster)
     if pdfs:
@@ -84,7 +91,9 @@ def _begin(room: Classroom, name: str, course: Path | None, seed: str | None) ->
     secret = secrets.token_hex(32) if seed is None else _derive(seed, "secret")
     if store.value("SELECT count(*) FROM students"):
         if Path(name).stem.casefold() != room.setup.name:
-            raise GraderError(f"{room.folder} is the class for “{room.setup.name}”. Give another assignment another --out.")
+            raise GraderError(
+                f"{room.folder} is the class for “{room.setup.name}”. Give another assignment another --out."
+            )
         if seed is not None and secret != store.setting("secret"):
             raise GraderError(f"{room.folder} was issued with another seed. Leave out --seed to add students to it.")
         return
@@ -110,13 +119,23 @@ def _newcomers(room: Classroom, listed: Sequence[Student]) -> list[Student]:
             known = directory.by_id.get(student.id)
             if known is None:
                 # The same person in another system's roster, unless this roster lists them under their old id as well.
-                others = [directory.one(value, system) for system, value in [("email", student.email), *student.aliases.items()]]
-                others += [directory.one(student.id, "id", "sis", "login"), directory.one(student.id.lstrip("0"), "number")]
+                others = [
+                    directory.one(value, system)
+                    for system, value in [("email", student.email), *student.aliases.items()]
+                ]
+                others += [
+                    directory.one(student.id, "id", "sis", "login"),
+                    directory.one(student.id.lstrip("0"), "number"),
+                ]
                 known = next((other for other in others if other and other.id not in ids), None)
             if known is None:
                 new.append(student._replace(variant=f"class-{_derive(secret, 'label', student.id)[:10]}"))
             else:
-                details = (student.name or known.name, student.email or known.email, encode(known.aliases | student.aliases))
+                details = (
+                    student.name or known.name,
+                    student.email or known.email,
+                    encode(known.aliases | student.aliases),
+                )
                 room.store.run("UPDATE students SET name = ?, email = ?, aliases = ? WHERE id = ?", *details, known.id)
     taken = {student.folder.casefold() for student in directory.by_id.values()}
     return [student._replace(folder=safe_name(student.id, taken)) for student in new]

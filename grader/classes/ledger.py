@@ -84,7 +84,9 @@ class Ledger:
         usable = [attempt for attempt in attempts if not attempt.fault]
         flags = [f"{attempt.file}: {attempt.fault}" for attempt in attempts if attempt.fault]
         if any(attempt.parts is None for attempt in usable):
-            return Standing(student, "pending", flags=("Not marked yet: run `grader grade --class`.",), attempts=len(usable))
+            return Standing(
+                student, "pending", flags=("Not marked yet: run `grader grade --class`.",), attempts=len(usable)
+            )
         if not usable:
             return self._by_hand(student, flags, attempts[-1] if attempts else None)
         options = [self._scored(student, attempt, flags, len(usable)) for attempt in usable]
@@ -94,9 +96,15 @@ class Ledger:
             # An attempt that is not fully marked may yet be the best, so it counts until it is.
             return max(reversed(options), key=lambda s: (total(s.parts) + s.undecided) * (1 - s.penalty))
         latest = options[-1]
-        rivals = [s.attempt.file for s in options[:-1] if s.attempt and latest.attempt and _together(s.attempt, latest.attempt)]
+        rivals = [
+            s.attempt.file
+            for s in options[:-1]
+            if s.attempt and latest.attempt and _together(s.attempt, latest.attempt)
+        ]
         if rivals and latest.attempt:
-            flags.append(f"{latest.attempt.file} was counted, but nothing shows that it is later than {', '.join(rivals)}.")
+            flags.append(
+                f"{latest.attempt.file} was counted, but nothing shows that it is later than {', '.join(rivals)}."
+            )
             return self._scored(student, latest.attempt, flags, len(usable))
         return latest
 
@@ -112,7 +120,9 @@ class Ledger:
         return Standing(student, state, automatic, parts, notes, tuple(flags), lost, attempt, attempts)
 
     def blank_parts(self) -> tuple[PartResult, ...]:
-        return tuple(PartResult(part, Status.BLANK, Fraction(0), worth) for part, worth in self.room.assignment._points.items())
+        return tuple(
+            PartResult(part, Status.BLANK, Fraction(0), worth) for part, worth in self.room.assignment._points.items()
+        )
 
     def _by_hand(self, student: Student, flags: list[str], attempt: Attempt | None) -> Standing:
         """A student with no usable file has a score only if a person has given marks."""

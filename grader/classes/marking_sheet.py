@@ -25,16 +25,35 @@ def export_queue(queue: Queue) -> tuple[str, int]:
             if (saved := decisions.saved.get((part, item.key), Saved())).decision:
                 continue
             (question, view), available = queue.view(item), item.mark.max_score
-            rubric = [f"{n}. {to_text(text)} ({points(shares[name] * available)})" for n, (name, text) in enumerate(view.rubric.items(), 1)]
-            texts = [to_text(f"{question.statement}\n\n{view.ask}"), to_text(f"{view.solution}\n\n{view.answer}"), "\n".join(rubric)]
-            rows.append([f"t{item.key}-{saved.id}", part, len(item.students), *texts, points(available), item.mark.answer, *[""] * 4])
+            rubric = [
+                f"{n}. {to_text(text)} ({points(shares[name] * available)})"
+                for n, (name, text) in enumerate(view.rubric.items(), 1)
+            ]
+            texts = [
+                to_text(f"{question.statement}\n\n{view.ask}"),
+                to_text(f"{view.solution}\n\n{view.answer}"),
+                "\n".join(rubric),
+            ]
+            rows.append(
+                [
+                    f"t{item.key}-{saved.id}",
+                    part,
+                    len(item.students),
+                    *texts,
+                    points(available),
+                    item.mark.answer,
+                    *[""] * 4,
+                ]
+            )
     return "\ufeff" + to_csv(rows), len(rows) - 1
 
 
 def import_queue(queue: Queue, path: Path, who: str) -> tuple[int, list[str]]:
     """Save each filled row. Returns how many were saved, and why each of the others was not."""
     try:
-        table = read_table(read_bytes(path, MAX_BYTES), path.name, lambda row: {"ticket", "part"} <= set(map(heading, row)))
+        table = read_table(
+            read_bytes(path, MAX_BYTES), path.name, lambda row: {"ticket", "part"} <= set(map(heading, row))
+        )
     except BadFile as error:
         raise GraderError(f"{path}: {error}") from None
     if table is None:
@@ -57,7 +76,9 @@ def _import_row(queue: Queue, table: Table, row: list[str], who: str) -> bool:
     if not (ticket := re.fullmatch(r"t([0-9a-f]+)-([0-9]{1,12})", table.cell(row, "ticket").lower())):
         raise GraderError("Its ticket has been changed. Copy the marks into a fresh export.")
     item = queue.item(table.cell(row, "part").lower(), ticket[1])
-    decision = queue.decision(item, ticked=_rubric_items(queue, item, ticked), score=score, meant=meant, comment=comment)
+    decision = queue.decision(
+        item, ticked=_rubric_items(queue, item, ticked), score=score, meant=meant, comment=comment
+    )
     if Decisions(queue.room, item.mark.id).saved.get((item.mark.id, item.key), Saved()).decision == decision:
         return False
     queue.save(item, decision, who, int(ticket[2]))

@@ -50,7 +50,9 @@ def _result(setup: Setup, job: Job, solver_failed: bool) -> Result:
         feedback = part.feedback
         for item in setup.assignment._part(part.id).rubric.values():
             try:
-                feedback = feedback.replace(item.text, variant._questions[part.id.partition(".")[0]].text(item.text, part.id))
+                feedback = feedback.replace(
+                    item.text, variant._questions[part.id.partition(".")[0]].text(item.text, part.id)
+                )
             except CourseError:
                 continue
         return replace(part, feedback=feedback)
@@ -112,7 +114,9 @@ def publish(room: Classroom, workers: Workers) -> Counter[str]:
     def make(at: int) -> Job:
         return job_for(room, ledger.standing(students[at]))
 
-    for at, written in enumerate(workers.each("Reports", partial(_write_report, room.setup, False), len(students), make)):
+    for at, written in enumerate(
+        workers.each("Reports", partial(_write_report, room.setup, False), len(students), make)
+    ):
         if not written:
             _write_report(room.setup, True, make(at))
     tally = Tally(room)

@@ -42,6 +42,7 @@ class Queue:
         """Gather the queue, unless no submission has been marked since the last time."""
         if (marked_at := self.store.setting("markings")) == self._marked_at:
             return
+        self.room.forget_setup()
         assignment = self.room.assignment
         shared = {part: rubric_is_shared(assignment, part) for part in assignment._points}
         self._items, self._ordered, self._marked_at = {part: {} for part in shared}, set(), marked_at
@@ -51,7 +52,9 @@ class Queue:
             for mark in standing.automatic:
                 if mark.id in shared and (mark.status in _WAITING or mark._marker):
                     own = answer_key(mark.answer, student)
-                    alone = mark.status == Status.ERROR or not shared[mark.id] or (mark.id, own) in ledger.decisions.saved
+                    alone = (
+                        mark.status == Status.ERROR or not shared[mark.id] or (mark.id, own) in ledger.decisions.saved
+                    )
                     key = own if alone else answer_key(mark.answer)
                     self._items[mark.id].setdefault(key, Item(key, mark)).students.append(student)
 
@@ -62,7 +65,11 @@ class Queue:
         """For each part that needs a person: how many different answers are marked, and how many there are."""
         self._load()
         done = {key for key, saved in Decisions(self.room).saved.items() if saved.decision}
-        return {part: (sum((part, key) in done for key in items), len(items)) for part, items in self._items.items() if items}
+        return {
+            part: (sum((part, key) in done for key in items), len(items))
+            for part, items in self._items.items()
+            if items
+        }
 
     def items(self, part: str) -> dict[str, Item]:
         """The part's answers, with like ones together."""
@@ -77,19 +84,25 @@ class Queue:
 
     def item(self, part: str, key: str) -> Item:
         if key not in (items := self.items(part)):
-            raise Conflict("This answer is no longer in the queue: the student has handed in another, or it was regraded.")
+            raise Conflict(
+                "This answer is no longer in the queue: the student has handed in another, or it was regraded."
+            )
         return items[key]
 
     def view(self, item: Item) -> tuple[QuestionView, PartView]:
         """The question as the first of the item's students had it."""
         (student,) = self.room.students("id = ?", item.students[0])
-        variant = variant_of(self.room.setup, Ledger(self.room, item.mark.id).standing(student), self.room.data(student.id))
+        variant = variant_of(
+            self.room.setup, Ledger(self.room, item.mark.id).standing(student), self.room.data(student.id)
+        )
         question = QuestionView(variant, item.mark.id.partition(".")[0], forgiving=True)
         return question, next(part for part in question.parts if part.id == item.mark.id)
 
     def comments(self, decisions: Decisions) -> list[str]:
         """Those given so far, the commonest first."""
-        used = Counter(saved.decision.comment for saved in decisions.saved.values() if saved.decision and saved.decision.comment)
+        used = Counter(
+            saved.decision.comment for saved in decisions.saved.values() if saved.decision and saved.decision.comment
+        )
         return [comment for comment, _ in used.most_common(30)]
 
     def decision(self, item: Item, *, ticked: list[str], score: str, meant: str, comment: str) -> Decision:
@@ -109,7 +122,9 @@ class Queue:
         if score.strip():
             share = share_of(score, item.mark.max_score)
             if share and len(item.students) > 1 and not is_prose:
-                raise GraderError("Several students wrote this, on different variants. Type what it means, or override each.")
+                raise GraderError(
+                    "Several students wrote this, on different variants. Type what it means, or override each."
+                )
             return Decision(share=share, comment=comment)
         if not rubric:
             raise GraderError("Give the points." if is_prose else "Type what was meant, or give the points.")
@@ -121,11 +136,26 @@ class Queue:
         before = decisions.saved.get((part, item.key), Saved()).decision
         event = "the mark was taken back"
         if decision:
-            given = f"marked {points(decisions.share(part, decision) * item.mark.max_score)} of {points(item.mark.max_score)}"
-            event = (f"read as {quote(decision.meant, 200)}" if decision.meant else given) + f" {decision.comment}".rstrip()
+            given = (
+                f"marked {points(decisions.share(part, decision) * item.mark.max_score)} of "
+                f"{points(item.mark.max_score)}"
+            )
+            event = (
+                f"read as {quote(decision.meant, 200)}" if decision.meant else given
+            ) + f" {decision.comment}".rstrip()
         rereads = any(made and made.meant for made in (before, decision))
         with self.store.transaction():
-            decide(self.room, part, item.key, decision, who=who, students=item.students, event=event, seen=seen, undoes=undoes)
+            decide(
+                self.room,
+                part,
+                item.key,
+                decision,
+                who=who,
+                students=item.students,
+                event=event,
+                seen=seen,
+                undoes=undoes,
+            )
             if rereads:
                 # In the same transaction, so that a reading is never stored without its marks.
                 Grading(self.room, self._workers).mark(students=item.students)
@@ -134,11 +164,16 @@ class Queue:
     def undo(self, who: str) -> Item:
         """Take back this marker's last mark, and return its item."""
         not_undone = "id NOT IN (SELECT undoes FROM decisions WHERE undoes IS NOT NULL)"
-        sql = f"SELECT id, part, answer FROM decisions WHERE who = ? AND undoes IS NULL AND {not_undone} ORDER BY id DESC LIMIT 1"
+        sql = (
+            f"SELECT id, part, answer FROM decisions WHERE who = ? AND undoes IS NULL AND {not_undone} ORDER BY "
+            "id DESC LIMIT 1"
+        )
         if not (rows := self.store.run(sql, who)):
             raise GraderError("You have no mark to undo.")
         id, part, key = rows[0]
-        trail = self.store.run("SELECT id, content, who FROM decisions WHERE part = ? AND answer = ? ORDER BY id", part, key)
+        trail = self.store.run(
+            "SELECT id, content, who FROM decisions WHERE part = ? AND answer = ? ORDER BY id", part, key
+        )
         if others := [by for later, _, by in trail if later > id and by != who]:
             raise Conflict(f"{others[-1]} has changed that mark since, so it was not undone.")
         earlier = [content for before, content, _ in trail if before < id]
@@ -154,7 +189,10 @@ class Queue:
             if (old := decisions.rubric(part).get(name)) is None:
                 raise GraderError(f"{quote(name)} is not an item of this rubric.")
             if points(old * available) != seen:
-                raise Conflict(f"Someone has changed this item to {points(old * available)} in the meantime, so yours was not saved.")
+                raise Conflict(
+                    f"Someone has changed this item to {points(old * available)} in the meantime, so yours "
+                    "was not saved."
+                )
             share: Fraction = share_of(score, available)
             self.store.run("INSERT OR REPLACE INTO rubric VALUES (?, ?, ?)", part, name, str(share))
             event = f"{part}: the rubric item {name} went from {seen} to {points(share * available)}"

@@ -43,7 +43,9 @@ def responses(table: Table, parts: Collection[str], needs_times: bool) -> Iterat
         raise BadFile("This table does not say whose each row is. Add a column called student or email.")
     for number, row in table.rows:
         if any(row[len(table.header) :]):
-            raise BadFile(f"Row {number} has more cells than the header. Put an answer that has a comma in double quotes.")
+            raise BadFile(
+                f"Row {number} has more cells than the header. Put an answer that has a comma in double quotes."
+            )
     times = read_times([(number, table.cell(row, *_TIME)) for number, row in table.rows], needs_times)
     for number, row in table.rows:
         names = [name for column in who if (name := table.cell(row, column))]
@@ -59,7 +61,9 @@ def read_times(cells: list[tuple[int, str]], needed: bool) -> dict[int, str]:
     month_first = any(int(match[3]) > 12 for match in numeric)
     try:
         if day_first == month_first and (doubtful := [m[0] for m in numeric if int(m[1]) != int(m[3])]):
-            raise BadFile(f"In the date {doubtful[0]} either the day or the month may be first. Write dates like 2027-01-15.")
+            raise BadFile(
+                f"In the date {doubtful[0]} either the day or the month may be first. Write dates like 2027-01-15."
+            )
         return {number: _time(number, text, day_first) for number, text in cells if text not in ("", "-")}
     except BadFile:
         if needed:
@@ -84,4 +88,6 @@ def _time(row: int, text: str, day_first: bool) -> str:
         a, b = (parse(spelt, dayfirst=first, default=datetime(2000 + n, n, n), tzinfos=_zone) for n in (1, 2))
         if a == b:
             return a.isoformat()
-    raise BadFile(f"Row {row}: the time “{text[:60]}” cannot be read. Write it like 2027-01-15 17:00, or add +01:00 for a zone.")
+    raise BadFile(
+        f"Row {row}: the time “{text[:60]}” cannot be read. Write it like 2027-01-15 17:00, or add +01:00 for a zone."
+    )

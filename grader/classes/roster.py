@@ -54,7 +54,9 @@ def _students(table: Table) -> list[Student]:
         if student is None:
             continue
         if not student.id or len(student.id) > _MAX_ID:
-            raise BadFile(f"Row {number} has {'too long a' if student.id else 'no'} student id. Mend the row, or remove it.")
+            raise BadFile(
+                f"Row {number} has {'too long a' if student.id else 'no'} student id. Mend the row, or remove it."
+            )
         if re.fullmatch(r"\d[.,]\d+[eE]\+\d+", student.id):
             raise BadFile(f"Row {number}: a spreadsheet has rounded the id to {student.id}. Format the column as text.")
         if students.setdefault(student.id, student) != student:

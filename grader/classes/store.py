@@ -73,7 +73,9 @@ class Store:
         if create:
             folder.mkdir(parents=True, exist_ok=True)
         elif not self.path.is_file():
-            raise GraderError(f"{folder} is not a class: it has no {FILE}. Check the path, or make one with `grader issue`.")
+            raise GraderError(
+                f"{folder} is not a class: it has no {FILE}. Check the path, or make one with `grader issue`."
+            )
         with self._translating():
             self._db = sqlite3.connect(self.path, timeout=60, isolation_level=None, check_same_thread=False)
         try:
@@ -91,7 +93,9 @@ class Store:
                     self.run(f"PRAGMA user_version = {FORMAT}")
                     self.run(f"PRAGMA application_id = {_APPLICATION}")
         if (found := self.value("PRAGMA user_version")) > FORMAT:
-            raise GraderError(f"{self.path} has format {found}, which is newer than this grader's ({FORMAT}). Upgrade the grader.")
+            raise GraderError(
+                f"{self.path} has format {found}, which is newer than this grader's ({FORMAT}). Upgrade the grader."
+            )
         if found < 1 or self.value("PRAGMA application_id") != _APPLICATION:
             raise self.damaged("it is empty, or is some other database")
         self.run("PRAGMA foreign_keys = ON")
@@ -111,9 +115,13 @@ class Store:
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             code = getattr(error, "sqlite_errorname", "")
             if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-                raise GraderError(f"{self.path} is in use by another grader. Try again when that has finished.") from None
+                raise GraderError(
+                    f"{self.path} is in use by another grader. Try again when that has finished."
+                ) from None
             if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-                raise GraderError(f"{self.path} cannot be written: the disk may be full. What was saved is safe.") from None
+                raise GraderError(
+                    f"{self.path} cannot be written: the disk may be full. What was saved is safe."
+                ) from None
             if code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
                 raise GraderError(f"{self.path} cannot be written: it or its folder is read-only.") from None
             raise self.damaged(error) from None

@@ -58,7 +58,11 @@ class Tally:
                 self.columns[part.id][1].append(raw - own)
             if part.status == Status.UNREADABLE and len(self.unreadable) < MAX_LISTED:
                 self.unreadable.append((student, part))
-        named = {(p.id.partition(".")[0], p.mistake): p.feedback for p in standing.parts if p.mistake and p.status != Status.CARRIED}
+        named = {
+            (p.id.partition(".")[0], p.mistake): p.feedback
+            for p in standing.parts
+            if p.mistake and p.status != Status.CARRIED
+        }
         self.mistakes.update(named.keys())
         self.examples = named | self.examples
         unexplained = (p for p in standing.automatic if p.status in (Status.WRONG, Status.PARTIAL) and not p.mistake)
@@ -81,7 +85,9 @@ class Tally:
         return find_copying(self.wrong, keys)
 
     def keys(self, student: str) -> Keys:
-        return self.room.store.decode(self.room.store.value("SELECT keys FROM variants WHERE student = ?", student), Keys)
+        return self.room.store.decode(
+            self.room.store.value("SELECT keys FROM variants WHERE student = ?", student), Keys
+        )
 
 
 def class_report(tally: Tally) -> str:
@@ -96,7 +102,9 @@ def class_report(tally: Tally) -> str:
 
     bins = Counter(min(9, int(score // 10)) for score in tally.scores)
     spread = figures.bars("score from, in %", "Students", {str(10 * at): bins[at] for at in range(10)})
-    plotted = {p.id: (p.earned, p.discrimination) for p in parts if p.earned is not None and p.discrimination is not None}
+    plotted = {
+        p.id: (p.earned, p.discrimination) for p in parts if p.earned is not None and p.discrimination is not None
+    }
     known = "SELECT 1 FROM submissions AS owned WHERE owned.digest = stray.digest AND owned.student IS NOT NULL"
     return page(
         course,
@@ -106,9 +114,13 @@ def class_report(tally: Tally) -> str:
         parts=parts,
         median=statistics.median(tally.scores) if tally.scores else None,
         spread=figures.drawn(spread, course),
-        quality=figures.drawn(figures.scatter("share of the points earned", "Discrimination", plotted), course) if plotted else "",
+        quality=figures.drawn(figures.scatter("share of the points earned", "Discrimination", plotted), course)
+        if plotted
+        else "",
         matches=[(match, evidence(match)) for match in matches[:MAX_LISTED]],
         match_count=len(matches),
-        strays=room.store.run(f"SELECT file, fault FROM submissions AS stray WHERE student IS NULL AND NOT EXISTS ({known})"),
+        strays=room.store.run(
+            f"SELECT file, fault FROM submissions AS stray WHERE student IS NULL AND NOT EXISTS ({known})"
+        ),
         most=MAX_LISTED,
     )

@@ -63,7 +63,9 @@ def _separated(text: str, is_header: Callable[[list[str]], bool]) -> Iterator[li
     reader = csv.reader(io.StringIO(text + "\n\0"), delimiter=max(",;\t|", key=width), skipinitialspace=True)
     rows = [[cell.strip() for cell in row] for row in reader]
     if rows.pop() != ["\0"]:
-        raise BadFile(f"Row {len(rows) + 1} opens a quotation mark that is never closed. Close it, or save the table again.")
+        raise BadFile(
+            f"Row {len(rows) + 1} opens a quotation mark that is never closed. Close it, or save the table again."
+        )
     yield rows
 
 
@@ -98,6 +100,8 @@ def to_csv(rows: Iterable[Sequence[object]]) -> str:
     # A spreadsheet set to split on ; or tab would find a new cell in the middle of this one, unless it is quoted.
     for row in rows:
         cells = map(as_text, row)
-        out.write(",".join(f'"{c.replace(chr(34), chr(34) * 2)}"' if re.search(r'[",;\t\r\n]', c) else c for c in cells))
+        out.write(
+            ",".join(f'"{c.replace(chr(34), chr(34) * 2)}"' if re.search(r'[",;\t\r\n]', c) else c for c in cells)
+        )
         out.write("\r\n")
     return out.getvalue()

@@ -13,7 +13,8 @@ PANEL = "Writing exercises"
 
 @app.command(rich_help_panel=PANEL)
 def init(
-    folder: Annotated[Path | None, typer.Argument(metavar="DIR", help="Where to make it.")] = None, course: CourseOption = None
+    folder: Annotated[Path | None, typer.Argument(metavar="DIR", help="Where to make it.")] = None,
+    course: CourseOption = None,
 ) -> None:
     """Make a private course with a working example, an assignment and a test."""
     from grader.authoring import scaffold
@@ -26,7 +27,9 @@ def init(
 @app.command(rich_help_panel=PANEL)
 def new(
     name: Annotated[str, typer.Argument(help="Lower-case letters, digits and _.")],
-    model: Annotated[str | None, typer.Option("--from", metavar="EXERCISE", help="Start from a copy of this one.")] = None,
+    model: Annotated[
+        str | None, typer.Option("--from", metavar="EXERCISE", help="Start from a copy of this one.")
+    ] = None,
     course: CourseOption = None,
 ) -> None:
     """Add a spec and a solver that already pass."""
@@ -41,8 +44,12 @@ def new(
 
 @app.command(rich_help_panel=PANEL)
 def verify(
-    name: Annotated[str | None, typer.Argument(help="An exercise or an assignment. The default is the whole course.")] = None,
-    variants: Annotated[int, typer.Option(min=1, max=100_000, metavar="N", help="How many to try of each exercise.")] = 40,
+    name: Annotated[
+        str | None, typer.Argument(help="An exercise or an assignment. The default is the whole course.")
+    ] = None,
+    variants: Annotated[
+        int, typer.Option(min=1, max=100_000, metavar="N", help="How many to try of each exercise.")
+    ] = 40,
     course: CourseOption = None,
 ) -> None:
     """Try many variants of each exercise, and report faults and weak parts."""

@@ -17,12 +17,16 @@ if TYPE_CHECKING:
 
 PANEL = "A class"
 StudentArgument = Annotated[str, typer.Argument(metavar="STUDENT", help="An id or an email address.")]
-TimeArgument = Annotated[str, typer.Argument(metavar="TIME", help="Like '2027-01-15 17:00'. A date alone means its end.")]
+TimeArgument = Annotated[
+    str, typer.Argument(metavar="TIME", help="Like '2027-01-15 17:00'. A date alone means its end.")
+]
 
 
 @app.command(rich_help_panel=PANEL)
 def issue(
-    assignment: Annotated[str, typer.Argument(help="An assignment, an exercise, or the path of an assignment's TOML file.")],
+    assignment: Annotated[
+        str, typer.Argument(help="An assignment, an exercise, or the path of an assignment's TOML file.")
+    ],
     roster: Annotated[Path, typer.Option(metavar="FILE", help="CSV or xlsx: student,name,email, or an LMS's export.")],
     out: Annotated[Path, typer.Option(metavar="CLASS", help="The class folder. Issuing again adds new students.")],
     seed: Annotated[str | None, typer.Option(help="Reproduces a class. Whoever guesses it has every key.")] = None,
@@ -76,12 +80,17 @@ def grade_class(
     return [Graded(collector.problems + grading.problems), *results]
 
 
-def _tell(room: "Classroom", new: int | None, changes: "list[Change]", states: Counter[str], dry_run: bool, quiet: bool) -> None:
+def _tell(
+    room: "Classroom", new: int | None, changes: "list[Change]", states: Counter[str], dry_run: bool, quiet: bool
+) -> None:
     from grader.classes.publish import CLASS_REPORT
     from grader.rendering.environment import page
 
     context = {"folder": room.folder, "class_report": CLASS_REPORT, "count": count}
-    say(page(room.setup.course, "graded.txt", new=new, changes=changes, states=states, dry_run=dry_run, **context), err=quiet)
+    say(
+        page(room.setup.course, "graded.txt", new=new, changes=changes, states=states, dry_run=dry_run, **context),
+        err=quiet,
+    )
 
 
 def _follow(room: "Classroom", student: str) -> None:
@@ -149,7 +158,9 @@ def received(folder: ClassArgument, student: StudentArgument, time: TimeArgument
 def history(
     folder: ClassArgument,
     student: StudentArgument,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write out every file that they handed in.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write out every file that they handed in.")
+    ] = None,
     course: CourseOption = None,
 ) -> None:
     """Show everything that has happened to one student's marks."""
@@ -175,14 +186,24 @@ class Target(StrEnum):
 
 @app.command(rich_help_panel=PANEL)
 def export(
-    source: Annotated[str, typer.Argument(metavar="CLASS|ASSIGNMENT", help="A class; for moodle-xml and qti, an assignment.")],
-    to: Annotated[Target, typer.Option(help="canvas, moodle: grades and feedback. gradescope: an autograder. Else: a quiz.")],
+    source: Annotated[
+        str, typer.Argument(metavar="CLASS|ASSIGNMENT", help="A class; for moodle-xml and qti, an assignment.")
+    ],
+    to: Annotated[
+        Target, typer.Option(help="canvas, moodle: grades and feedback. gradescope: an autograder. Else: a quiz.")
+    ],
     out: Annotated[
         Path | None, typer.Option(metavar="PATH", help="A folder, or the main file. Default: CLASS/exports, or here.")
     ] = None,
-    variants: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="For a quiz: variants of each exercise.")] = 20,
-    seed: Annotated[str | None, typer.Option(help="For a quiz: reproduces its variants, which are otherwise secret.")] = None,
-    column: Annotated[str | None, typer.Option(help="For grades: the gradebook's column, like 'Homework 1 (5520)'.")] = None,
+    variants: Annotated[
+        int, typer.Option(min=1, max=1000, metavar="N", help="For a quiz: variants of each exercise.")
+    ] = 20,
+    seed: Annotated[
+        str | None, typer.Option(help="For a quiz: reproduces its variants, which are otherwise secret.")
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(help="For grades: the gradebook's column, like 'Homework 1 (5520)'.")
+    ] = None,
     feedback: FeedbackOption = None,
     course: CourseOption = None,
 ) -> None:

@@ -42,10 +42,13 @@ def _percent(text: str) -> Fraction:
 @app.command(rich_help_panel="Start here")
 def grade(
     paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="PATH...", help="Answer files, folders or zips; for a class, tables too.")
+        list[Path] | None,
+        typer.Argument(metavar="PATH...", help="Answer files, folders or zips; for a class, tables too."),
     ] = None,
     class_: ClassOption = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write each report as HTML, Markdown and JSON.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each report as HTML, Markdown and JSON.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON, and nothing else.")] = False,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the results as JUnit XML.")] = None,
     fail_under: Annotated[
@@ -56,7 +59,9 @@ def grade(
     variant: VariantOption = None,
     feedback: FeedbackOption = None,
     student: Annotated[str | None, typer.Option(metavar="ID", help="With --class: whose the one file is.")] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="With --class: show what would change, and save nothing.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="With --class: show what would change, and save nothing.")
+    ] = False,
     course: CourseOption = None,
 ) -> None:
     """Mark answer files and give feedback. With --class and no PATH, regrade the class."""
@@ -68,13 +73,19 @@ def grade(
         from grader.cli.classes import grade_class
 
         if assignment or variant or out:
-            raise GraderError("A class has its own assignment, variants and reports. Leave out --assignment, --variant and --out.")
+            raise GraderError(
+                "A class has its own assignment, variants and reports. Leave out --assignment, --variant and --out."
+            )
         wanted = bool(as_json or junit or fail_under is not None or ci.on_github())
         graded = grade_class(
             class_, paths or [], course, feedback=level, student=student, dry_run=dry_run, records=wanted, quiet=as_json
         )
     elif not paths or dry_run or student:
-        raise GraderError("--dry-run and --student go with --class." if paths else "Name an answer file to grade, or a class with --class.")
+        raise GraderError(
+            "--dry-run and --student go with --class."
+            if paths
+            else "Name an answer file to grade, or a class with --class."
+        )
     else:
         templates = (*(() if as_json else ("report.txt",)), *(_REPORTS if out else ()))
         graded = _grade_loose(paths, Request(course, assignment, variant, level, templates, brief=bool(out)), out)
@@ -115,7 +126,9 @@ def _grade_loose(paths: list[Path], request: "Request", out: Path | None) -> "li
     return done
 
 
-def _conclude(graded: "Iterable[Graded]", course: Path | None, as_json: bool, junit: Path | None, bar: Fraction | None) -> int:
+def _conclude(
+    graded: "Iterable[Graded]", course: Path | None, as_json: bool, junit: Path | None, bar: Fraction | None
+) -> int:
     """Report the problems, write what CI wants, and return the exit status."""
     from grader.files import write
     from grader.formats import ci

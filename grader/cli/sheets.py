@@ -62,15 +62,21 @@ def sheet(
 
 def _has_answers(text: str) -> bool:
     lines = (line.strip() for line in text.splitlines())
-    return any(line and not line.startswith(("#", "assignment:", "variant:", "student:")) and line[-1] != ":" for line in lines)
+    return any(
+        line and not line.startswith(("#", "assignment:", "variant:", "student:")) and line[-1] != ":" for line in lines
+    )
 
 
 @app.command(rich_help_panel=PANEL)
 def key(
-    name: Annotated[str, typer.Argument(metavar="ASSIGNMENT|STUDENT", help="An assignment or, with --class, a student.")],
+    name: Annotated[
+        str, typer.Argument(metavar="ASSIGNMENT|STUDENT", help="An assignment or, with --class, a student.")
+    ],
     variant: VariantOption = None,
     class_: ClassOption = None,
-    pdf: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the worked solutions as a PDF instead.")] = None,
+    pdf: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the worked solutions as a PDF instead.")
+    ] = None,
     course: CourseOption = None,
 ) -> None:
     """Print an answer file that earns full marks."""

@@ -67,7 +67,9 @@ class Exercise:
             frames = traceback.extract_tb(error.__traceback__)
             lines = [frame.lineno for frame in frames if Path(frame.filename).name == self.solver_path.name]
             line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
-            cause = str(error) if isinstance(error, GraderError) else f"{type(error).__name__}: {error}. Mend the solver."
+            cause = (
+                str(error) if isinstance(error, GraderError) else f"{type(error).__name__}: {error}. Mend the solver."
+            )
             raise CourseError(f"{self.solver_path}{f', line {line}' if line else ''}: {cause}") from None
 
 

@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -63,7 +64,9 @@ class Question:
         for name in work._entries.keys() - parts.keys():
             raise CourseError(f"{solver_path}: work.part({name!r}) is no part in {spec_path}. {suggest(name, parts)}")
         for name in work._asked.keys() - self.spec.mistakes.keys():
-            raise CourseError(f"{solver_path}: work.mistake({name!r}) has no message. Add it to [mistakes] in {spec_path}.")
+            raise CourseError(
+                f"{solver_path}: work.mistake({name!r}) has no message. Add it to [mistakes] in {spec_path}."
+            )
         for name, part in parts.items():
             if name not in work._entries and part.kind not in ("prose", "proof"):
                 remedy = f"Call work.part({name!r}, ...) in {solver_path}, or give the part a `key`."
@@ -71,14 +74,12 @@ class Question:
         return work
 
     def explore(self, mistakes: frozenset[str], answers: Mapping[str, Any] | None = None, until: str = "") -> Work:
-        """A run with these mistakes and a student's values. Wrong methods can divide by zero: the run then ends there."""
+        """A run with these mistakes and a student's values. It ends early if a wrong method divides by zero."""
         if not answers and (known := self._runs.get(mistakes)) and known._until in ("", until):
             return known
         work = Work(mistakes, answers, until)
-        try:
+        with suppress(CourseError, Finished):
             self._solve(work)
-        except (CourseError, Finished):
-            pass
         if not answers:
             self._runs[mistakes] = work
         return work
@@ -91,7 +92,9 @@ class Question:
                 form = replace(form, names=tuple(steps), steps=steps)
             elif form.kind in ("choice", "table", "set", "sentence") and not form.names:
                 entry = self.solved._entries[name]
-                labels = tuple(map(str, entry.value)) if form.kind == "table" and isinstance(entry.value, Mapping) else ()
+                labels = (
+                    tuple(map(str, entry.value)) if form.kind == "table" and isinstance(entry.value, Mapping) else ()
+                )
                 yes_or_no = ("yes", "no") if str(entry.value) in ("True", "False") else ()
                 form = replace(form, names=entry.options or labels or yes_or_no)
             self._forms[name] = form
@@ -104,7 +107,8 @@ class Question:
         return {step: label for step, label in zip(order, string.ascii_uppercase, strict=False) if step in steps}
 
     def _steps(self, name: str) -> dict[str, Step]:
-        labels, steps = self.labels(name), {}
+        labels = self.labels(name)
+        steps: dict[str, Step] = {}
         for step_name, step in self.spec.parts[name].steps.items():
             direct = [labels[need] for need in step.needs]
             refute = partial(self.text, step.refute, f"parts.{name}.steps.{step_name}") if step.refute else None

@@ -51,6 +51,7 @@ class PartSpec(Struct, frozen=True):
     constraints: tuple[str, ...] = ()
     options: dict[str, str] | list[str] = []
     members: Literal["spans", "numbers", "words"] = "words"
+    tokens: str = ""
     count: Annotated[int, Meta(ge=1)] = 1
     optional: tuple[str, ...] = ()
     conditions: dict[str, str] = {}

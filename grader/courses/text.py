@@ -121,7 +121,9 @@ def check_syntax(source: str) -> None:
     try:
         _template(source)
     except jinja2.TemplateSyntaxError as error:
-        raise CourseError(f"line {error.lineno} of the text: {error.message}. Check its {{{{ }}}} and {{% %}}.") from None
+        raise CourseError(
+            f"line {error.lineno} of the text: {error.message}. Check its {{{{ }}}} and {{% %}}."
+        ) from None
 
 
 def fill(source: str, names: Mapping[str, Any]) -> str:

@@ -105,7 +105,9 @@ def unfairness(question: Question) -> str | None:
         if not is_recognisable(question, mistake):
             if mistake not in question.solved._asked:
                 return f"the solver never asked about the mistake “{mistake}”. Call work.mistake(), or remove it."
-            return f"the mistake “{mistake}” could not be told from the key or from another mistake. Change it, or draw()."
+            return (
+                f"the mistake “{mistake}” could not be told from the key or from another mistake. Change it, or draw()."
+            )
     return None
 
 
@@ -122,8 +124,14 @@ def is_recognisable(question: Question, mistake: str) -> bool:
         if ours is key:
             untouched.append(name)
         elif ours and _apart(question, name, ours, key):
-            others = ((other, question.expected(runs[other], name)) for other in entry.mistakes_before if other != mistake)
-            close = (other for other, value in others if value and value is not key and not _apart(question, name, ours, value))
+            others = (
+                (other, question.expected(runs[other], name)) for other in entry.mistakes_before if other != mistake
+            )
+            close = (
+                other
+                for other, value in others
+                if value and value is not key and not _apart(question, name, ours, value)
+            )
             if all(any(_shows(question, runs[other], earlier) for earlier in untouched) for other in close):
                 return True
     return False

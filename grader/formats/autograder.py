@@ -64,7 +64,9 @@ def _results(root: Path) -> Json:
     earlier = _earlier_scores(metadata)
     is_best = setup.assignment._spec.attempts == "best"
     standing = (max(earlier) if is_best else earlier[-1]) if earlier else 0
-    kept = f" Your earlier score, {points(Fraction(standing))}, stands." if earlier else " The score is 0 only until then."
+    kept = (
+        f" Your earlier score, {points(Fraction(standing))}, stands." if earlier else " The score is 0 only until then."
+    )
     try:
         student = _student(metadata, Directory(student for student, _ in bundle.students))
     except BadFile as error:
@@ -86,7 +88,11 @@ def _results(root: Path) -> Json:
 
 
 def _earlier_scores(metadata: Json) -> list[float]:
-    attempts = [a for a in metadata.get("previous_submissions") or [] if a.get("score") is not None and not a.get("autograder_error")]
+    attempts = [
+        a
+        for a in metadata.get("previous_submissions") or []
+        if a.get("score") is not None and not a.get("autograder_error")
+    ]
     return [float(a["score"]) for a in sorted(attempts, key=lambda a: datetime.fromisoformat(a["submission_time"]))]
 
 
@@ -96,13 +102,18 @@ def _student(metadata: Json, directory: Directory) -> Student:
     found = {
         student.id: student
         for user in users
-        if (student := directory.one(str(user.get("email") or ""), "email", "id", "login") or directory.one(str(user.get("sid") or ""), "id", "sis"))
+        if (
+            student := directory.one(str(user.get("email") or ""), "email", "id", "login")
+            or directory.one(str(user.get("sid") or ""), "id", "sis")
+        )
     }
     if len(found) > 1:
         raise BadFile("Each student has a variant of their own, so a group cannot be marked. Submit on your own.")
     if not found:
         who = ", ".join(str(user.get("email")) for user in users) or "This account"
-        raise BadFile(f"{who} is not on the roster of this autograder, so nothing was marked. Ask your instructor to add you.")
+        raise BadFile(
+            f"{who} is not on the roster of this autograder, so nothing was marked. Ask your instructor to add you."
+        )
     return next(iter(found.values()))
 
 
@@ -142,14 +153,18 @@ def _mark(setup: Setup, solver_failed: bool, job: _Job) -> Json:
     if solver_failed:
         result = failed(without_solvers(setup.assignment, student.variant, FAILED), job.answers, student.id, FAILED)
     else:
-        result = mark_answers(from_data(setup.assignment, student.variant, job.data), job.answers, student.id, job.notes)
+        result = mark_answers(
+            from_data(setup.assignment, student.variant, job.data), job.answers, student.id, job.notes
+        )
     for note in result._notes:
         print(note.message, file=sys.stderr)  # only staff see this
     return record(replace(result, _penalty=job.penalty), job.feedback)
 
 
 def _from_record(marked: Json) -> Json:
-    score, available, undecided, late = (Fraction(marked[key]) for key in ("score", "max_score", "undecided", "late_penalty"))
+    score, available, undecided, late = (
+        Fraction(marked[key]) for key in ("score", "max_score", "undecided", "late_penalty")
+    )
     lines = [f"{points(score)} of {points(available)} points."]
     lines += [f"{points(undecided)} of the points are still to be marked by a person."] * bool(undecided)
     lines += [f"This is after {points(late * 100)}% off for lateness."] * bool(late)

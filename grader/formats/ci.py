@@ -105,7 +105,9 @@ def _literal(text: str, limit: int = 400) -> str:
 
 def append_summary(records: list[Record], problems: list[Problem], course: Path | None) -> None:
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
-        text = page(course, "summary.md", records=records, problems=problems, literal=_literal, score=_score, Fraction=Fraction)
+        text = page(
+            course, "summary.md", records=records, problems=problems, literal=_literal, score=_score, Fraction=Fraction
+        )
         data = text.encode()
         if len(data) > MAX_SUMMARY_BYTES:
             data = data[:MAX_SUMMARY_BYTES].rpartition(b"\n")[0] + b"\n\nThe rest is cut off.\n"

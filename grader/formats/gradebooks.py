@@ -34,7 +34,9 @@ def _finals(room: Classroom, options: Options) -> tuple[list[Final], list[str]]:
     """The students whose marks are final, and a warning for each kind of the rest."""
     room.store.check_integrity()
     if not room.is_up_to_date:
-        raise GraderError(f"The course has changed since this class was graded. First run: grader grade --class {room.folder}")
+        raise GraderError(
+            f"The course has changed since this class was graded. First run: grader grade --class {room.folder}"
+        )
     room.set_feedback(options.feedback)
     refresh(room, options.workers)
     finals, held = [], {state: list[str]() for state in _HELD}
@@ -43,7 +45,9 @@ def _finals(room: Classroom, options: Options) -> tuple[list[Final], list[str]]:
             held[standing.state].append(standing.student.id)
         else:
             source = origin(standing.attempt.file) if standing.attempt else None
-            finals.append(Final(standing.student, score, source, room.folder / "reports" / f"{standing.student.folder}.html"))
+            finals.append(
+                Final(standing.student, score, source, room.folder / "reports" / f"{standing.student.folder}.html")
+            )
     return finals, [f"Left out: {_some(ids)} {_HELD[state]}." for state, ids in held.items() if ids]
 
 
@@ -59,7 +63,10 @@ def _id_in(system: str, final: Final) -> str:
 def _export(system: str, grades: str, finals: list[Final], warnings: list[str], name: Callable[[Final], str]) -> Export:
     reports = {path: final.report.read_bytes() for final in finals if (path := name(final))}
     if without := [final.student.id for final in finals if not name(final)]:
-        warnings = [*warnings, f"No feedback file for {_some(without)}: their work did not come as a file from {system.title()}."]
+        warnings = [
+            *warnings,
+            f"No feedback file for {_some(without)}: their work did not come as a file from {system.title()}.",
+        ]
     files: dict[str, str | bytes] = {f"{system}-grades.csv": grades, f"{system}-feedback.zip": zipped(reports)}
     return Export(files, [f"Final grades: {len(finals)}. Feedback files: {len(reports)}."], warnings)
 
@@ -93,7 +100,9 @@ def moodle(folder: str, options: Options) -> Export:
         else:
             rows = [["Email address", "ID number", "Full name", column]]
             rows += [[f.student.email, f.student.id, f.student.name, points(f.score)] for f in finals]
-            warnings.append("The class has seen no grading worksheet, so this CSV is for Grades > Import, matched by email.")
+            warnings.append(
+                "The class has seen no grading worksheet, so this CSV is for Grades > Import, matched by email."
+            )
 
     def name(final: Final) -> str:
         who = re.sub(r"[_/\\]", " ", final.student.name or "Participant").lstrip(".~ ")
@@ -113,7 +122,9 @@ def _filled_worksheet(sheet: Table, finals: list[Final], available: Fraction, wa
         final = by_number.get(participant(sheet, row)) or (by_id[named.id] if named else None)
         maximum, grade = sheet.cell(row, "maximumgrade"), ""
         if final and maximum and not re.fullmatch(r"\d+([.,]\d+)?", maximum):
-            raise GraderError(f"The worksheet's maximum grade, “{maximum}”, is not a number. Set the assignment to use points.")
+            raise GraderError(
+                f"The worksheet's maximum grade, “{maximum}”, is not a number. Set the assignment to use points."
+            )
         if final:
             scale = Fraction(maximum.replace(",", ".")) / available if maximum and available else 1
             grade = points(final.score * scale).replace(".", "," if "," in maximum else ".")

@@ -46,8 +46,12 @@ def bundle(folder: str, options: Options) -> Export:
             files |= files_under(course / part, f"course/{part}")
         if (course / "requirements.txt").is_file():
             files["course/requirements.txt"] = (course / "requirements.txt").read_bytes()
-    warnings = ["Students will see the solutions, and can then submit again. Consider --feedback hints."] * (level == "solutions")
+    warnings = ["Students will see the solutions, and can then submit again. Consider --feedback hints."] * (
+        level == "solutions"
+    )
     if unreachable := [student.id for student in students if not student.email]:
-        warnings.append(f"Gradescope names students by email, and the roster has none for {', '.join(unreachable[:20])}.")
+        warnings.append(
+            f"Gradescope names students by email, and the roster has none for {', '.join(unreachable[:20])}."
+        )
     note = f"Upload it under Configure Autograder. It knows {len(students)} students, and shows them {level}."
     return Export({"autograder.zip": zipped(files, executable=["setup.sh", "run_autograder"])}, [note], warnings)

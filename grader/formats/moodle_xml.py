@@ -28,10 +28,16 @@ def export(name: str, options: Options) -> Export:
             notes.append(f"The weights of {bank.name} are {scale} times its points: set its maximum mark in the quiz.")
         if bank.automatic:
             _text(SubElement(root, "question", type="category"), "category", path)
-            root.extend(_cloze(view, f"{bank.name} v{n}", bank.automatic, scale, made.level) for n, view in enumerate(bank.variants, 1))
+            root.extend(
+                _cloze(view, f"{bank.name} v{n}", bank.automatic, scale, made.level)
+                for n, view in enumerate(bank.variants, 1)
+            )
         if bank.essays:
             _text(SubElement(root, "question", type="category"), "category", f"{path} essays")
-            root.extend(_essay(view, f"{bank.name} essay v{n}", list(bank.essays), made.level) for n, view in enumerate(bank.variants, 1))
+            root.extend(
+                _essay(view, f"{bank.name} essay v{n}", list(bank.essays), made.level)
+                for n, view in enumerate(bank.variants, 1)
+            )
     indent(root)
     notes += made.notes("and answers typed as fractions or arithmetic")
     notes.append("Import with “Get category from file”, then add one random question from each category.")
@@ -97,7 +103,9 @@ def _field(question: Question, part: PartView, scale: int, level: str) -> str:
     key, hint = question.key(part.name).value, to_text(part.hint)
     if part.kind == "choice":
         # A choice is too easily hit by chance to name a mistake for it.
-        options = [f"={_inside_field(o)}" if o == key else f"%0%{_inside_field(o)}{feedback(hint)}" for o in part.form.names]
+        options = [
+            f"={_inside_field(o)}" if o == key else f"%0%{_inside_field(o)}{feedback(hint)}" for o in part.form.names
+        ]
         return f"{{{part.points * scale}:MULTICHOICE:{'~'.join(options)}}}"
 
     def band(quantity: Quantity) -> str:
@@ -108,6 +116,8 @@ def _field(question: Question, part: PartView, scale: int, level: str) -> str:
     slips: dict[str, list[str]] = {}
     for value, message in _mistakes(question, part) if level != "marks" else ():
         slips.setdefault(band(value), []).append(message)
-    named = [f"%0%{value}{feedback(' Another slip gives the same answer. '.join(texts))}" for value, texts in slips.items()]
+    named = [
+        f"%0%{value}{feedback(' Another slip gives the same answer. '.join(texts))}" for value, texts in slips.items()
+    ]
     alternatives = [f"={band(key)}", *named, *([f"%0%*{feedback(hint)}"] if feedback(hint) else [])]
     return f"{{{part.points * scale}:NUMERICAL:{'~'.join(alternatives)}}}"

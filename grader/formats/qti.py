@@ -17,7 +17,10 @@ _RESPONSE = "response1"
 
 def export(name: str, options: Options) -> Export:
     made = quiz.build(name, options)
-    ident, title = "grader_" + "".join(c if c.isascii() and c.isalnum() else "_" for c in made.assignment.name), made.assignment.title
+    ident, title = (
+        "grader_" + "".join(c if c.isascii() and c.isalnum() else "_" for c in made.assignment.name),
+        made.assignment.title,
+    )
     root = Element("questestinterop", xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
     section = SubElement(SubElement(root, "assessment", ident=ident, title=title), "section", ident="root_section")
     for bank in made.banks:
@@ -27,7 +30,9 @@ def export(name: str, options: Options) -> Export:
             group = SubElement(section, "section", ident=group_id, title=f"{bank.name}.{label}")
             selection = _nested(group, "selection_ordering", "selection")
             SubElement(selection, "selection_number").text = "1"
-            _nested(selection, "selection_extension", "points_per_item").text = quiz.decimal(quiz.worth(bank.variants[0], asked))
+            _nested(selection, "selection_extension", "points_per_item").text = quiz.decimal(
+                quiz.worth(bank.variants[0], asked)
+            )
             for n, view in enumerate(bank.variants, 1):
                 item = SubElement(group, "item", ident=f"{group_id}_v{n}", title=f"{bank.name}.{label} v{n}")
                 _fill(item, view, asked, asked[0] in bank.essays, made.level)
@@ -62,11 +67,16 @@ def _fill(item: Element, view: QuestionView, asked: list[str], is_essay: bool, l
     part = next(part for part in view.parts if part.name == asked[0])
     kind = "essay" if is_essay else "numerical" if part.kind == "number" else "multiple_choice"
     metadata = _nested(item, "itemmetadata", "qtimetadata")
-    for label, entry in {"question_type": f"{kind}_question", "points_possible": quiz.decimal(quiz.worth(view, asked))}.items():
+    for label, entry in {
+        "question_type": f"{kind}_question",
+        "points_possible": quiz.decimal(quiz.worth(view, asked)),
+    }.items():
         field = SubElement(metadata, "qtimetadatafield")
         SubElement(field, "fieldlabel").text, SubElement(field, "fieldentry").text = label, entry
     presentation, processing = SubElement(item, "presentation"), SubElement(item, "resprocessing")
-    SubElement(SubElement(processing, "outcomes"), "decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
+    SubElement(
+        SubElement(processing, "outcomes"), "decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal"
+    )
     factor = _factor(view, part) if kind == "numerical" else 1
 
     def after(part: PartView) -> str:
@@ -122,7 +132,9 @@ def _band(condition: Element, view: QuestionView, part: PartView, factor: int) -
 
 
 def _choices(presentation: Element, condition: Element, view: QuestionView, part: PartView) -> None:
-    choices = SubElement(SubElement(presentation, "response_lid", ident=_RESPONSE, rcardinality="Single"), "render_choice")
+    choices = SubElement(
+        SubElement(presentation, "response_lid", ident=_RESPONSE, rcardinality="Single"), "render_choice"
+    )
     for at, option in enumerate(part.form.names):
         _material(SubElement(choices, "response_label", ident=f"choice{at}"), escape(option))
     right = part.form.names.index(view.question.key(part.name).value)
@@ -130,7 +142,9 @@ def _choices(presentation: Element, condition: Element, view: QuestionView, part
 
 
 def _manifest(ident: str) -> Element:
-    manifest = Element("manifest", identifier=f"{ident}_manifest", xmlns="http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1")
+    manifest = Element(
+        "manifest", identifier=f"{ident}_manifest", xmlns="http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
+    )
     metadata = SubElement(manifest, "metadata")
     SubElement(metadata, "schema").text, SubElement(metadata, "schemaversion").text = "IMS Content", "1.1.3"
     SubElement(manifest, "organizations")
@@ -145,7 +159,12 @@ def _manifest(ident: str) -> Element:
 
 def _meta(ident: str, title: str, available: Fraction) -> Element:
     meta = Element("quiz", identifier=ident, xmlns="http://canvas.instructure.com/xsd/cccv1p0")
-    fields = {"title": title, "quiz_type": "assignment", "points_possible": quiz.decimal(available), "allowed_attempts": "1"}
+    fields = {
+        "title": title,
+        "quiz_type": "assignment",
+        "points_possible": quiz.decimal(available),
+        "allowed_attempts": "1",
+    }
     for tag, text in fields.items():
         SubElement(meta, tag).text = text
     return meta

@@ -43,7 +43,9 @@ def build(name: str, options: Options) -> Quiz:
     drawn = [views(from_seed(assignment, str(n), f"{prefix}{n}")) for n in range(1, options.variants + 1)]
     banks = []
     for variants in zip(*drawn, strict=True):
-        reasons = {part.name: why for view in variants for part in view.parts if (why := _obstacle(view.question, part))}
+        reasons = {
+            part.name: why for view in variants for part in view.parts if (why := _obstacle(view.question, part))
+        }
         names = [part.name for part in variants[0].parts]
         automatic, essays = [n for n in names if n not in reasons], {n: reasons[n] for n in names if n in reasons}
         banks.append(Bank(variants[0].name, variants[0].title, list(variants), automatic, essays))
@@ -53,7 +55,11 @@ def build(name: str, options: Options) -> Quiz:
 def _obstacle(question: Question, part: PartView) -> str:
     """Why a quiz system cannot mark the part as the grader does."""
     if part.kind not in ("number", "choice"):
-        return "prose" if part.kind == "prose" else f"the quiz cannot read {'' if part.kind == 'sentences' else 'a '}{part.kind}"
+        return (
+            "prose"
+            if part.kind == "prose"
+            else f"the quiz cannot read {'' if part.kind == 'sentences' else 'a '}{part.kind}"
+        )
     key = question.key(part.name)
     if key.entry.check:
         return "it has many right answers"
@@ -62,7 +68,10 @@ def _obstacle(question: Question, part: PartView) -> str:
     for other, entry in question.solved._entries.items():
         if other == part.name:
             break
-        if entry.check and question.expected(question.explore(frozenset(), {other: _changed(entry.value)}), part.name) is not key:
+        if (
+            entry.check
+            and question.expected(question.explore(frozenset(), {other: _changed(entry.value)}), part.name) is not key
+        ):
             return f"it depends on the student's own answer to {other}"
     return ""
 
@@ -70,7 +79,13 @@ def _obstacle(question: Question, part: PartView) -> str:
 def _changed(value: Any) -> Any:
     if isinstance(value, dict):
         return {label: cell + 1 for label, cell in value.items()}
-    return frozenset() if isinstance(value, set | frozenset) else () if isinstance(value, list | tuple | str) else value + 1
+    return (
+        frozenset()
+        if isinstance(value, set | frozenset)
+        else ()
+        if isinstance(value, list | tuple | str)
+        else value + 1
+    )
 
 
 def decimal(value: Fraction) -> str:

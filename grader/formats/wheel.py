@@ -37,7 +37,10 @@ def own_wheel() -> tuple[str, bytes]:
         "entry_points.txt": ["[console_scripts]", "grader = grader.cli:main"],
     }
     files |= {f"{stem}.dist-info/{name}": "\n".join([*lines, ""]).encode() for name, lines in about.items()}
-    digests = {name: base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=") for name, data in files.items()}
+    digests = {
+        name: base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
+        for name, data in files.items()
+    }
     record = "".join(f"{name},sha256={digests[name]},{len(data)}\n" for name, data in files.items())
     files[f"{stem}.dist-info/RECORD"] = f"{record}{stem}.dist-info/RECORD,,\n".encode()
     return f"{stem}-py3-none-any.whl", zipped(files)

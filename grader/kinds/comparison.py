@@ -61,9 +61,13 @@ def _read_key(key: str, tolerance: Tolerance) -> tuple[Form, Any]:
     text = clean(key)
     if text.startswith("{") and text.endswith("}"):
         are_words = re.fullmatch(r"\{[^\d()]*[^\W\d]{2}[^\d()]*\}", text) and not re.search(r"\bpi\b", text)
-        are_words = are_words or re.fullmatch(r"\{\s*[a-z](\s*,\s*[a-z])+\s*\}|\{\s*[a-df-z]\s*\}", text)
+        are_letters = re.fullmatch(r"\{\s*[a-z](\s*,\s*[a-z])+\s*\}|\{\s*[a-df-z]\s*\}", text)
         are_spans = re.fullmatch(r"\{(\s*[(<]\s*\d+\s*,\s*\d+\s*[)>]\s*,?)+\s*\}", text)
-        form = Form("set", members="words" if are_words else "spans" if are_spans else "numbers", tolerance=tolerance)
+        form = Form(
+            "set",
+            members="words" if are_words or are_letters else "spans" if are_spans else "numbers",
+            tolerance=tolerance,
+        )
         return form, read_answer(key, form)
     expr = read_chain(text, None)[-1][1]
     if names := variables(expr):

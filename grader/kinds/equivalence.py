@@ -72,7 +72,9 @@ def agree_roughly(answer: Expr, key: Expr, domain: Domain, tolerance: Tolerance)
     else:
         if ours[1].keys() == theirs[1].keys():
             scales = {theirs[1][term] / value for term, value in ours[1].items()}
-            return any(all(_close(a, b, scale, tolerance) for a, b in zip(ours, theirs, strict=True)) for scale in scales)
+            return any(
+                all(_close(a, b, scale, tolerance) for a, b in zip(ours, theirs, strict=True)) for scale in scales
+            )
     if all(tolerance.accepts(value, expected) for value, expected in values(answer, key, domain)):
         raise Unreadable("The decimals in this formula cannot be checked one by one. Write them as exact fractions.")
     return False
@@ -112,7 +114,8 @@ class _Expansion:
             case ("pow", ("e",), a):
                 return self.of(("exp", a))
             case ("pow", a, b) if not variables(b) and (power := evaluate(b)).denominator == 1 and abs(power) < 30:
-                return reduce(self._multiply, [self.of(a)[:: 1 if power > 0 else -1]] * abs(int(power)), (_ONE, _ONE))
+                base = self.of(a) if power > 0 else self.of(("div", Fraction(1), a))
+                return reduce(self._multiply, [base] * abs(int(power)), (_ONE, _ONE))
         return {frozenset({(expr if isinstance(expr, str) else self._atom(expr), 1)}): Fraction(1)}, _ONE
 
     def _atom(self, expr: Expr) -> str:

@@ -32,7 +32,9 @@ def from_solver(value: Any) -> Expr:
     if name in _FUNCTIONS:
         return (_FUNCTIONS[name], *map(from_solver, value.args))
     if value.free_symbols or not value.is_real:
-        raise CourseError(f"{value} is not a real number or a formula that students can type. Check for a division by 0.")
+        raise CourseError(
+            f"{value} is not a real number or a formula that students can type. Check for a division by 0."
+        )
     for argument in value.args:
         from_solver(argument)  # refuses a float inside
     return Approximate(str(value.evalf(60)))

@@ -58,7 +58,9 @@ class Number(Kind[Quantity]):
         if all(right):
             return RIGHT
         if any(right):
-            return wrong("One step of the chain is right and another is not, or is rounded too far. Each must be right.")
+            return wrong(
+                "One step of the chain is right and another is not, or is rounded too far. Each must be right."
+            )
         if expected and accepts(answer.value / 100, expected):
             return wrong("This is 100 times too large. A percentage needs its % sign.")
         if not form.allows(answer.value):

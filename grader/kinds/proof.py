@@ -18,7 +18,9 @@ class Proof(Kind[Order]):
 
     def read(self, text: str, form: Form) -> Order:
         body = re.sub(r"(?i)^(proof|order|answer|steps?)\s*[:=]", "", " ".join(words.lines(text)))
-        typed = [word for word in words.split(re.sub(r"[>.\-]|\b\d+[.)]", " ", body)) if word not in ("then", "step", "and")]
+        typed = [
+            word for word in words.split(re.sub(r"[>.\-]|\b\d+[.)]", " ", body)) if word not in ("then", "step", "and")
+        ]
         if len(typed) == 1 and typed[0].isalpha() and body.isupper():
             typed = list(typed[0])
         order = tuple(words.pick(word, form.names, "steps").upper() for word in typed)

@@ -90,9 +90,9 @@ def _listed(body: str, spans: bool) -> str:
     body = re.sub(r"\s*\n\s*|\s+and\s+", ", ", body).translate(str.maketrans("<>", "()"))
     body = re.sub(r"([{\[,])\s*,|,\s*(?=[}\]]$)", lambda match: match[1] or "", body)
     body = re.sub(r"(?<=[)\]])\s*(?=[(\[][^()\[\]]*,)", ", ", body)
-    if body.startswith("{") and body.endswith("}"):
-        body = body[1:-1]
-    elif body.startswith(("[", "(")) and re.fullmatch(r".\s*[(\[].*[)\]]\s*,?\s*[)\]]" if spans else r"\[.*\]", body):
+    if (body.startswith("{") and body.endswith("}")) or (
+        body.startswith(("[", "(")) and re.fullmatch(r".\s*[(\[].*[)\]]\s*,?\s*[)\]]" if spans else r"\[.*\]", body)
+    ):
         body = body[1:-1]
     if spans:
         return re.sub(r"(?<=\d)\s*(?:-|\.\.)\s*(?=\d)", ",", re.sub(r"(?<![\d(\[])(\d+\s*-\s*\d+)", r"(\1)", body))

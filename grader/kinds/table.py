@@ -62,15 +62,18 @@ class Table(Kind[Cells]):
     def adopt(self, value: Any, form: Form) -> Cells:
         if not isinstance(value, Mapping) or not value:
             raise CourseError(f"{value!r} is not a table. Give a dict from labels to numbers.")
-        return {words.pick(str(label), form.names, "options"): NUMBER.adopt(cell, form) for label, cell in value.items()}
+        return {
+            words.pick(str(label), form.names, "options"): NUMBER.adopt(cell, form) for label, cell in value.items()
+        }
 
     def release(self, value: Cells) -> Any:
         return {label: NUMBER.release(cell) for label, cell in value.items()}
 
     def possible(self, answer: Cells, key: Cells, form: Form) -> bool:
-        total, expected = (sum(cell.value for cell in cells.values()) for cells in (answer, key))
-        is_distribution = expected == 1 and form.bounds == (0, 1)
-        if is_distribution and abs(total - 1) > sum(form.tolerance.margin(cell.value) for cell in answer.values()):
+        total, expected = (sum((cell.value for cell in cells.values()), Fraction(0)) for cells in (answer, key))
+        rounding = sum((form.tolerance.margin(cell.value) for cell in answer.values()), Fraction(0))
+        is_distribution = expected == 1 and form.bounds == (Fraction(0), Fraction(1))
+        if is_distribution and abs(total - 1) > rounding:
             return False
         return all(NUMBER.possible(cell, key.get(label, _ZERO), form) for label, cell in answer.items())
 
@@ -84,7 +87,9 @@ def _cells(text: str) -> list[str]:
         grid = [split_outside_brackets(row.strip("|"), re.compile(r"\|")) for row in rows]
         rule = [index for index, row in enumerate(rows) if re.fullmatch(r"[|:\s-]+", row)]
         body = grid[rule[0] + 1 :] if rule else grid
-        across = rule == [1] and len(body) == 1 and len(body[0]) == len(grid[0]) and re.search(r"^\s*[\d.\\]", body[0][0])
+        across = (
+            rule == [1] and len(body) == 1 and len(body[0]) == len(grid[0]) and re.search(r"^\s*[\d.\\]", body[0][0])
+        )
         return [" = ".join(row).strip() for row in (zip(grid[0], body[0], strict=True) if across else body)]
     body_text = re.sub(r"([./]\d+),(?=\d*[./])", r"\1, ", "\n".join(rows))
     if both := re.fullmatch(r"\(([^()]+,[^()]+)\)\s*=\s*\((.+)\)", body_text):

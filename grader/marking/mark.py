@@ -112,7 +112,9 @@ def _mark_question(
     return values, marks
 
 
-def _record(question: Question, name: str, answer: Answer, value: Any, verdict: Mark, available: Fraction) -> PartResult:
+def _record(
+    question: Question, name: str, answer: Answer, value: Any, verdict: Mark, available: Fraction
+) -> PartResult:
     kind, is_read = KINDS[question.spec.parts[name].kind], value is not None
     return PartResult(
         id=f"{question.exercise.name}.{name}",

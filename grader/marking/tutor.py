@@ -87,7 +87,8 @@ class Tutor:
 
     def _suspects(self, name: str) -> dict[str, Expected]:
         """The mistakes, not yet charged, that would give this answer."""
-        key, suspects = self.question.key(name), {}
+        key = self.question.key(name)
+        suspects: dict[str, Expected] = {}
         for mistake in key.entry.mistakes_before:
             alone = frozenset([mistake])
             if mistake in self._charged or self._expected(name, alone, {}) is key:
@@ -113,7 +114,8 @@ class Tutor:
     def _shows_before(self, name: str, mistakes: frozenset[str]) -> bool:
         earlier = list(self.question.solved._entries)
         return any(
-            self._expected(part, mistakes, {}) is not self.question.key(part) and not self.question.key(part).entry.check
+            self._expected(part, mistakes, {}) is not self.question.key(part)
+            and not self.question.key(part).entry.check
             for part in earlier[: earlier.index(name)]
         )
 

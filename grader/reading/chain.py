@@ -10,7 +10,8 @@ from grader.reading.spelling import canonical_name, undress
 
 _EQUALS = re.compile(r"(?<![<>!/])(?:=>|->|[=~]+)|\b(?:is|equals|approx(?:imately)?|about|roughly)\b\.?|(?<=\D):")
 _ROUNDING_NOTE = re.compile(
-    r"(?i)\s*\(\s*(?:(?:to )?\d+ ?(?:s\.? ?f\.?|d\.? ?p\.?|sig\w*\.? fig\w*\.?|decimals?(?: places?)?)|rounded|approx\w*\.?)\s*\)$"
+    r"(?i)\(\s*(?:(?:to )?\d+ ?(?:s\.? ?f\.?|d\.? ?p\.?|sig\w*\.? fig\w*\.?|decimals?(?: places?)?)"
+    r"|rounded|approx\w*\.?)\s*\)$"
 )
 _HEDGE = re.compile(r"(?i)\b(or|not|no|maybe|either|between|than|least|most|unless|if)\b|n't")
 

@@ -50,7 +50,8 @@ def parse(text: str, names: Collection[str] | None = (), log_base: int | None = 
     """The tree of cleaned `text`. It may use the variables in `names`, or any if that is None."""
     if plain := _PLAIN.fullmatch(text):
         return _literal(plain[1]) if plain[2] is None else ("div", _literal(plain[1]), _literal(plain[2]))
-    return _parse(text, "value", names, log_base)
+    tree: Expr = _parse(text, "value", names, log_base)
+    return tree
 
 
 def parse_members(text: str, names: Collection[str] | None = ()) -> list[Expr]:
@@ -91,7 +92,9 @@ def _complaint(typed: str, text: str, error: UnexpectedInput) -> str:
     where = f"after {quote(text[max(0, place - 20) : place])}" if text[:place].strip() else "at the start"
     if found == ")" and unclosed < 0:
         return f"The closing bracket {where} has no opening bracket. Remove it, or add the other."
-    return f"{quote(text[place:], 12)} {where} cannot be read. {_HELP.get(found, 'Write it like 0.75, 3/4 or (1+2)/4.')}"
+    return (
+        f"{quote(text[place:], 12)} {where} cannot be read. {_HELP.get(found, 'Write it like 0.75, 3/4 or (1+2)/4.')}"
+    )
 
 
 def _resolve(tree: Any, names: Collection[str] | None, log_base: int | None, depth: int) -> Any:
@@ -142,7 +145,9 @@ def _check_neighbours(items: list[Any], at: int) -> None:
         if _shape(left) in ("number", "percent", "fraction"):
             raise Unreadable("Two numbers stand side by side. Put an operator between them; write 1 1/2 as 3/2 or 1.5.")
         if leading.denominator == 1 and not _is(items, at + 1, "OVER"):
-            raise Unreadable(f"It is not clear what the {leading} does. Write * before it for a product, or ^ for a power.")
+            raise Unreadable(
+                f"It is not clear what the {leading} does. Write * before it for a product, or ^ for a power."
+            )
     if _shape(left) == "number" and _shape(right) == "fraction" and {*map(_shape, right[1:])} == {"number"}:
         raise Unreadable("A number before a fraction may be a mixed number or a product. Put + or * between them.")
     if _is(items, at - 2, "OVER") and not _shape(left) == _shape(items[at - 3]) == "number":
@@ -189,7 +194,9 @@ class _Builder(Transformer[Token, Any]):
         arguments = [*items[1:], *([_literal(index)] if index else [])]
         if len(arguments) not in {"log": (1, 2), "binom": (2,), "root": (2,)}.get(function, (1,)):
             raise Unreadable(f"{function} is given the wrong number of values.")
-        return ("pow", arguments[0], ("div", Fraction(1), arguments[1])) if function == "root" else (function, *arguments)
+        return (
+            ("pow", arguments[0], ("div", Fraction(1), arguments[1])) if function == "root" else (function, *arguments)
+        )
 
     def bare_call(self, items: list[Any]) -> Expr:
         return ("bare", self.call(items))

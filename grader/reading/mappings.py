@@ -18,7 +18,9 @@ class _Pairs(list[tuple[str, Any]]):
 
 def json_entries(text: str) -> list[Entry]:
     try:
-        tree = json.loads(text, object_pairs_hook=_Pairs, parse_float=str, parse_int=str, parse_constant=str, strict=False)
+        tree = json.loads(
+            text, object_pairs_hook=_Pairs, parse_float=str, parse_int=str, parse_constant=str, strict=False
+        )
     except json.JSONDecodeError as error:
         raise BadFile(
             f"This is not valid JSON: {error.msg.lower()} (line {error.lineno}, column {error.colno}). "
@@ -44,7 +46,9 @@ def yaml_entries(text: str) -> list[Entry] | None:
             if isinstance(event, yaml.ScalarEvent):
                 typed = _source(text, event, event)
                 # In double quotes YAML would turn the \f of \frac into a form feed.
-                as_latex = event.style == '"' and re.search(r"(?<!\\)\\(frac|times|text|approx|alpha|right|binom)", typed)
+                as_latex = event.style == '"' and re.search(
+                    r"(?<!\\)\\(frac|times|text|approx|alpha|right|binom)", typed
+                )
                 stack[-1].append(typed[1:-1] if as_latex else "" if typed in ("~", "null") else event.value)
             elif isinstance(event, yaml.CollectionStartEvent):
                 stack.append([])

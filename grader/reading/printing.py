@@ -78,7 +78,10 @@ def _print(expr: Expr, tex: bool) -> tuple[str, int]:
         case ("mul", *factors):
             return (" \\cdot " if tex else "*").join(inner(factor, _PRODUCT) for factor in factors), _PRODUCT
         case ("div", a, b):
-            return f"\\frac{{{inner(a)}}}{{{inner(b)}}}" if tex else f"{inner(a, _PRODUCT)}/{inner(b, _POWER)}", _PRODUCT
+            return (
+                f"\\frac{{{inner(a)}}}{{{inner(b)}}}" if tex else f"{inner(a, _PRODUCT)}/{inner(b, _POWER)}",
+                _PRODUCT,
+            )
         case ("pow", a, b):
             return f"{inner(a, _ATOM)}^{{{inner(b)}}}" if tex else f"{inner(a, _ATOM)}^{inner(b, _ATOM)}", _POWER
         case ("factorial", a):

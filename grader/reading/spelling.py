@@ -59,7 +59,9 @@ def clean(text: str) -> str:
     if "\\" in text:
         text = _WRAPPER.sub(r" \1 ", text)
         text = re.sub(r"\\([A-Za-z]+|.)", lambda m: _COMMANDS.get(m[1], m[0]), text.replace("<\\s>", "</s>"))
-    return undress(text.replace("$", " ").replace("{,}", ",").replace("&=", "=").replace("&lt;", "<").replace("&gt;", ">"))
+    return undress(
+        text.replace("$", " ").replace("{,}", ",").replace("&=", "=").replace("&lt;", "<").replace("&gt;", ">")
+    )
 
 
 def undress(text: str) -> str:
@@ -88,7 +90,9 @@ def canonical_name(text: str) -> str:
 
 
 _TEX_ARGUMENT = r"\s*(\{[^{}]*\}|\d|[A-Za-z]+)"
-_WORD = re.compile(r"\\[A-Za-z]+|(?<=[\d.])[eE][+-]?\d+|([A-Za-z]+)(\s*_\s*(?:\{\s*\w+\s*\}|\d+|[A-Za-z]+)|\d+(?![\d.]))?")
+_WORD = re.compile(
+    r"\\[A-Za-z]+|(?<=[\d.])[eE][+-]?\d+|([A-Za-z]+)(\s*_\s*(?:\{\s*\w+\s*\}|\d+|[A-Za-z]+)|\d+(?![\d.]))?"
+)
 _BRACKETS = str.maketrans("{[}]", "(())")
 
 
@@ -127,7 +131,9 @@ def _digit_groups(text: str) -> str:
     def settle(match: re.Match[str]) -> str:
         digits = match[0]
         if re.search(r"log\s*\($", text[max(0, match.start() - 9) : match.start()]) and digits.count(",") == 1:
-            raise Unreadable(f"In log({digits}) the comma may be a decimal mark or give the base. Write log2(8) or log(2.5).")
+            raise Unreadable(
+                f"In log({digits}) the comma may be a decimal mark or give the base. Write log2(8) or log(2.5)."
+            )
         if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits):
             raise Unreadable(
                 f"{quote(digits)} is ambiguous: the comma may group thousands or be a decimal mark. "

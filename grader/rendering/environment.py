@@ -21,7 +21,9 @@ def _wrap(text: str, prefix: str, width: int = 100) -> str:
     lines = [
         piece
         for line in text.split("\n")
-        for piece in ([line] if len(line) < width or "   " in line else textwrap.wrap(line, width, break_on_hyphens=False))
+        for piece in (
+            [line] if len(line) < width or "   " in line else textwrap.wrap(line, width, break_on_hyphens=False)
+        )
     ]
     return "\n".join((prefix + line).rstrip() for line in lines)
 

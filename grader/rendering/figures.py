@@ -41,11 +41,16 @@ def lines(
     log_x: bool = False,
 ) -> Picture:
     """Named lines through points, with an optional marked point and a dashed level."""
-    along = (lambda x: math.log10(_float(x))) if log_x else _float
+
+    def along(x: Any) -> float:
+        return math.log10(_float(x)) if log_x else _float(x)
+
     points = {name: [(along(x), _float(y)) for x, y in pairs] for name, pairs in series.items()}
     xs, ys = zip(*(point for pairs in points.values() for point in pairs), strict=True)
     heights = [*ys, *([] if level is None else [_float(level)])]
-    x_ticks = list(range(math.floor(min(xs) + 1e-9), math.ceil(max(xs) - 1e-9) + 1)) if log_x else _ticks(min(xs), max(xs))
+    x_ticks = (
+        list(range(math.floor(min(xs) + 1e-9), math.ceil(max(xs) - 1e-9) + 1)) if log_x else _ticks(min(xs), max(xs))
+    )
     y_ticks = _ticks(min(heights), max(heights))
     x, y = _scale(x_ticks, _LEFT, _RIGHT), _scale(y_ticks, _BOTTOM, _TOP)
     return "plot", {
@@ -59,7 +64,13 @@ def lines(
 
 
 def curve(
-    x_label: str, name: str, function: Callable[[float], float], low: float, high: float, at: Any = None, level: Any = None
+    x_label: str,
+    name: str,
+    function: Callable[[float], float],
+    low: float,
+    high: float,
+    at: Any = None,
+    level: Any = None,
 ) -> Picture:
     """A function of a float, over a logarithmic axis."""
     xs = [low * (high / low) ** (step / 32) for step in range(33)]
@@ -75,7 +86,9 @@ def bars(x_label: str, name: str, heights: Mapping[Any, Any], marked: Iterable[A
     return "bars", {
         "x_label": x_label,
         "name": name,
-        "x_ticks": [(round(_LEFT + width * (at + 0.5), 1), label) for at, label in enumerate(heights) if at % every == 0],
+        "x_ticks": [
+            (round(_LEFT + width * (at + 0.5), 1), label) for at, label in enumerate(heights) if at % every == 0
+        ],
         "y_ticks": [(y(tick), f"{tick:g}") for tick in ticks],
         "width": round(width * 0.85, 1),
         "bars": [
@@ -123,13 +136,20 @@ def intervals(table: Mapping[str, Mapping[str, Any]], steps: Iterable[tuple[str,
 
 def matrix(labels: Sequence[str], rows: Sequence[Sequence[int]], marked: Iterable[tuple[int, int]] = ()) -> Picture:
     """A square table, shaded by count."""
-    return "matrix", {"labels": labels, "rows": rows, "most": max(map(max, rows)) or 1, "marked": set(map(tuple, marked))}
+    return "matrix", {
+        "labels": labels,
+        "rows": rows,
+        "most": max(map(max, rows)) or 1,
+        "marked": set(map(tuple, marked)),
+    }
 
 
 def overlap(sets: Mapping[str, Iterable[str]]) -> Picture:
     """Two sets, with what they share between them."""
     (left, a), (right, b) = ((name, set(members)) for name, members in sets.items())
-    return "overlap", {"groups": [(f"only {left}", sorted(a - b)), ("both", sorted(a & b)), (f"only {right}", sorted(b - a))]}
+    return "overlap", {
+        "groups": [(f"only {left}", sorted(a - b)), ("both", sorted(a & b)), (f"only {right}", sorted(b - a))]
+    }
 
 
 _FIGURES = {figure.__name__: figure for figure in (lines, curve, bars, spans, intervals, matrix, overlap)}
@@ -153,7 +173,9 @@ def draw_figure(question: Question, name: str, course: Path | None) -> Markup:
         if function not in _FIGURES:
             raise CourseError(f"this must call one of {', '.join(_FIGURES)}.")
         try:
-            return drawn(_call(f"_draw({arguments}")({"zip": zip, **question._names, "_draw": _FIGURES[function]}), course)
+            return drawn(
+                _call(f"_draw({arguments}")({"zip": zip, **question._names, "_draw": _FIGURES[function]}), course
+            )
         except CourseError:
             raise
         except Exception as error:  # the call is the author's code

@@ -14,7 +14,13 @@ _BLOCKS = {
     **{"list_item_close": "],", "bullet_list_close": ")\n\n", "ordered_list_close": ")\n\n", "table_close": ")\n\n"},
     **{"blockquote_open": "#pad(left: 1.5em)[", "blockquote_close": "]\n\n", "th_open": "[#strong[", "th_close": "]],"},
     **{"td_open": "[", "td_close": "],", "strong_open": "#strong[", "strong_close": "]", "em_open": "#emph["},
-    **{"em_close": "]", "heading_open": "#strong[", "heading_close": "]\n\n", "softbreak": " ", "hardbreak": "#linebreak()"},
+    **{
+        "em_close": "]",
+        "heading_open": "#strong[",
+        "heading_close": "]\n\n",
+        "softbreak": " ",
+        "hardbreak": "#linebreak()",
+    },
 }
 
 
@@ -41,7 +47,9 @@ def _maths(latex: str) -> str:
 
     # tylax passes the contents of \text on as markup, where <s> would be a label.
     converted = tylax.latex_to_typst(re.sub(r"\\text\{([^{}]*)\}", set_aside, latex)).replace("divides", "|")
-    return re.sub(r'#text\[W(\d+)\]|"W(\d+)"', lambda match: _string(words[int(match[1] or match[2])]), converted).strip()
+    return re.sub(
+        r'#text\[W(\d+)\]|"W(\d+)"', lambda match: _string(words[int(match[1] or match[2])]), converted
+    ).strip()
 
 
 def _typst(text: str) -> str:
@@ -53,7 +61,9 @@ def _typst(text: str) -> str:
                 header = next(end for end in range(at, len(blocks)) if blocks[end].type == "tr_close")
                 out.append(f"#table(columns: {sum(cell.type == 'th_open' for cell in blocks[at:header])},")
             elif token.type.startswith("math"):
-                out.append(f"${_maths(token.content)}$" if token.type == "math_inline" else f"$ {_maths(token.content)} $")
+                out.append(
+                    f"${_maths(token.content)}$" if token.type == "math_inline" else f"$ {_maths(token.content)} $"
+                )
             elif token.type in ("code_inline", "fence", "code_block"):
                 out.append(f"#raw({_string(token.content)})")
             else:

@@ -74,6 +74,14 @@ class PartView:
         return {label: self._question.text(text, place) for label, text in texts.items()}
 
     @property
+    def tokens(self) -> list[str]:
+        """The words that a span part's positions count, for choosing spans by clicking."""
+        if self._spec.tokens and self._spec.tokens not in self._question._names:
+            with self._question.exercise.reading(f"parts.{self.name}.tokens"):
+                raise CourseError(f"the data has no “{self._spec.tokens}”. Name the list of words.")
+        return list(map(str, self._question._names.get(self._spec.tokens, ())))
+
+    @property
     def hint(self) -> str:
         return self._text("hint")
 

@@ -37,8 +37,12 @@ class Score(NamedTuple):
     def _cleared(self, other: "Score") -> list[int]:
         """The coefficients, by rising power of α, of this score times both scores' denominators."""
         coefficients = [self.prior.p * other.prior.q]
-        for constant, slope in [(count, 1) for count in self.counts] + [(other.total, other.outcomes)] * len(other.counts):
-            coefficients = [constant * a + slope * b for a, b in zip([*coefficients, 0], [0, *coefficients], strict=True)]
+        for constant, slope in [(count, 1) for count in self.counts] + [(other.total, other.outcomes)] * len(
+            other.counts
+        ):
+            coefficients = [
+                constant * a + slope * b for a, b in zip([*coefficients, 0], [0, *coefficients], strict=True)
+            ]
         return coefficients
 
 
@@ -61,7 +65,9 @@ class NaiveBayes:
 
     def score(self, document: str, label: str) -> Score:
         counts = self.counts[label]
-        return Score(self.prior(label), tuple(counts[w] for w in document.split()), counts.total(), len(self.vocabulary))
+        return Score(
+            self.prior(label), tuple(counts[w] for w in document.split()), counts.total(), len(self.vocabulary)
+        )
 
     def posterior(self, document: str, alpha: Expr | int) -> dict[str, Expr]:
         scores = {label: self.score(document, label).at(alpha) for label in self.labels}

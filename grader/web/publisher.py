@@ -1,0 +1,58 @@
+"""Keeping the reports and the gradebook in step with the markers, in a process of its own so that nobody waits."""
+
+import sys
+import threading
+from concurrent.futures import BrokenExecutor
+from contextlib import AbstractContextManager
+from functools import partial
+from pathlib import Path
+
+from grader.batch.workers import Workers, process_pool
+from grader.classes.classroom import Classroom
+from grader.classes.publish import CLASS_REPORT, publish, refresh
+from grader.errors import GraderError
+
+_PAUSE = 0.5  # seconds in which further marks join the same round
+
+
+def _follow(folder: Path, course: Path | None) -> None:
+    with Classroom(folder, course) as room, Workers(isolated=False) as workers:
+        refresh(room, workers)
+        if not (folder / CLASS_REPORT).exists():
+            publish(room, workers)
+
+
+class Publisher(AbstractContextManager["Publisher"]):
+    def __init__(self, folder: Path, course: Path | None) -> None:
+        self._job = partial(_follow, folder, course)
+        self._pool = process_pool(1)
+        self._wanted, self._stopping = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+        self.soon()  # an earlier run may have been killed before it had followed up
+
+    def soon(self) -> None:
+        self._wanted.set()
+
+    def now(self) -> None:
+        try:
+            self._pool.submit(self._job).result()
+        except (OSError, BrokenExecutor) as error:
+            raise GraderError(f"The marks are saved, but the reports could not be written: {error}") from None
+
+    def _run(self) -> None:
+        while self._wanted.wait() and not self._stopping.wait(_PAUSE):
+            self._wanted.clear()
+            try:
+                self.now()
+            except GraderError as error:
+                print(f"grader: {error}", file=sys.stderr)
+
+    def __exit__(self, *exception: object) -> None:
+        self._stopping.set()
+        self._wanted.set()
+        self._thread.join()
+        try:
+            self.now()
+        finally:
+            self._pool.shutdown()
