@@ -15,7 +15,10 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>$|&~#@]|(?<!\w)_|_(?!\w)")
-_SPACED = set("=≈<>≤≥≪≫≠+−·⋅×∣→∝∈")
+_FORMULA = re.compile(r"\$\$([^$\n]*[^$\n\\])\$\$|\$([^$\n]*[^$\n\\])\$")
+_NOT_SIMPLE = re.compile(r"[\\`*\[<$|&_\x00-\x09\x0b-\x1f]|(?:^|\n)(?:[-+=#>~\s]|\d+[.)])|\s(?:\n|$)")
+_SLOT = re.compile(r"\\text\{([^{}\\]+)\}|(?<![\w.^\\])(?<![\^_a-z] )(\d+(?:\.\d+)?)(?![\w.])")
+_SPACED = set("=≈<>≤≥≪≫≠+−·⋅×÷∣→∝∈")
 
 
 def escape(text: str) -> str:
@@ -44,12 +47,26 @@ def tokens(text: str) -> "list[Token]":
 
 @lru_cache(maxsize=4096)
 def to_html(text: str) -> str:
+    if (simple := _simple_html(text)) is not None:
+        return f"<p>{simple}</p>\n"
     return str(_markdown().renderer.render(tokens(text), _markdown().options, {"maths": _typeset}))
 
 
 @lru_cache(maxsize=4096)
 def to_inline_html(text: str) -> str:
-    return str(_markdown().renderInline(text, {"maths": _typeset}))
+    return _simple_html(text) or str(_markdown().renderInline(text, {"maths": _typeset}))
+
+
+def _simple_html(text: str) -> str | None:
+    """The HTML of one paragraph of words and maths, which most texts are, at a tenth of the parser's cost."""
+    pieces = _FORMULA.split(text)
+    outline = "M".join(pieces[::3])
+    if not text or text.startswith("$$") or _NOT_SIMPLE.search(outline) or "$$$" in text:
+        return None
+    pieces[::3] = (html.escape(words, quote=False).replace('"', "&quot;") for words in pieces[::3])
+    pieces[1::3] = (_displayed(latex) if latex else "" for latex in pieces[1::3])
+    pieces[2::3] = (mathml(latex) if latex else "" for latex in pieces[2::3])
+    return "".join(pieces)
 
 
 def to_foreign_html(text: str, maths: Callable[[str, bool], str]) -> str:
@@ -59,22 +76,45 @@ def to_foreign_html(text: str, maths: Callable[[str, bool], str]) -> str:
 
 
 def _typeset(token: "Token") -> str:
-    if token.type == "math_inline":
-        return mathml(token.content)
-    return f'<span class="display">{mathml(token.content, display=True)}</span>'
+    return mathml(token.content) if token.type == "math_inline" else _displayed(token.content)
 
 
-@lru_cache(maxsize=8192)
+def _displayed(latex: str) -> str:
+    return f'<span class="display">{mathml(latex, display=True)}</span>'
+
+
 def mathml(latex: str, display: bool = False) -> str:
-    """MathML for `latex`: one element for each step of a chain, since browsers break lines only between elements."""
+    """Variants differ only in their numbers and words, so each shape of formula is converted once, and filled in."""
+    fillings: list[str] = []
+
+    def slot(match: re.Match[str]) -> str:
+        fillings.append(html.escape(match[1] or match[2]).replace(" ", "\xa0"))
+        return f"\\text{{7{len(fillings):03}07}}" if match[1] else f"7{len(fillings):03}07"
+
+    try:
+        shape = _convert(_SLOT.sub(slot, latex), display, len(latex) > 80)
+        filled, count = re.subn(r"(?<=>)7(\d{3})07(?=<)", lambda match: fillings[int(match[1]) - 1], shape)
+        if count == len(fillings):
+            return filled
+    except (CourseError, IndexError):
+        pass
+    return _convert(latex, display, len(latex) > 80)
+
+
+@lru_cache(maxsize=4096)
+def _convert(latex: str, display: bool, is_long: bool) -> str:
+    """One element for each step of a chain, since browsers break lines only between elements."""
     steps: list[list[str]] = [[]]
-    depth = 0
+    depth, previous = 0, ""
     for node in _tree(latex):
         sign = _characters(node) if node.tag == "mo" else ""
         depth += (sign == "(") - (sign == ")")
-        if sign in ("=", "≈") and steps[-1] and not depth:
+        if sign in ("=", "≈") and steps[-1] and not depth and (display or is_long):
             steps.append(["<mrow></mrow>"])
+        if sign == "−" and previous in ("=", "≈", "(", ","):
+            node.set("form", "prefix")
         steps[-1].append(_serialise(node))
+        previous = sign
     opening = '<math displaystyle="true">' if display else "<math>"
     return "<wbr>".join(f"{opening}{''.join(step)}</math>" for step in steps)
 
@@ -110,8 +150,10 @@ def _serialise(node: "Element") -> str:
     text = _characters(node)
     if node.tag == "mi" and len(text) > 1:
         return f'<mo lspace="0.17em" rspace="0.17em">{html.escape(text)}</mo>'
-    if text == "∣":
-        attributes += ' stretchy="false"'
+    if node.tag == "mi" and text in _SPACED:
+        return f"<mo>{html.escape(text)}</mo>"
+    if node.tag == "mo" and not attributes:
+        attributes = {"∣": ' stretchy="false"', "/": ' lspace="0" rspace="0"'}.get(text, "")
     return f"<{node.tag}{attributes}>{html.escape(text)}{''.join(map(_serialise, node))}</{node.tag}>"
 
 

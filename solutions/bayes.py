@@ -1,5 +1,6 @@
 """Naive Bayes with add-α smoothing."""
 
+from functools import lru_cache
 from math import prod
 from random import Random
 
@@ -7,6 +8,8 @@ from sympy import Integer, Rational
 
 from grader import Given, Work
 from grader.solutions.nlp import NaiveBayes, Score, draw_reviews
+
+_trained = lru_cache(NaiveBayes)  # solve runs once for every mistake, on the same data
 
 
 def draw(rng: Random) -> dict[str, object]:
@@ -27,7 +30,7 @@ def draw(rng: Random) -> dict[str, object]:
 
 
 def solve(given: Given, work: Work) -> None:
-    model, alpha = NaiveBayes(given.reviews), given.alpha
+    model, alpha = _trained(given.reviews), given.alpha
     target, rival, words = given.target, given.rival, given.document.split()
     scores = {label: model.score(given.document, label) for label in model.labels}
     if work.mistake("prior_by_tokens"):

@@ -1,5 +1,6 @@
 """Generating text with an unsmoothed bigram model."""
 
+from functools import lru_cache
 from math import prod
 from random import Random
 
@@ -9,6 +10,8 @@ from grader import Given, Work
 from grader.solutions.nlp import END, START, Bigrams, draw_corpus, mle
 
 Table = dict[str, dict[str, Expr]]
+
+_trained = lru_cache(Bigrams)  # solve runs once for every mistake, on the same data
 
 
 def draw(rng: Random) -> dict[str, object]:
@@ -44,7 +47,7 @@ def sample(table: Table, draws: list[Expr], skip_certain: bool = False) -> list[
 
 
 def solve(given: Given, work: Work) -> None:
-    model = Bigrams(given.corpus)
+    model = _trained(given.corpus)
     table = {previous: model.after(previous) for previous in model.following}
     row = table[given.word]
     if work.mistake("end_left_out"):

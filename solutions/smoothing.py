@@ -1,5 +1,6 @@
 """Add-1 smoothing, interpolation and backoff for a seen and an unseen bigram."""
 
+from functools import lru_cache
 from random import Random
 
 from sympy import Expr, Integer, Rational, symbols
@@ -9,6 +10,8 @@ from grader.solutions.nlp import END, Bigrams, add_alpha, draw_corpus
 
 L1, L2 = symbols("lambda_1 lambda_2")
 ENDS = [{L1: Integer(0), L2: Integer(1)}, {L1: Integer(1), L2: Integer(0)}]
+
+_trained = lru_cache(Bigrams)  # solve runs once for every mistake, on the same data
 
 
 def draw(rng: Random) -> dict[str, object]:
@@ -31,7 +34,7 @@ def draw(rng: Random) -> dict[str, object]:
 
 
 def solve(given: Given, work: Work) -> None:
-    model = Bigrams(given.corpus)
+    model = _trained(given.corpus)
     context, seen, unseen = given.context, given.seen, given.unseen
     count, total = model.count(context, seen), model.unigrams[context]
     bigram = Rational(count, model.unigrams[seen] if work.mistake("wrong_word_counted") else total)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from grader.courses.data import Given
 from grader.courses.exercise import Exercise
@@ -16,6 +16,7 @@ from grader.courses.work import Entry, Finished, Unmet, Work
 from grader.errors import CourseError, GraderError, suggest
 from grader.kinds import KINDS, read_answer
 from grader.kinds.base import Form, Judgement, Step
+from grader.kinds.exact import is_truth
 
 ORDERS = "$orders"  # in a variant's data: the order in which each proof's steps are shown
 
@@ -95,7 +96,7 @@ class Question:
                 labels = (
                     tuple(map(str, entry.value)) if form.kind == "table" and isinstance(entry.value, Mapping) else ()
                 )
-                yes_or_no = ("yes", "no") if str(entry.value) in ("True", "False") else ()
+                yes_or_no = ("yes", "no") if is_truth(entry.value) else ()
                 form = replace(form, names=entry.options or labels or yes_or_no)
             self._forms[name] = form
         return self._forms[name]
@@ -138,10 +139,22 @@ class Question:
             return None
         if entry.check is None and type(entry.value) is type(key.entry.value) and entry.value == key.entry.value:
             return key
+        if name not in work._adopted:
+            try:
+                work._adopted[name] = self._adopt(name, entry)
+            except GraderError:
+                work._adopted[name] = None
+        return cast(Expected | None, work._adopted[name])
+
+    def accepts(self, name: str, answer: Any, expected: Expected) -> bool:
+        """Whether `answer` would earn full marks, without the work of saying why not."""
+        form = self.form(name)
         try:
-            return self._adopt(name, entry)
+            if expected.entry.check is None:
+                return KINDS[form.kind].accepts(answer, expected.value, form)
+            return self.judge(name, answer, expected).credit == 1
         except GraderError:
-            return None
+            return False
 
     def _adopt(self, name: str, entry: Entry) -> Expected:
         form = self.form(name)
@@ -161,9 +174,9 @@ class Question:
         with self.exercise.solving():
             outcome = entry.check(answer)
             if not isinstance(outcome, Unmet):
-                if str(outcome) not in ("None", "True", "False"):
+                if outcome is not None and not is_truth(outcome):
                     raise CourseError(f"the check of {name} returned {outcome!r}. Return True, False or work.unmet().")
-                return "This does not meet the condition." if str(outcome) == "False" else None
+                return None if outcome is None or outcome else "This does not meet the condition."
         conditions = self.spec.parts[name].conditions
         place = f"parts.{name}.conditions.{outcome.condition}"
         if outcome.condition not in conditions:

@@ -79,11 +79,17 @@ def dec(value: Any, figures: int = 3) -> str:
     return exact if exact and len(exact.lstrip("-0.")) <= figures + 3 else printing.rounded(number, figures)
 
 
+def equals(value: Any, figures: int = 3) -> str:
+    """For maths: `= 0.4` or `≈ 0.538`, whichever is true."""
+    decimal = dec(value, figures)
+    sign = "=" if Fraction(decimal) == _fraction(value) else "\\approx"
+    return Markup(f"{sign} {tex(decimal)}")
+
+
 def approx(value: Any, figures: int = 3) -> str:
     """For maths: the exact value, then its decimal."""
-    exact, decimal = tex(value), dec(value, figures)
-    sign = "=" if Fraction(decimal) == _fraction(value) else "\\approx"
-    return exact if exact == tex(decimal) else Markup(f"{exact} {sign} {tex(decimal)}")
+    exact = tex(value)
+    return exact if exact == tex(dec(value, figures)) else Markup(f"{exact} {equals(value, figures)}")
 
 
 def _joined(sign: str) -> Any:
@@ -107,7 +113,9 @@ def _environment() -> jinja2.Environment:
         comment_start_string="{##",
         comment_end_string="##}",
     )
-    environment.filters.update(tex=tex, dec=dec, approx=approx, terms=_joined(" + "), factors=_joined(" \\cdot "))
+    environment.filters.update(
+        tex=tex, dec=dec, equals=equals, approx=approx, terms=_joined(" + "), factors=_joined(" \\cdot ")
+    )
     environment.globals.update(zip=zip)
     return environment
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from grader.kinds.exact import to_solver
+from grader.kinds.exact import is_truth, to_solver
 
 
 class Unmet(NamedTuple):
@@ -36,6 +36,7 @@ class Work:
         self._mistakes, self._answers, self._until = mistakes, answers or {}, until
         self._asked: dict[str, None] = {}
         self._entries: dict[str, Entry] = {}
+        self._adopted: dict[str, Any] = {}  # the entries as the engine compares them
         self._shown: dict[str, Any] = {}
         self._acceptable = True
 
@@ -54,12 +55,12 @@ class Work:
         """
         if name in self._entries:
             raise ValueError(f"work.part({name!r}) is called twice. Call it once")
-        self._entries[name] = Entry(value, check, tuple(map(str, options)), tuple(self._asked))
+        self._entries[name] = Entry(value, check, tuple(map(str, options)) if options else (), tuple(self._asked))
         if name == self._until:
             raise Finished
         if name in self._answers:
-            return self._answers[name] in ("yes", "true") if str(value) in ("True", "False") else self._answers[name]
-        return to_solver(Fraction(value)) if type(value) in (int, Fraction) else value
+            return self._answers[name] in ("yes", "true") if is_truth(value) else self._answers[name]
+        return to_solver(value) if type(value) in (int, Fraction) else value
 
     def show(self, **values: Any) -> None:
         """Make values available to the spec's texts."""

@@ -81,6 +81,9 @@ class Kind(ABC, Generic[V]):
     def adopt(self, value: Any, form: Form) -> V:
         """The value for what a solver gave. Raises CourseError."""
 
+    def accepts(self, answer: V, key: V, form: Form) -> bool:
+        return self.judge(answer, key, form).credit == 1
+
     def release(self, value: V) -> Any:
         """`value` as a solver takes it."""
         return value

@@ -10,6 +10,11 @@ from grader.reading.spelling import canonical_name
 _FUNCTIONS = {"log": "ln", "exp": "exp", "Abs": "abs", "factorial": "factorial", "binomial": "binom"}
 
 
+def is_truth(value: Any) -> bool:
+    """Whether `value` is true or false, as Python or sympy says it."""
+    return type(value).__name__ in ("bool", "BooleanTrue", "BooleanFalse")
+
+
 def from_solver(value: Any) -> Expr:
     if getattr(value, "is_Rational", False):
         return Fraction(value.p, value.q)
@@ -63,11 +68,11 @@ def _product(factors: tuple[Any, ...]) -> Expr:
     return ("neg", tree) if negative else tree
 
 
-def to_solver(expr: Expr) -> Any:
+def to_solver(expr: Expr | int) -> Any:
     """The sympy value of `expr`, built from its constructors: no text is involved."""
     import sympy
 
-    if isinstance(expr, Fraction):
+    if isinstance(expr, int | Fraction):
         return sympy.Rational(expr.numerator, expr.denominator)
     if isinstance(expr, str):
         return sympy.Symbol(expr)

@@ -52,6 +52,10 @@ class Number(Kind[Quantity]):
             return f"${printing.latex(exact)}$"
         return f"${printing.latex(exact)} {sign} {printing.latex_digits(decimal)}$"
 
+    def accepts(self, answer: Quantity, key: Quantity, form: Form) -> bool:
+        accepts = form.tolerance.accepts
+        return accepts(answer.value, key.value) and all(accepts(value, key.value) for value in answer.earlier)
+
     def judge(self, answer: Quantity, key: Quantity, form: Form) -> Judgement:
         accepts, expected = form.tolerance.accepts, key.value
         right = [accepts(value, expected) for value in (*answer.earlier, answer.value)]
@@ -78,6 +82,8 @@ class Number(Kind[Quantity]):
 
     def adopt(self, value: Any, form: Form) -> Quantity:
         expr = from_solver(value)
+        if type(expr) is Fraction:
+            return Quantity(expr, expr)
         if variables(expr):
             raise CourseError(f'{value} has variables, but the part is a number. Set kind = "formula".')
         return Quantity(evaluate(expr), expr)

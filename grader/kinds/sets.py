@@ -57,7 +57,7 @@ class Set(Kind[Members]):
         if not extra and not missing:
             return RIGHT
         complaints = [f"Not in the set: {escape(_list(extra))}."] * bool(extra)
-        complaints += [f"{len(missing)} {'is' if len(missing) == 1 else 'are'} missing."] * bool(missing)
+        complaints += [f"{len(missing)} {'member is' if len(missing) == 1 else 'members are'} missing."] * bool(missing)
         return Judgement(Fraction(len(key) - len(missing), len(key) + len(extra)), " ".join(complaints))
 
     def adopt(self, value: Any, form: Form) -> Members:

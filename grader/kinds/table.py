@@ -45,7 +45,7 @@ class Table(Kind[Cells]):
         bad = [
             label
             for label in labels
-            if label in answer and not NUMBER.judge(answer[label], key.get(label, _ZERO), form).credit
+            if label in answer and not NUMBER.accepts(answer[label], key.get(label, _ZERO), form)
         ]
         if not bad and not missing:
             return RIGHT

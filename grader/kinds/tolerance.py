@@ -41,7 +41,9 @@ class Tolerance:
         margin = self.margin(key)
         if type(value) is Approximate or type(key) is Approximate:
             margin += abs(key) * SLACK
-        return abs(value - key) <= margin
+        # |value - key| <= margin in whole numbers, which skips Fraction's reductions.
+        gap = abs(value.numerator * key.denominator - key.numerator * value.denominator)
+        return gap * margin.denominator <= margin.numerator * value.denominator * key.denominator
 
     def decimal(self, key: Fraction) -> str:
         """A short decimal that the band accepts or, under `exact`, a close one."""

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from grader.courses.question import Expected, Question
 from grader.courses.work import Work
-from grader.errors import GraderError
 from grader.kinds import KINDS
 from grader.kinds.status import Status
 
@@ -32,7 +31,7 @@ class Tutor:
         solved = question.solved._entries
         self.order = [name for name in {**solved, **answers} if name in answers]
         self._last = next((name for name in reversed(self.order) if name in solved), "")
-        self._runs: list[tuple[frozenset[str], Values, Work]] = []
+        self._runs: dict[frozenset[str], list[tuple[Values, Work]]] = {}
         self._chosen: Values = {}  # answers to parts with many right answers: later parts are about these
         self._typed: Values = {}  # the digits of each answer that is not exactly the key
         self._matched: Values = {}  # the exact value behind each answer that is not right
@@ -65,21 +64,23 @@ class Tutor:
         """A mark for an answer that repeats a charged mistake, or follows from the student's earlier values."""
         singles = [frozenset([mistake]) for mistake in self._charged]
         credit = Fraction(self.question.spec.parts[name].carry)
-        for values in self._value_sets():
+        for values in self._value_sets(name):
             for mistakes in dict.fromkeys([*singles, _NONE, frozenset(self._charged)]):
                 expected = self._expected(name, mistakes, values)
                 if expected is None or not self._matches(name, expected):
                     continue
+                if mistakes and self._same(name, expected, self._expected(name, _NONE, values)):
+                    continue  # the mistake has no part in it
                 sources = self._sources(name, mistakes, values, expected)
-                if (sources and self._trivial(name, expected, sources, values)) or not (sources or mistakes):
+                if self._trivial(name, expected, sources, values) if sources else not mistakes:
                     continue
                 self._remember(name, expected)
-                if mistakes and not self._same(name, expected, self._expected(name, _NONE, values)):
+                if mistakes:
                     mistake = min(mistakes)
                     feedback = f"This repeats the mistake in `{self._charged[mistake]}`, which has been charged there."
                     return Mark(Status.CARRIED, credit, feedback, mistake)
-                listed = " and ".join(f"`{source}`" for source in sources) or "an earlier part"
-                if sources and not set(sources) & set(self._lost):
+                listed = " and ".join(f"`{source}`" for source in sources)
+                if not set(sources) & set(self._lost):
                     feedback = f"This follows from your rounded answer to {listed}. Keep more digits until the end."
                     return Mark(Status.CARRIED, Fraction(1), feedback)
                 return Mark(Status.CARRIED, credit, f"Your method is right: this follows from your answer to {listed}.")
@@ -89,6 +90,7 @@ class Tutor:
         """The mistakes, not yet charged, that would give this answer."""
         key = self.question.key(name)
         suspects: dict[str, Expected] = {}
+        value_sets = list(self._value_sets(name))
         for mistake in key.entry.mistakes_before:
             alone = frozenset([mistake])
             if mistake in self._charged or self._expected(name, alone, {}) is key:
@@ -96,14 +98,13 @@ class Tutor:
             # A choice is too easily hit by chance to blame on a mistake that would have shown before it.
             if self.question.form(name).kind == "choice" and self._shows_before(name, alone):
                 continue
-            for values in self._value_sets():
+            for values in value_sets:
                 for mistakes in dict.fromkeys([alone, alone.union(self._charged)]):
-                    without = self._expected(name, mistakes - alone, values)
-                    if values != self._chosen and without is key:
-                        continue
                     expected = self._expected(name, mistakes, values)
-                    if expected and self._matches(name, expected) and not (without and self._matches(name, without)):
-                        suspects.setdefault(mistake, expected)
+                    if expected and self._matches(name, expected):
+                        without = self._expected(name, mistakes - alone, values)
+                        if not (without and self._matches(name, without)):
+                            suspects.setdefault(mistake, expected)
         return suspects
 
     def _support(self, mistake: str) -> int:
@@ -122,22 +123,29 @@ class Tutor:
     def _describe(self, mistake: str) -> str:
         return self.question.text(self.question.spec.mistakes[mistake], f"mistakes.{mistake}")
 
-    def _value_sets(self) -> Iterator[Values]:
+    def _value_sets(self, name: str) -> Iterator[Values]:
         """The student's earlier values: none but their free choices, those they meant, then those they typed."""
         seen: list[Values] = []
+        outcomes: list[Expected | None] = []
         for values in (self._chosen, self._matched, self._typed):
-            if (merged := self._chosen | values) not in seen:
-                seen.append(merged)
+            if (merged := self._chosen | values) in seen:
+                continue
+            seen.append(merged)
+            outcome = self._expected(name, _NONE, merged)
+            # Values that this part does not depend on add nothing. It may yet depend on a free choice under a mistake.
+            if outcome is self.question.key(name) and not (self._charged and len(seen) == 1):
+                merged = {}
+            if not any(earlier is outcome for earlier in outcomes):
+                outcomes.append(outcome)
                 yield merged
 
     def _sources(self, name: str, mistakes: frozenset[str], values: Values, expected: Expected) -> list[str]:
-        """The earlier answers without which the value would be another."""
-
-        def needed(source: str) -> bool:
+        """The earlier answers that the value rests on: drop each in turn, and keep those that are missed."""
+        for source in list(values):
             rest = {part: value for part, value in values.items() if part != source}
-            return not self._same(name, expected, self._expected(name, mistakes, rest))
-
-        return list(filter(needed, values))
+            if self._same(name, expected, self._expected(name, mistakes, rest)):
+                values = rest
+        return list(values)
 
     def _trivial(self, name: str, expected: Expected, sources: list[str], values: Values) -> bool:
         """Whether the carried values leave no work: they are 0, or give 0, a bound, or just themselves again."""
@@ -171,17 +179,16 @@ class Tutor:
     def _expected(self, name: str, mistakes: frozenset[str], values: Values) -> Expected | None:
         if not mistakes and not values:
             return self.question.key(name)
-        work = next((work for m, v, work in self._runs if m == mistakes and v == values), None)
+        runs = self._runs.setdefault(mistakes, [])
+        work = next((work for given, work in runs if given == values and (not values or work._until == name)), None)
         if work is None:
-            work = self.question.explore(mistakes, dict(values), self._last)
-            self._runs.append((mistakes, dict(values), work))
+            # Runs on the student's values seldom serve a second part, since those values grow: stop at this one.
+            work = self.question.explore(mistakes, dict(values), name if values else self._last)
+            runs.append((dict(values), work))
         return self.question.expected(work, name)
 
     def _matches(self, name: str, expected: Expected) -> bool:
-        try:
-            return self.question.judge(name, self.answers[name], expected).credit == 1
-        except GraderError:
-            return False
+        return self.question.accepts(name, self.answers[name], expected)
 
     def _same(self, name: str, a: Expected, b: Expected | None) -> bool:
         show = KINDS[self.question.form(name).kind].show

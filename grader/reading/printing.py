@@ -28,7 +28,7 @@ def rounded(value: Fraction, figures: int = 4) -> str:
 
 def number(value: Fraction) -> str:
     """A simple fraction as such; otherwise the shortest exact spelling."""
-    if value.denominator <= 20 and abs(value.numerator) < 10**16:
+    if abs(value.numerator) < (10**16 if value.denominator == 1 else 20) and value.denominator <= 20:
         return str(value)
     if 10 ** value.denominator.bit_length() % value.denominator:
         return str(value)

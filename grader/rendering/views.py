@@ -117,17 +117,24 @@ class PartView:
             return to_text(self.solution)
         return KINDS[self.kind].show(self._question.key(self.name).value)
 
+    @property
+    def lead(self) -> str:
+        """What to call the value that ends a worked solution."""
+        return "One right answer" if self.kind == "proof" or self._question.key(self.name).entry.check else "Answer"
+
     @cached_property
+    def value(self) -> str:
+        """The key, typeset."""
+
+        def typeset() -> str:
+            return KINDS[self.kind].typeset(self._question.key(self.name).value, self.form)
+
+        return "" if self.kind == "prose" else self._owner.guarded(f"parts.{self.name}", typeset)
+
+    @property
     def answer(self) -> str:
         """The line that ends a worked solution."""
-
-        def line() -> str:
-            key = self._question.key(self.name)
-            lead = "One right answer" if key.entry.check or self.kind == "proof" else "Answer"
-            text = KINDS[self.kind].typeset(key.value, self.form)
-            return f"**{lead}:**" + ("\\\n" if "\n" in text else " ") + text
-
-        return "" if self.kind == "prose" else self._owner.guarded(f"parts.{self.name}", line)
+        return self.value and f"**{self.lead}:**" + ("\\\n" if "\n" in self.value else " ") + self.value
 
     @property
     def figure(self) -> Markup:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import pairwise
 
 from sympy import ZZ, Expr, Integer, Rational
@@ -43,7 +44,11 @@ class Bigrams:
 
     def after(self, previous: str) -> dict[str, Expr]:
         """The words that can come next, in alphabetical order with the end marker last."""
-        return {word: self.mle(previous, word) for word in self.vocabulary if word in self.following[previous]}
+        return dict(self._table[previous])
+
+    @cached_property
+    def _table(self) -> dict[str, dict[str, Expr]]:
+        return {a: {b: self.mle(a, b) for b in self.vocabulary if b in row} for a, row in self.following.items()}
 
     def smoothed(self, previous: str, word: str, alpha: Expr | int = 1) -> Expr:
         return add_alpha(self.count(previous, word), self.unigrams[previous], len(self.vocabulary), alpha)
