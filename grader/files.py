@@ -3,8 +3,12 @@
 import os
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.errors import BadFile
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 # In order of preference: text that is valid UTF-8 is never anything else.
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
@@ -16,10 +20,15 @@ def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
-    best = min(matches, key=lambda match: ("\0" in str(match), _ENCODINGS.index(match.encoding)), default=None)
+    best = min(matches, key=_implausibility, default=None)
     if best is None:
         raise BadFile("This is not a text file. Save it as plain text (UTF-8).")
     return re.sub("\r\n?|[\x85\u2028\u2029]", "\n", str(best).removeprefix("\ufeff"))
+
+
+def _implausibility(match: "CharsetMatch") -> tuple[bool, bool, int]:
+    # The library's own ranking is by language, and takes some UTF-8 with maths in it for Windows-1252.
+    return "\0" in str(match), "\n" not in str(match) and "\r" not in str(match), _ENCODINGS.index(match.encoding)
 
 
 def printable(text: str) -> str:

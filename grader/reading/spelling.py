@@ -57,7 +57,7 @@ def clean(text: str) -> str:
         text = re.sub("[₀-₉ₐ-ₜ]+", lambda m: f"_{_plain(m[0])} ", text)
         text = _plain(text).translate(_SYMBOLS)
     if "\\" in text:
-        text = _WRAPPER.sub(r" \1 ", text)
+        text = _WRAPPER.sub(r" \1 ", text).replace("\\left|", " abs(").replace("\\right|", ")")
         text = re.sub(r"\\([A-Za-z]+|.)", lambda m: _COMMANDS.get(m[1], m[0]), text.replace("<\\s>", "</s>"))
     return undress(
         text.replace("$", " ").replace("{,}", ",").replace("&=", "=").replace("&lt;", "<").replace("&gt;", ">")

@@ -61,7 +61,9 @@ class Submission:
 def from_answers(answers: dict[str, str], **header: str) -> Submission:
     """A submission that did not come from a file."""
     entries = tuple((name, Answer(printable(text).strip())) for name, text in answers.items())
-    return Submission(header.get("assignment", ""), header.get("variant", ""), header.get("student", ""), (), entries)
+    return Submission(
+        header.get("assignment", ""), header.get("variant", ""), printable(header.get("student", "")), (), entries
+    )
 
 
 def read(path: str | Path) -> Submission:

@@ -1,0 +1,68 @@
+import pytest
+from hypothesis import HealthCheck, settings
+from support import ROSTER, run
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def course(tmp_path):
+    """A private course with one small exercise, `sums`, whose keys a test can work out from the sheet."""
+    (tmp_path / "course/exercises").mkdir(parents=True)
+    (tmp_path / "course/solutions").mkdir()
+    (tmp_path / "course/exercises/sums.toml").write_text("""
+title = "Sums"
+statement = "a is {{ a }} and b is {{ b }}."
+[parts.total]
+ask = "What is a + b?"
+tolerance = "exact"
+solution = "${{ a }} + {{ b }} = {{ key }}$"
+hint = "Add them."
+[parts.third]
+ask = "What is a third of that?"
+tolerance = "2dp"
+points = 3
+solution = "Dividing gives ${{ key|approx }}$."
+[parts.why]
+ask = "Why?"
+kind = "prose"
+points = 2
+solution = "Because addition commutes."
+rubric.law = { text = "Names the law.", points = 1.5 }
+rubric.example = { text = "Gives an example.", points = 0.5 }
+[mistakes]
+product = "This multiplies."
+""")
+    (tmp_path / "course/solutions/sums.py").write_text("""
+def draw(rng):
+    return {"a": rng.randint(100, 9000), "b": rng.randint(100, 9000)}
+
+def solve(given, work):
+    total = work.part("total", given.a * given.b if work.mistake("product") else given.a + given.b)
+    work.part("third", total / 3)
+""")
+    (tmp_path / "course/exercises/hw.toml").write_text('exercises = ["sums"]\nprose = false\n')
+    return tmp_path / "course"
+
+
+@pytest.fixture
+def issued(course, tmp_path):
+    """Issues an assignment of that course to the folder `class`."""
+
+    def issue(assignment="hw", roster=ROSTER, terms=""):
+        with (course / "exercises/hw.toml").open("a") as spec:
+            spec.write(terms)
+        (tmp_path / "roster.csv").write_text(roster, "utf-8")
+        run("issue", assignment, "--roster", "roster.csv", "--out", "class", "--course", course, "--seed", "1")
+
+    return issue

@@ -1,0 +1,84 @@
+import csv
+import io
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from functools import cache
+from pathlib import Path
+
+import grader
+from grader.reading.submission import from_answers
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests/data"
+GRADER = [sys.executable, "-m", "grader"]
+# All made up.
+ROSTER = (
+    "student,name,email\n007,Zoë Example,zoe@example.org\ns_2,Bo Sample,bo@example.org\ns3,Cy Specimen,cy@example.org\n"
+)
+
+
+def run(*arguments, status=0, env=None, **options):
+    done = subprocess.run(
+        [*GRADER, *map(str, arguments)], capture_output=True, encoding="utf-8", env=os.environ | (env or {}), **options
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+@cache
+def variant(assignment, name="original"):
+    return grader.draw(grader.load(assignment), name)
+
+
+def marked(exercise, /, name="original", **answers):
+    typed = from_answers({f"{exercise}.{part}": text for part, text in answers.items()})
+    return {part.id.partition(".")[2]: part for part in grader.mark(variant(exercise, name), typed).parts}
+
+
+def total_of(student):
+    """The key of `sums`, worked out from the student's sheet."""
+    a, b = re.search(
+        r"a is (\d+) and b is (\d+)", Path(f"class/sheets/{student}/answers.txt").read_text("utf-8")
+    ).groups()
+    return int(a) + int(b)
+
+
+def answers(student, *, third=None, why="", header=True):
+    total = total_of(student)
+    lines = [f"student: {student}"] * header + [f"sums.total: {total}", f"sums.third: {third or f'{total}/3'}"]
+    return "\n".join(lines + [f"sums.why: {why}"] * bool(why)) + "\n"
+
+
+def hand_in(*options, status=0, **files):
+    for name, text in files.items():
+        Path(f"{name}.txt").write_text(text, "utf-8")
+    return run("grade", "--class", "class", *(f"{name}.txt" for name in files), *options, status=status)
+
+
+def rows(path):
+    return list(csv.DictReader(io.StringIO(Path(path).read_bytes().decode("utf-8-sig"))))
+
+
+def grades():
+    return {row["student"]: row for row in rows("class/grades.csv")}
+
+
+def scores():
+    return {student: row["score"] for student, row in grades().items()}
+
+
+def zip_of(files, name="download.zip"):
+    with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as archive:
+        for inner, content in files.items():
+            archive.writestr(inner, content)
+    return name
+
+
+def edit(path, old, new):
+    text = Path(path).read_text("utf-8")
+    assert old in text
+    Path(path).write_text(text.replace(old, new), "utf-8")

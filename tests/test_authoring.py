@@ -1,0 +1,118 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import ROOT, edit, run
+
+SPEC, SOLVER = "exercises/sums.toml", "solutions/sums.py"
+
+
+def test_a_new_course_passes_its_own_test():
+    run("init", "c")
+    run("new", "second", "--course", "c")
+    run("new", "mine", "--from", "bayes", "--course", "c")
+    assert "already" in run("new", "mine", "--course", "c", status=2).stderr
+    assert "homework" in run("list", "--course", "c").stdout
+    assert subprocess.run([sys.executable, "-m", "pytest", "-q", "c"], capture_output=True).returncode == 0
+
+
+def test_the_guides_examples_work():
+    guide = (ROOT / "docs/authoring.md").read_text("utf-8")
+    said = []
+    for path, language, text in re.findall(r"(?:`(\S+)`:\n\n)?```(\w+)\n(.*?)```", guide, re.S):
+        if path:
+            Path(path).write_text(text, "utf-8")
+        for line in text.splitlines() if language == "sh" else []:
+            command, _, target = line.partition(" > ")
+            said.append(run(*command.split()[1:]).stdout)
+            if target:
+                Path(target).write_text(said[-1], "utf-8")
+    assert "4 of 4 points" in said[-2]
+    assert "4 specs checked, 0 faulty" in said[-1]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "says"),
+    [
+        (
+            SPEC,
+            "tolerance",
+            "tolerence",
+            r"sums.toml: parts.total: “tolerence” is not a known key. Did you mean tolerance\?",
+        ),
+        (SPEC, '"2dp"', '"roughly"', "parts.third: 'roughly' is not a tolerance"),
+        (SPEC, "points = 3", 'points = "many"', "parts.third: .*points"),
+        (SPEC, "Add them.", "Add \\them \\q.", "sums.toml: .*line 8.*single quotes"),
+        (
+            SPEC,
+            "Add them.",
+            "Add {{ aa }}.",
+            "parts.total.hint: 'aa' is undefined. Pass it to work.show.*Did you mean a",
+        ),
+        (SPEC, "Add them.", "$\\\\fraq{1}{2}$", r"parts.total.hint: the LaTeX .* does not render: \\fraq"),
+        (SPEC, "This multiplies.", "$x^{2$", "mistakes.product: the LaTeX .* braces"),
+        (SPEC, "= {{ key }}", "= {{ key + 1 }}", "parts.total.solution: no value or chain in it earns full marks"),
+        (SPEC, 'ask = "What is a + b?"', 'ask = "?"\nrange = [0, 1]', "outside the part's `range`"),
+        (SPEC, 'hint = "Add them."', 'figure = "pie(a)"', "parts.total.figure: this must call one of"),
+        (SPEC, "[mistakes]", '[mistakes]\nspare = "Never."', "never asked about the mistake “spare”"),
+        (SOLVER, 'work.part("third", total / 3)', "pass", r"parts.third: the part has no key. Call work.part\('third'"),
+        (SOLVER, '"third"', '"thrid"', "Did you mean third"),
+        (SOLVER, "total / 3", "int(total) / 3", r"sums.py: work.part\('third'\): .* is a float.*Rational"),
+        (SOLVER, "total / 3", "total / 0", "not a real number"),
+        (SOLVER, "total / 3", "total / given.c", "sums.py, line 7: .*the data has no “c”"),
+        (SOLVER, "total / 3", '"1/3 = 7"', "parts.third: the key is marked|does not earn|no value"),
+        (SOLVER, "total / 3", "total / 3, check=lambda x: x < 0", "did not meet its own condition"),
+        (SOLVER, "given.a * given.b", "given.b + given.a", "“product” could not be told from the key"),
+        (SOLVER, '"product"', '"prod"', r"work.mistake\('prod'\) has no message"),
+        (SOLVER, "rng.randint(100, 9000)}", "rng.random()}", r"draw\(\).b is a float"),
+        (SOLVER, "rng.randint(100, 9000)}", "100 + hash('b') % 5000}", "the same seed gave two different variants"),
+        (SOLVER, "def solve(given, work):", "def solve(given, work)", "sums.py, line 5: SyntaxError"),
+        ("exercises/hw.toml", '"sums"', '"sums.totl"', "hw.toml: exercises: .*Did you mean sums.total"),
+    ],
+)
+def test_verify_names_each_fault(course, file, old, new, says):
+    edit(course / file, old, new)
+    assert re.search(says, run("verify", "--course", course, "--variants", 2, status=1).stdout)
+
+
+def test_verify_finds_a_mistake_that_is_charged_as_another(course):
+    edit(course / SPEC, "[mistakes]", '[mistakes]\nfirst = "Another way to multiply."')
+    edit(course / SOLVER, 'if work.mistake("product")', 'if work.mistake("first") | work.mistake("product")')
+    edit(course / SOLVER, "def draw", "def unused")
+    edit(course / SPEC, "[parts.total]", "[original]\na = 3\nb = 4\n[parts.total]")
+    assert (
+        "mistakes.product: it cannot be told"
+        in run("verify", "sums", "--course", course, "--variants", 1, status=1).stdout
+    )
+
+
+def test_verify_finds_a_blank_file_that_earns_marks(course):
+    (course / "templates").mkdir()
+    template = (ROOT / "templates/answers.txt").read_text("utf-8")
+    (course / "templates/answers.txt").write_text(
+        template.replace("\n{{ part.id }}:", "\n{{ part.id }}: {{ part.key }}"), "utf-8"
+    )
+    assert (
+        "the blank answer file is marked correct" in run("verify", "--course", course, "--variants", 1, status=1).stdout
+    )
+
+
+def test_verify_reports_figures_and_weak_parts(course):
+    edit(course / SOLVER, "total / 3)", "7)\n    work.require(given.a % 2)")
+    said = run("verify", "--course", course, "--variants", 30).stdout
+    assert re.search(r"redraw rate [3-6]\d%, the best blind guess earns 76%", said)
+    assert re.search(r"total +30 +3%", said)
+    assert "warning: third is weak: one answer earns 100%" in said
+
+
+def test_a_course_is_used_only_when_named(course, monkeypatch):
+    (course / "templates").mkdir()
+    (course / "templates/report.txt").write_text("Ours: {{ result.score }}")
+    (course / "a.txt").write_text("assignment: bayes\ncourse: .\nbayes.prior: 0.4")
+    monkeypatch.chdir(course)
+    assert "Ours" not in run("grade", "a.txt").stdout
+    assert run("grade", "a.txt", "--course", ".").stdout == "Ours: 1\n"
+    (course / "templates/report.txt").write_text("\n{{ reslt }}")
+    assert "report.txt, line 2: 'reslt' is undefined" in run("grade", "a.txt", "--course", ".", status=2).stderr

@@ -1,0 +1,118 @@
+"""Each export is read back by other code, and must accept and refuse what the grader does."""
+
+import html
+import re
+import zipfile
+from fractions import Fraction
+from xml.dom import minidom
+
+import pytest
+from support import edit, marked, run, variant
+
+
+def texts(node, tag):
+    return [
+        "".join(child.data for child in found.childNodes if child.nodeType == 3)
+        for found in node.getElementsByTagName(tag)
+    ]
+
+
+def probes(exercise, number, part):
+    """Values around the key and far from it, with the grader's verdict on each."""
+    key = Fraction(variant(exercise, number)._questions[exercise].key(part).value.value)
+    for step in (0, 7, -7, 33, -33, 97, -97, 301, -301, 1003, -1003, 7001):
+        value = float(key * (1 + Fraction(step, 10_001)))
+        yield value, marked(exercise, number, **{part: repr(value)})[part]
+
+
+def automatic(listing, exercise):
+    return [
+        part for part in variant(exercise)._questions[exercise].spec.parts if f"  {exercise}.{part}:" not in listing
+    ]
+
+
+@pytest.mark.parametrize("assignment", ["tutorial", "lecture"])
+def test_moodle_bands_and_mistakes(assignment):
+    from moodle_xml_parser import parse_file
+
+    listing = run("export", assignment, "--to", "moodle-xml", "--variants", 2, "--out", "q.xml").stdout
+    assert "Lost: carried errors" in listing
+    questions = parse_file("q.xml")
+    assert len(questions) == 2 * len(variant(assignment)._questions)
+    named = 0
+    for question in minidom.parse("q.xml").getElementsByTagName("question"):
+        if question.getAttribute("type") != "cloze":
+            continue
+        name, text = texts(question, "text")[:2]
+        exercise, number = name.split(" v")
+        fields = re.findall(r"\{(\d+):(\w+):([^}]*)\}", text)
+        for part, (weight, kind, body) in zip(automatic(listing, exercise), fields, strict=True):
+            options = [re.fullmatch(r"(=|%0%)([^#]*)#?(.*)", option).groups() for option in body.split("~")]
+            if kind == "MULTICHOICE":
+                for credit, option, _ in options:
+                    assert marked(exercise, number, **{part: option})[part].score == (
+                        int(weight) if credit == "=" else 0
+                    )
+                continue
+            bands = [
+                (credit, *map(float, value.split(":")), feedback) for credit, value, feedback in options if value != "*"
+            ]
+            for value, mark in probes(exercise, number, part):
+                credit = next(
+                    (credit for credit, centre, margin, _ in bands if abs(value - centre) <= margin + 1e-14), ""
+                )
+                assert mark.score == (int(weight) if credit == "=" else 0)
+            for _, centre, _, feedback in bands[1:]:
+                assert feedback
+                named += bool(marked(exercise, number, **{part: repr(centre)})[part].mistake)
+    assert named > 50
+
+
+def test_moodle_feedback_cannot_end_its_field(course):
+    message = "A } or ~ or # or <b> or &amp; or a last \\"
+    edit(course / "exercises/sums.toml", '"This multiplies."', "'`" + message + "`'")
+    run("export", "sums", "--to", "moodle-xml", "--variants", 1, "--course", course)
+    text = texts(minidom.parse("sums-moodle.xml").getElementsByTagName("questiontext")[0], "text")[0]
+    feedback = re.search(r"\{1:NUMERICAL:([^}]*)\}", text)[1].split("~")[1].partition("#")[2]
+    assert html.unescape(html.unescape(feedback)) == message  # once by Moodle, and once by the browser
+
+
+@pytest.mark.parametrize("assignment", ["tutorial", "lecture"])
+def test_canvas_bands(assignment):
+    run("export", assignment, "--to", "qti", "--variants", 2, "--out", "q.zip")
+    package = zipfile.ZipFile("q.zip")
+    files = [
+        file.getAttribute("href")
+        for file in minidom.parseString(package.read("imsmanifest.xml")).getElementsByTagName("file")
+    ]
+    assert sorted([*files, "imsmanifest.xml"]) == sorted(package.namelist())
+    groups = minidom.parseString(package.read(files[0])).getElementsByTagName("section")[1:]
+    assert sum(Fraction(texts(group, "points_per_item")[0]) for group in groups) == sum(
+        variant(assignment)._assignment._points.values()
+    )
+    numeric = 0
+    for group in groups:
+        assert (texts(group, "selection_number"), len(group.getElementsByTagName("item"))) == (["1"], 2)
+        for item in group.getElementsByTagName("item"):
+            exercise, part, number = re.fullmatch(r"(\w+)\.(\w+) v(\d)", item.getAttribute("title")).groups()
+            kind = texts(item, "fieldentry")[0]
+            if kind == "multiple_choice_question":
+                (right,) = (
+                    c
+                    for c in item.getElementsByTagName("response_label")
+                    if c.getAttribute("ident") in texts(item, "varequal")
+                )
+                assert (
+                    marked(exercise, number, **{part: re.sub("<.*?>", "", texts(right, "mattext")[0])})[part].status
+                    == "correct"
+                )
+            elif kind == "numerical_question":
+                (centre,), (low,), (high,) = (
+                    [float(text) for text in texts(item, tag)] for tag in ("varequal", "vargte", "varlte")
+                )
+                scale = re.search(r"Multiply your answer by (\d+)", texts(item, "mattext")[0])
+                assert high - centre == pytest.approx(centre - low)
+                for value, mark in probes(exercise, number, part):
+                    assert (low <= value * int(scale[1] if scale else 1) <= high) == (mark.status == "correct")
+                numeric += 1
+    assert numeric > 30
