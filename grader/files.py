@@ -3,32 +3,19 @@
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from grader.errors import BadFile
 
-if TYPE_CHECKING:
-    from charset_normalizer import CharsetMatch
-
-# In order of preference: text that is valid UTF-8 is never anything else.
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def decode(data: bytes) -> str:
     """The text in `data`, with newlines as `\\n`."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
-    best = min(matches, key=_implausibility, default=None)
-    if best is None:
-        raise BadFile("This is not a text file. Save it as plain text (UTF-8).")
-    return re.sub("\r\n?|[\x85\u2028\u2029]", "\n", str(best).removeprefix("\ufeff"))
-
-
-def _implausibility(match: "CharsetMatch") -> tuple[bool, bool, int]:
-    # The library's own ranking is by language, and takes some UTF-8 with maths in it for Windows-1252.
-    return "\0" in str(match), "\n" not in str(match) and "\r" not in str(match), _ENCODINGS.index(match.encoding)
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    return re.sub("\r\n?|[\x85\u2028\u2029]", "\n", data.decode(encoding or "utf-8", "replace"))
 
 
 def printable(text: str) -> str:

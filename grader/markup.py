@@ -127,6 +127,8 @@ def _tree(latex: str) -> "Element":
     try:
         if bare.count("{") != bare.count("}"):
             raise ValueError("its braces do not balance")
+        if re.search(r"(?:^|\s)[A-Za-z]{2,}[.,]?\s+[A-Za-z]{2,}\s", re.sub(r"\\\w+\{[^{}]*\}|\\\w+", "0", latex)):
+            raise ValueError("it holds words. Put them in \\text{}, or write a dollar sign as \\$")
         row = convert_to_element(latex.strip())[0]
         for node in row.iter():
             if node.tag != "mtext" and re.match(r"\\[A-Za-z]", node.text or ""):
@@ -162,7 +164,7 @@ def _linear(node: "Element") -> str:
 
     def tight(part: "Element") -> str:
         text = _linear(part).strip()
-        return text if re.fullmatch(r"[\w.]+|[\w.]*\([^()]*\)", text) else f"({text})"
+        return text if re.fullmatch(r"[\w.]+|[A-Z]?\([^()]*\)", text) else f"({text})"
 
     match node.tag, list(node):
         case "mfrac", [top, bottom] if node.get("linethickness") == "0":
@@ -185,7 +187,11 @@ def _linear(node: "Element") -> str:
     text = _characters(node).replace("\xa0", " ").replace("∣", "|")
     if text in _SPACED or text == "|" or (node.tag in ("mi", "mo") and len(text) > 1):
         return f" {text} "
-    return (", " if text == "," else text) + "".join(map(_linear, node))
+    pieces = list(map(_linear, node))
+    for at in range(1, len(pieces)):
+        if node[at].tag == "mfrac" and pieces[at - 1].strip() in ("ln", "log"):
+            pieces[at] = f"({pieces[at].strip()})"
+    return (", " if text == "," else text) + "".join(pieces)
 
 
 def _inline_text(children: Sequence[Any]) -> str:

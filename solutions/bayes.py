@@ -42,7 +42,13 @@ def solve(given: Given, work: Work) -> None:
         for label, texts in model.documents.items():
             counts = tuple(sum(word in text for text in texts) for word in words)
             scores[label] = scores[label]._replace(counts=counts, total=len(texts))
-    work.part("likelihood", scores[target].likelihoods(0)[0])
+    likelihood = work.part("likelihood", scores[target].likelihoods(0)[0])
+    # A student's own likelihood shows what they miscounted: the word, or else the total.
+    (count, *rest), total = scores[target].counts, scores[target].total
+    if total % likelihood.q == 0:
+        scores[target] = scores[target]._replace(counts=(total // likelihood.q * likelihood.p, *rest))
+    elif count % likelihood.p == 0:
+        scores[target] = scores[target]._replace(total=count // likelihood.p * likelihood.q)
 
     for label, score in scores.items():
         slips = {"unscaled": 1, "v_plus_one": score.outcomes + 1, "class_vocabulary": len(model.counts[label])}

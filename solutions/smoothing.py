@@ -36,8 +36,8 @@ def draw(rng: Random) -> dict[str, object]:
 def solve(given: Given, work: Work) -> None:
     model = _trained(given.corpus)
     context, seen, unseen = given.context, given.seen, given.unseen
-    count, total = model.count(context, seen), model.unigrams[context]
-    bigram = Rational(count, model.unigrams[seen] if work.mistake("wrong_word_counted") else total)
+    count, total = model.count(context, seen), model.unigrams[seen if work.mistake("wrong_word_counted") else context]
+    bigram = Rational(count, total)
     bigram_seen, bigram_unseen = work.part("mle_seen", bigram), work.part("mle_unseen", model.mle(context, unseen))
 
     size = len(model.vocabulary)
@@ -71,7 +71,7 @@ def solve(given: Given, work: Work) -> None:
     work.part("best_weight", Rational(b, a + b) if work.mistake("share_unseen") else best)
 
     kept = 0 if work.mistake("no_discount") else given.discount
-    work.part("backoff_seen", model.backed_off(context, seen, kept))
+    work.part("backoff_seen", model.backed_off(context, seen, kept) * model.unigrams[context] / total)
     freed = given.discount * len(model.following[context]) / total
     pool = tokens - sum(model.unigrams[word] for word in model.following[context])
     work.part(

@@ -37,6 +37,9 @@ def test_sample_files_get_their_statuses(name, encoding, newline):
         ("a.txt", "spans.precision 3/4\n\n\n  spans.recall:\n\n 1/2\n---"),
         ("a.md", "# Mine\n- **spans.precision**: $3/4$\n## spans.recall\n```\n1/2\n```"),
         ("a.md", "1. **spans.precision:** 3/4\n2. `spans.recall`: `0.5`"),
+        ("a.md", "| Part | Answer |\n|---|---|\n| spans.precision | 3/4 |\n| `spans.recall` | 0.5 |"),
+        ("a.md", "## spans.precision: 3/4\n# spans.f1: 1\n**spans.recall** 0.5"),
+        ("a.txt", "BMI.value:\n(a) spans.precision:\nprecision = 3/4\n(b) spans.recall: 0.5"),
         ("a.json", '{"spans.precision": 0.75, "Spans.Recall": "1/2", "spans.f1": null}'),
         ("a.txt", '{"spans": {"precision": 0.75, "recall": 0.5}}'),
         ("a.yaml", '---\nspans.precision: "\\frac{3}{4}"\nspans.recall: 50% # half'),
@@ -50,12 +53,22 @@ def test_ways_to_lay_a_file_out(name, text):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("a.yaml", "bayes.smoothed: 0.30\nbayes.can_flip: no\nspans.lopsided: {(0,1)}\nmle.estimate: {a: 0.5, b: .3, c: 1/5}"),
-        ("a.yaml", "bayes.smoothed: 0.30\nbayes.can_flip: no\nspans.lopsided:\n- [0, 1]\nmle.estimate:\n a: .5\n b: .3\n c: .2"),
-        ("a.json", '{"bayes.smoothed": 0.30, "bayes.can_flip": false, "spans.lopsided": [[0, 1]],'
-                   '"mle.estimate": {"a": 0.5, "b": 0.3, "c": "1/5"}}'),
+        (
+            "a.yaml",
+            "bayes.smoothed: 0.30\nbayes.can_flip: no\nspans.lopsided: {(0,1)}\nmle.estimate: {a: 0.5, b: .3, c: 1/5}",
+        ),
+        (
+            "a.yaml",
+            "bayes.smoothed: 0.30\nbayes.can_flip: no\nspans.lopsided:\n- [0, 1]\nmle.estimate:\n a: .5\n b: "
+            ".3\n c: .2",
+        ),
+        (
+            "a.json",
+            '{"bayes.smoothed": 0.30, "bayes.can_flip": false, "spans.lopsided": [[0, 1]],'
+            '"mle.estimate": {"a": 0.5, "b": 0.3, "c": "1/5"}}',
+        ),
     ],
-)  # fmt: skip
+)
 def test_mappings_keep_values_as_typed(name, text):
     parts = [part for part in result(text, name).parts if part.answer]
     assert [part.status for part in parts] == ["correct"] * 4
@@ -87,6 +100,11 @@ def test_two_different_answers_are_reported(text):
     assert "two different answers" in result(text)._notes[0].message
 
 
+@pytest.mark.parametrize("text", ["spans.f1 - 0.6", "spans.f1:\n - 0.6"])
+def test_a_dash_is_not_taken_for_a_minus_sign(text):
+    assert statuses(text) == {"spans.f1": "unreadable"}
+
+
 def test_the_same_answer_twice_is_one():
     assert statuses("spans.f1:\nspans.f1: 0.6\nspans.f1:  0.6") == {"spans.f1": "correct"}
 
@@ -108,6 +126,7 @@ def test_the_same_answer_twice_is_one():
         (b"[" * 100_000, "a.json", "nested"),
         (b"a: " + b"[" * 100_000, "a.yaml", "nested"),
         (b"Dear marker, I was ill.", "a.txt", "no answers"),
+        (b"assignment: tutorial\n1a) 0.75", "a.txt", "no answers"),
         (b"variant: 1\nvariant: 2\nspans.f1: 1", "a.txt", "two"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

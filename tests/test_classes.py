@@ -12,7 +12,9 @@ from grader.classes.responses import read_times
 from grader.errors import BadFile
 
 TERMS = 'due = 2027-01-15T17:00:00\ntimezone = "Europe/Berlin"\nlate_penalty = "25%"\n'
-WORKSHEET = """Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (submission),Last modified (grade),Feedback comments
+WORKSHEET = """\
+Identifier,Full name,Email address,Grade,Maximum Grade,\
+Last modified (submission),Last modified (grade),Feedback comments
 Participant 31,Zoë Example,zoe@example.org,,"100,00","Saturday, 16 January 2027, 9:00 AM",-,keep me
 Participant 32,Bo Sample,bo@example.org,"5,00","100,00",-,-,
 """
@@ -43,7 +45,8 @@ def test_missing_zero_and_unreadable_are_told_apart(issued):
 
 def test_canvas_download_and_export(issued):
     issued(
-        roster='Student,ID,SIS User ID,SIS Login ID,Section\n"Example, Zoë",41,007,zoe,A\n=1+1,42,s_2,bo,A\nCy,43,s3,cy,A\n'
+        roster="Student,ID,SIS User ID,SIS Login ID,Section\n"
+        '"Example, Zoë",41,007,zoe,A\n=1+1,42,s_2,bo,A\nCy,43,s3,cy,A\n'
     )
     done = grade(
         zip_of({
@@ -200,6 +203,56 @@ def test_pending_marks_are_not_exported_until_a_spreadsheet_gives_them(issued):
         ("final", "4"),
         ("final", "2.5"),
     ]
+
+
+def test_which_attempt_counts(issued):
+    issued()
+    right, wrong = answers("007"), answers("007", third="1")
+    hand_in(a=right)
+    hand_in(b=wrong)
+    assert "graded before" in hand_in(a=right).stderr
+    assert scores()["007"] == "1"
+    hand_in(c=right)
+    assert scores()["007"] == "4"
+
+    assert "Nothing shows" in hand_in(d=answers("s3", third="1"), e=answers("s3", third="2")).stdout
+    assert grades()["s3"]["status"] == "pending"
+    grade("e.txt", "--student", "s3")
+    assert grades()["s3"]["status"] == "final"
+    grade("e.txt", "--student", "s_2")
+    assert (grades()["s_2"]["status"], grades()["s3"]["attempts"]) == ("final", "1")
+
+
+def test_a_forms_spare_columns_and_doubtful_rows(issued):
+    issued()
+    lines = [
+        "ID,Name,sums.total,sums.total [Score],What is a third?",
+        f"007,Zoë Example,{total_of('007')},-- / 0,1",
+        "s3,Bo Sample,1,,1",
+    ]
+    Path("form.csv").write_text("\n".join(lines), "utf-8")
+    said = grade("form.csv", status=1).stderr
+    assert "These parts have none: sums.third" in said
+    assert "names both s3 and s_2" in said
+    assert scores() == {"007": "1", "s_2": "", "s3": ""}
+
+
+def test_renaming_a_rubric_item_returns_its_answers_to_the_queue(issued, course):
+    issued("sums")
+    hand_in(a=answers("007", why="It commutes."))
+    run("review", "class", "--export", "queue.csv")
+    Path("marks.csv").write_text(f"ticket,part,items\n{rows('queue.csv')[0]['ticket']},sums.why,law")
+    run("review", "class", "--import", "marks.csv")
+    edit(course / "exercises/sums.toml", "rubric.law", "rubric.rule")
+    grade()
+    assert grades()["007"]["sums.why"] == "pending"
+
+
+def test_canvas_export_keeps_the_columns_maximum_and_warns_of_unreadable_answers(issued):
+    issued(roster="Student,ID,SIS User ID,Section,HW (5)\n  Points Possible,,,,10.00\nCy,43,s3,A,\n")
+    assert "1 unreadable answer" in hand_in(a=answers("s3", third="1 1/2")).stdout
+    assert "s3 have unreadable" in run("export", "class", "--to", "canvas", "--column", "HW (5)").stderr
+    assert [row["HW (5)"] for row in rows("class/exports/canvas-grades.csv")] == ["10", "2.5"]
 
 
 def test_a_class_of_format_1_opens():

@@ -1,7 +1,8 @@
-"""The bundled course: its original values, worked out apart from the solvers, and its variants against other libraries."""
+"""The bundled course: its original values, worked out by other means, and its variants against other libraries."""
 
 import math
 from fractions import Fraction
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -15,28 +16,95 @@ from grader.reading.submission import read_submission
 from grader.rendering.sheets import key_file
 
 ORIGINAL = {
-    "spans": {"precision": "3/4", "recall": "1/2", "f1": "3/5", "lopsided_f1": "2/7", "near_miss": "{(9,10)}", "token_f1": "4/5"},
-    "generation": {"next_word": "is=1/2, and=1/4, </s>=1/4", "sampled": "language is awesome students", "p_novel": "31/48", "mean_length": "13/4"},
-    "smoothing": {
-        "mle_seen": "1", "mle_unseen": "0", "add1_seen": "3/10", "add1_unseen": "1/10", "interp_seen": "λ1/7+λ2",
-        "interp_unseen": "λ1/21", "best_weight": "7/24", "backoff_seen": "3/4", "backoff_unseen": "1/72",
+    "spans": {
+        "precision": "3/4",
+        "recall": "1/2",
+        "f1": "3/5",
+        "lopsided_f1": "2/7",
+        "near_miss": "{(9,10)}",
+        "token_f1": "4/5",
     },
-    "bayes": {"prior": "2/5", "likelihood": "2/5", "smoothed": "47/156", "ratio": "1521/1156", "winner": "comedy", "ratio_limit": "1", "can_flip": "no"},
+    "generation": {
+        "next_word": "is=1/2, and=1/4, </s>=1/4",
+        "sampled": "language is awesome students",
+        "p_novel": "31/48",
+        "mean_length": "13/4",
+    },
+    "smoothing": {
+        "mle_seen": "1",
+        "mle_unseen": "0",
+        "add1_seen": "3/10",
+        "add1_unseen": "1/10",
+        "interp_seen": "λ1/7+λ2",
+        "interp_unseen": "λ1/21",
+        "best_weight": "7/24",
+        "backoff_seen": "3/4",
+        "backoff_unseen": "1/72",
+    },
+    "bayes": {
+        "prior": "2/5",
+        "likelihood": "2/5",
+        "smoothed": "47/156",
+        "ratio": "1521/1156",
+        "winner": "comedy",
+        "ratio_limit": "1",
+        "can_flip": "no",
+    },
     "mle": {"estimate": "a=1/2, b=3/10, c=1/5", "gap": "3 ln(5/2)"},
     "oov": {
-        "unsmoothed": "0", "laplace_seen": "5/19", "laplace_oov": "1/19", "lidstone_seen": "47/163", "lidstone_oov": "7/163",
-        "documents_seen": "3/11", "documents_oov": "1/11", "documents_total": "17/11",
+        "unsmoothed": "0",
+        "laplace_seen": "5/19",
+        "laplace_oov": "1/19",
+        "lidstone_seen": "47/163",
+        "lidstone_oov": "7/163",
+        "documents_seen": "3/11",
+        "documents_oov": "1/11",
+        "documents_total": "17/11",
     },
-    "rhymes": {"tp": "10", "fp": "1", "fn": "3", "precision": "10/11", "recall": "10/13", "f1": "5/6", "type_one": "ainge", "accuracy": "0.996", "paraphrase": "3/4"},
+    "rhymes": {
+        "tp": "10",
+        "fp": "1",
+        "fn": "3",
+        "precision": "10/11",
+        "recall": "10/13",
+        "f1": "5/6",
+        "type_one": "ainge",
+        "accuracy": "0.996",
+        "paraphrase": "3/4",
+    },
     "confusion": {
-        "accuracy": "36/59", "recall": "8/19", "precision": "8/17", "macro_f1": "565141/950040",
-        "most_confused": "Boredom, Neutral", "majority": "12/59", "uniform": "1/7", "proportional": "524/3481",
+        "accuracy": "36/59",
+        "recall": "8/19",
+        "precision": "8/17",
+        "macro_f1": "565141/950040",
+        "most_confused": "Boredom, Neutral",
+        "majority": "12/59",
+        "uniform": "1/7",
+        "proportional": "524/3481",
     },
     "agreement": {"observed": "7/10", "chance": "1/2", "kappa": "2/5", "headroom": "0.08"},
-    "tuning": {"best_alpha": "0.5", "test_score": "0.81", "fold_size": "201", "train_size": "802", "cv_mean": "0.814", "leak": "c"},
-    "significance": {"expected": "20", "z": "-3/√10", "p_value": "118084939639/274877906944", "significant": "no", "mcnemar_p": "5425/131072", "which_test": "McNemar"},
-    "perplexity": {"probability": "(1/12)(2/10)(2/9)(2/12)", "cross_entropy": "log2(1620)/4", "perplexity": "1620^(1/4)"},
-}  # fmt: skip
+    "tuning": {
+        "best_alpha": "0.5",
+        "test_score": "0.81",
+        "fold_size": "201",
+        "train_size": "802",
+        "cv_mean": "0.814",
+        "leak": "c",
+    },
+    "significance": {
+        "expected": "20",
+        "z": "-3/√10",
+        "p_value": "118084939639/274877906944",
+        "significant": "no",
+        "mcnemar_p": "5425/131072",
+        "which_test": "McNemar",
+    },
+    "perplexity": {
+        "probability": "(1/12)(2/10)(2/9)(2/12)",
+        "cross_entropy": "log2(1620)/4",
+        "perplexity": "1620^(1/4)",
+    },
+}
 NUMBERS = range(1, 9)
 
 
@@ -75,8 +143,7 @@ def test_a_variant_is_the_same_in_any_process():
 def test_a_neighbours_key_earns_little(assignment):
     drawn = [variant(assignment, number) for number in range(25)]
     shares = [
-        grader.mark(own, read_submission(key_file(other).encode()))._automatic_share
-        for own, other in zip(drawn, drawn[1:], strict=False)
+        grader.mark(own, read_submission(key_file(other).encode()))._automatic_share for own, other in pairwise(drawn)
     ]
     assert sum(shares) / len(shares) <= Fraction(35, 100)
 

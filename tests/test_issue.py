@@ -28,7 +28,7 @@ def roster(content, name="r.csv"):
         "student,name,email\n007,Zoë Example,zoe@example.org",
         "Class list, 2027\n\nSTUDENT ; Name ; E-mail\r\n;;\r\n007 ; Zoë Example ; zoe@example.org\r\n".encode("cp1252"),
         "Email\tStudent ID\tFull name\nzoe@example.org\t007\tZoe\u0308 Example\n".encode("utf-16"),
-        '\ufeffsep=;\n"student";"name";"email"\n"007";"Zoë Example";"zoe@example.org"\n"007";"Zoë Example";"zoe@example.org"',
+        '\ufeffsep=;\n"student";"name";"email"' + '\n"007";"Zoë Example";"zoe@example.org"' * 2,
         "First name,Last name,ID number,Email address,Groups\nZoë,Example,007,zoe@example.org,A",
         "Student,Student number,Email\nZoë Example,007,zoe@example.org",
     ],

@@ -33,21 +33,18 @@ def automatic(listing, exercise):
 
 @pytest.mark.parametrize("assignment", ["tutorial", "lecture"])
 def test_moodle_bands_and_mistakes(assignment):
-    from moodle_xml_parser import parse_file
+    from moodle_xml_parser.parser import parse_file
 
     listing = run("export", assignment, "--to", "moodle-xml", "--variants", 2, "--out", "q.xml").stdout
     assert "Lost: carried errors" in listing
-    questions = parse_file("q.xml")
+    questions = {question.name: question for question in parse_file("q.xml")["cloze"]}
     assert len(questions) == 2 * len(variant(assignment)._questions)
     named = 0
-    for question in minidom.parse("q.xml").getElementsByTagName("question"):
-        if question.getAttribute("type") != "cloze":
-            continue
-        name, text = texts(question, "text")[:2]
+    for name, question in questions.items():
         exercise, number = name.split(" v")
-        fields = re.findall(r"\{(\d+):(\w+):([^}]*)\}", text)
-        for part, (weight, kind, body) in zip(automatic(listing, exercise), fields, strict=True):
-            options = [re.fullmatch(r"(=|%0%)([^#]*)#?(.*)", option).groups() for option in body.split("~")]
+        for part, gap in zip(automatic(listing, exercise), question.gaps, strict=True):
+            weight, kind = gap.sub_grade, gap.sub_type
+            options = [("=" if option.score == 100 else "", option.answer, option.feedback) for option in gap.options]
             if kind == "MULTICHOICE":
                 for credit, option, _ in options:
                     assert marked(exercise, number, **{part: option})[part].score == (

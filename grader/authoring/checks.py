@@ -121,7 +121,7 @@ def mistakes_are_diagnosed(variant: Variant, question: Question) -> Iterator[str
                 found = ", ".join(f"{part.mistake or part.status} on {part.id}" for part in lost) or "no mistake"
                 yield (
                     f"mistakes.{mistake}: a student who makes it throughout is charged with {found}. "
-                    "Set it apart from those."
+                    "Make its values differ more, with work.require()."
                 )
 
 

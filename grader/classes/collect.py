@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grader.batch.walk import Found, Problem, walk
 from grader.classes import downloads
 from grader.classes.classroom import Classroom, Directory, Student
-from grader.classes.responses import part_columns, read_times, responses
+from grader.classes.responses import part_columns, read_times, responses, unmatched_columns
 from grader.classes.roster import EMAIL, NAME, is_worksheet, participant
 from grader.classes.store import encode
 from grader.classes.tables import SUFFIXES, Table, heading, read_table
@@ -38,6 +38,7 @@ class Collector:
         self.new = 0
         self._worksheet: tuple[str, Table] | None = None
         self._batch = 0
+        self._passed_over: dict[str | None, Problem] = {}
 
     def collect(self, paths: Sequence[Path]) -> None:
         """One transaction: a run that is cut short has taken in nothing, and can simply be repeated."""
@@ -52,6 +53,7 @@ class Collector:
                     self.problems.append(Problem(found.name, str(error)))
             if self._worksheet:
                 self._take_times(*self._worksheet)
+            self.problems += self._passed_over.values()
 
     def _arrivals(self, found: Found) -> Iterator[Arrival]:
         source = downloads.origin(found.name)
@@ -130,24 +132,30 @@ class Collector:
                 map(heading, row)
             )
 
-        if (table := read_table(found.data, found.name, is_header)) is None:
+        if (table := read_table(found.data, is_header)) is None:
             raise BadFile(f"No column of this table is named for a part, like {next(iter(parts))}. Name them so.")
         if is_worksheet(table):
             self._take_worksheet(found.name, table)
             return
-        for response in responses(table, parts, needs_times=bool(self.room.assignment._terms.due)):
+        if gap := unmatched_columns(table, parts):
+            self.problems.append(Problem(found.name, gap, graded=True))
+        for response in responses(table, self.room.assignment):
+            self._batch += 1  # a later row is a later attempt
             row = Found(f"{found.name}, row {response.row}", response.data)
             submission, fault = self._read(row)
             people = list({s.id: s for name in response.names if (s := self.directory.find(name))}.values())
             if not people:
-                unknown = (
-                    f"{quote(next(iter(response.names), ''))} is an unknown student, not on the roster. "
-                    "Correct the row."
+                who = quote(next(iter(response.names), ""))
+                yield Arrival(
+                    row.name, row.data, None, f"{who} is an unknown student, not on the roster. Correct the row."
                 )
-                yield Arrival(row.name, row.data, None, unknown)
-                continue
-            claim = Submission(variant=submission.variant, student=people[-1].id)
-            yield Arrival(row.name, row.data, people[0], fault, self._mismatch(people[0], claim), response.handed_in)
+            elif len(people) > 1 and not (response.email and self.directory.find(response.email)):
+                yield Arrival(
+                    row.name, row.data, None, f"This row names both {people[0].id} and {people[1].id}. Correct it."
+                )
+            else:
+                notice = self._mismatch(people[0], Submission(variant=submission.variant, student=people[-1].id))
+                yield Arrival(row.name, row.data, people[0], fault, notice, response.handed_in)
 
     def _take_worksheet(self, name: str, table: Table) -> None:
         self._worksheet = name, table
@@ -164,7 +172,7 @@ class Collector:
         """A worksheet's time belongs to the files that came last from that student."""
         cells = [(number, table.cell(row, "lastmodifiedsubmission")) for number, row in table.rows]
         try:
-            times = read_times(cells, bool(self.room.assignment._terms.due))
+            times = read_times(cells, bool(self.room.assignment._terms.due), self.room.assignment._spec.day_first)
         except BadFile as error:
             self.problems.append(Problem(name, str(error)))
             return
@@ -182,22 +190,45 @@ class Collector:
             self.problems.append(Problem(arrival.file, message, graded=not arrival.fault))
         store, digest = self.store, hashlib.sha256(arrival.data).hexdigest()
         owner = arrival.student.id if arrival.student else None
-        seen = dict(store.run("SELECT handed_in, id FROM submissions WHERE digest = ? AND student IS ?", digest, owner))
-        if seen and arrival.handed_in and "" in seen:
-            store.run("UPDATE submissions SET handed_in = ? WHERE id = ?", arrival.handed_in, seen[""])
+        sql = (
+            "SELECT id, file, digest, handed_in FROM submissions WHERE student IS ? AND (digest = ? OR NOT ? AND "
+            "fault = '') ORDER BY id"
+        )
+        rows = store.run(sql, owner, digest, owner is None)
+        same = {time: id for id, _, other, time in rows if other == digest}
+        name = PurePosixPath(arrival.file).name
+        # Going back to an earlier file is a new attempt if something shows it to be one: a new time, or a new name.
+        is_return = bool(owner and same and rows[-1][2] != digest)
+        is_renamed = not any(other == digest and PurePosixPath(file).name == name for _, file, other, _ in rows)
+        self._passed_over.pop(owner, None)
+        if self.forced:
+            self._withdraw(digest, self.forced)
+        if same and arrival.handed_in and "" in same:
+            store.run("UPDATE submissions SET handed_in = ? WHERE id = ?", arrival.handed_in, same[""])
             store.log(owner, f"{arrival.file} was handed in at {arrival.handed_in}")
-        elif not seen or (arrival.handed_in and arrival.handed_in not in seen):
+        elif (
+            not same
+            or self.forced
+            or (arrival.handed_in not in same if arrival.handed_in else is_return and is_renamed)
+        ):
             store.run("INSERT OR IGNORE INTO contents VALUES (?, ?)", digest, arrival.data)
-            row = (
-                owner,
-                arrival.file,
-                digest,
-                self._batch,
-                arrival.handed_in,
-                arrival.late,
-                arrival.fault,
-                arrival.notice,
-            )
+            when = (arrival.handed_in or max(same, default=""), arrival.late)
+            row = (owner, arrival.file, digest, self._batch, *when, arrival.fault, arrival.notice)
             store.run("INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
             store.log(owner, f"handed in {arrival.file}" + (f" at {arrival.handed_in}" if arrival.handed_in else ""))
             self.new += 1
+        elif is_return and not arrival.handed_in and not arrival.fault:
+            notice = (
+                f"This was graded before, and {rows[-1][1]} came after it. "
+                "To make it count again, grade it with --student."
+            )
+            self._passed_over[owner] = Problem(arrival.file, notice, graded=True)
+
+    def _withdraw(self, digest: str, owner: Student) -> None:
+        """Take a file back from whomever it was wrongly given to. An LMS's word on who handed it in stands."""
+        sql = "SELECT id, student, file FROM submissions WHERE digest = ? AND student != ?"
+        for id, other, file in self.store.run(sql, digest, owner.id):
+            if downloads.origin(file) is None:
+                self.store.run("DELETE FROM marks WHERE submission = ?", id)
+                self.store.run("UPDATE submissions SET student = NULL, fault = 'Reassigned.' WHERE id = ?", id)
+                self.store.log(other, f"{file} turned out to be {owner.id}'s")

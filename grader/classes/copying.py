@@ -1,8 +1,12 @@
 """Finding students whose wrong answers are another student's right ones. It is evidence for a person, and no mark."""
 
 import math
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
+
+from grader.kinds.status import Status
+from grader.marking.result import PartResult
 
 Fingerprints = Mapping[str, str]  # by part
 # The expected number of honest pairs, in a whole class, with evidence as strong as the weakest that is listed.
@@ -39,8 +43,14 @@ class _Keys:
         return bits
 
 
+def unexplained(parts: Iterable[PartResult]) -> dict[str, str]:
+    """The wrong answers that no named mistake and no carried error accounts for."""
+    wrong = (part for part in parts if part.status in (Status.WRONG, Status.PARTIAL) and not part.mistake)
+    return {sys.intern(part.id): sys.intern(part._fingerprint) for part in wrong}
+
+
 def find_copying(wrong: Mapping[str, Fingerprints], keys: Mapping[str, Fingerprints]) -> list[Match]:
-    """`wrong` holds each student's wrong answers that no named mistake and no carried error explains."""
+    """`wrong` holds each student's `unexplained` answers."""
     index, pairs = _Keys(keys), len(wrong) * max(1, len(keys) - 1)
     place = {student: at for at, student in enumerate(index.students)}
     matches = []

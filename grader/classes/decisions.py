@@ -55,12 +55,16 @@ class Decisions:
         sql = (
             "SELECT part, answer, max(id), content, who, at FROM decisions WHERE part = coalesce(?, part) GROUP BY 1, 2"
         )
-        self.saved = {(row[0], row[1]): self._saved(*row[2:]) for row in self._store.run(sql, part)}
+        self.saved = {(row[0], row[1]): self._saved(row[0], *row[2:]) for row in self._store.run(sql, part)}
         self._shares = {(part, item): Fraction(share) for part, item, share in self._store.run("SELECT * FROM rubric")}
         self._decided = {part for part, _ in self.saved}
 
-    def _saved(self, id: int, content: str, who: str, at: str) -> Saved:
-        return Saved(id, None if content == "null" else self._store.decode(content, Decision), who, at)
+    def _saved(self, part: str, id: int, content: str, who: str, at: str) -> Saved:
+        decision = None if content == "null" else self._store.decode(content, Decision)
+        if decision and decision.items and part in self._room.assignment._points:
+            if not self._room.assignment._part(part).rubric.keys() >= set(decision.items):
+                decision = None  # the rubric has lost an item that was ticked, so a person must look again
+        return Saved(id, decision, who, at)
 
     def rubric(self, part: str) -> dict[str, Fraction]:
         """Each item's share of the part's points."""

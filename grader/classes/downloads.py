@@ -1,9 +1,9 @@
 """What the names of files downloaded from Canvas, Moodle and Blackboard say about who handed them in, and when."""
 
-import html
 import re
 from contextlib import suppress
 from datetime import datetime
+from html.parser import HTMLParser
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -65,10 +65,24 @@ def candidates(source: Origin, directory: Directory) -> list[Student] | None:
     return None if not named and (is_blind or not {"name", source.system} & directory.systems) else named
 
 
+class _Text(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        if tag == "body":
+            self.pieces.clear()
+        self.pieces += ["\n"] * (tag in ("br", "p", "div", "li", "tr", "pre", "h1", "h2", "h3"))
+
+    def handle_data(self, data: str) -> None:
+        self.pieces.append(data.replace("\xa0", " "))
+
+
 def _html_text(page: str) -> str:
-    page = re.sub(r"(?is)<head\b.*</head>", "", page)
-    page = re.sub(r"(?i)<(br|/p|/div|/li|/h\d|/tr|/pre)\b[^<>]*>", "\n", page)
-    return html.unescape(re.sub(r"<[^<>]*>", "", page)).replace("\xa0", " ")
+    # What is not a whole tag is text; saying so first keeps the parser from searching on for its end.
+    (parser := _Text()).feed(re.sub(r"<(?![^<>]*>)|<(?=!\[|!--)", "&lt;", page) + "\n")
+    return "".join(parser.pieces)
 
 
 def typed_text(path: str, data: bytes) -> bytes | None:

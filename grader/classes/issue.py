@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from grader.batch.workers import FAILED, Workers
 from grader.classes.classroom import Classroom, Directory, Setup, Student
-from grader.classes.roster import is_worksheet, read_roster
+from grader.classes.roster import canvas_maxima, is_worksheet, read_roster
 from grader.classes.store import FILE, encode
 from grader.courses.course import Course
 from grader.courses.variant import Variant, from_data, from_seed
@@ -72,6 +72,8 @@ def issue(
             _begin(room, name, course, seed)
             if is_worksheet(table):
                 room.store.set("worksheet", encode(table))
+            if maxima := canvas_maxima(table):
+                room.store.set("canvas_maxima", encode(maxima))
         new = _newcomers(room, listed)
         secret = room.store.setting("secret")
         jobs = [(student, _derive(secret, "data", room.setup.name, student.id)) for student in new]

@@ -1,7 +1,7 @@
 """Where each student stands: the attempt that counts, with people's marks and any late penalty."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from fractions import Fraction
 from itertools import groupby
@@ -13,6 +13,8 @@ from grader.courses.assignment import Terms
 from grader.kinds.status import Status
 from grader.marking.result import UNDECIDED, PartResult, total
 from grader.reading.submission import Note
+
+_UNKNOWN_TIME = "Late by an unknown time. Give it with `grader received`."
 
 
 class Attempt(NamedTuple):
@@ -39,6 +41,11 @@ class Standing:
     penalty: Fraction = Fraction(0)
     attempt: Attempt | None = None
     attempts: int = 0
+    doubts: tuple[str, ...] = ()  # what keeps the score from being final, besides pending parts
+
+    @property
+    def is_unread(self) -> bool:
+        return any(part.status == Status.UNREADABLE for part in self.parts)
 
     @property
     def score(self) -> Fraction | None:
@@ -71,13 +78,19 @@ class Ledger:
         return map(self.standing, self.room.students())
 
     def attempts(self, student: str) -> list[Attempt]:
-        """Everything handed in, oldest first: by time where all have one, otherwise as it was collected."""
+        """Everything handed in, oldest first: as it was collected, but with those that have a time sorted by it."""
         columns = "id, file, digest, batch, handed_in, late, fault, notice, notes, parts"
         sql = f"SELECT {columns} FROM submissions LEFT JOIN marks ON submission = id WHERE student = ? ORDER BY id"
         found = [Attempt(*row) for row in self.room.store.run(sql, student)]
-        if all(attempt.handed_in for attempt in found):
-            found.sort(key=lambda attempt: self._terms.instant(datetime.fromisoformat(attempt.handed_in)))
-        return [next(same) for _, same in groupby(found, key=lambda attempt: attempt.digest)]
+        places = [at for at, attempt in enumerate(found) if attempt.handed_in]
+        timed = sorted(
+            (found[at] for at in places), key=lambda a: self._terms.instant(datetime.fromisoformat(a.handed_in))
+        )
+        for at, attempt in zip(places, timed, strict=True):
+            found[at] = attempt
+        # The same file twice is one attempt: at its first time or, without times, as it was last collected.
+        runs = (list(same) for _, same in groupby(found, key=lambda attempt: attempt.digest))
+        return [run[0] if run[0].handed_in else run[-1]._replace(late=run[0].late) for run in runs]
 
     def standing(self, student: Student) -> Standing:
         attempts = self.attempts(student.id)
@@ -96,16 +109,16 @@ class Ledger:
             # An attempt that is not fully marked may yet be the best, so it counts until it is.
             return max(reversed(options), key=lambda s: (total(s.parts) + s.undecided) * (1 - s.penalty))
         latest = options[-1]
-        rivals = [
-            s.attempt.file
-            for s in options[:-1]
-            if s.attempt and latest.attempt and _together(s.attempt, latest.attempt)
-        ]
-        if rivals and latest.attempt:
-            flags.append(
-                f"{latest.attempt.file} was counted, but nothing shows that it is later than {', '.join(rivals)}."
+        assert latest.attempt
+        others = [option.attempt for option in options[:-1] if option.attempt]
+        if rivals := [other.file for other in others if _together(other, latest.attempt)]:
+            doubt = (
+                f"Nothing shows that {latest.attempt.file} is later than {', '.join(rivals)}. "
+                "Grade the one that counts with --student."
             )
-            return self._scored(student, latest.attempt, flags, len(usable))
+            return replace(latest, state="pending", doubts=(*latest.doubts, doubt))
+        if not latest.attempt.handed_in and not latest.doubts and any(option.penalty for option in options):
+            return replace(latest, state="pending", doubts=(_UNKNOWN_TIME,))
         return latest
 
     def _scored(self, student: Student, attempt: Attempt, flags: list[str], attempts: int) -> Standing:
@@ -113,11 +126,13 @@ class Ledger:
         notes = self.room.store.decode(attempt.notes, tuple[Note, ...])
         parts = tuple(self.decisions.applied(student.id, part) for part in automatic)
         flags = [*flags, *filter(None, [attempt.notice])]
-        if unsettled := bool(attempt.late and not attempt.handed_in and self._terms.penalty):
-            flags.append("Late by an unknown time. Give it with `grader received`.")
-        state = "pending" if unsettled or any(part.status in UNDECIDED for part in parts) else "final"
+        if unread := [part.id for part in parts if part.status == Status.UNREADABLE]:
+            flags.append(f"Unreadable, and so far worth nothing: {', '.join(unread)}.")
+        is_untimed = bool(self._terms.penalty and not attempt.handed_in)
+        doubts = (_UNKNOWN_TIME,) if is_untimed and attempt.late else ()
+        state = "pending" if doubts or any(part.status in UNDECIDED for part in parts) else "final"
         lost = penalty(self._terms, attempt.handed_in, student.extension)
-        return Standing(student, state, automatic, parts, notes, tuple(flags), lost, attempt, attempts)
+        return Standing(student, state, automatic, parts, notes, tuple(flags), lost, attempt, attempts, doubts)
 
     def blank_parts(self) -> tuple[PartResult, ...]:
         return tuple(
@@ -135,5 +150,5 @@ class Ledger:
 
 
 def _together(a: Attempt, b: Attempt) -> bool:
-    is_row = ", row " in a.file and a.file.rpartition(",")[0] == b.file.rpartition(",")[0]
-    return a.batch == b.batch and a.handed_in == b.handed_in and not is_row
+    """Whether both came at once. A table's rows each have a batch of their own."""
+    return a.batch == b.batch and a.handed_in == b.handed_in

@@ -3,9 +3,10 @@
 import re
 from pathlib import Path
 
+from grader.batch.walk import MAX_KEPT
 from grader.classes.decisions import Decisions, Saved
 from grader.classes.queue import Item, Queue
-from grader.classes.tables import MAX_BYTES, Table, heading, read_table, to_csv
+from grader.classes.tables import Table, heading, read_table, to_csv
 from grader.errors import BadFile, GraderError
 from grader.files import read_bytes
 from grader.marking.result import points
@@ -51,9 +52,7 @@ def export_queue(queue: Queue) -> tuple[str, int]:
 def import_queue(queue: Queue, path: Path, who: str) -> tuple[int, list[str]]:
     """Save each filled row. Returns how many were saved, and why each of the others was not."""
     try:
-        table = read_table(
-            read_bytes(path, MAX_BYTES), path.name, lambda row: {"ticket", "part"} <= set(map(heading, row))
-        )
+        table = read_table(read_bytes(path, MAX_KEPT), lambda row: {"ticket", "part"} <= set(map(heading, row)))
     except BadFile as error:
         raise GraderError(f"{path}: {error}") from None
     if table is None:

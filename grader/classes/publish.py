@@ -1,6 +1,5 @@
 """Writing a class's reports, its gradebook and its class report from the store."""
 
-from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
@@ -95,10 +94,6 @@ def graded(room: Classroom, workers: Workers) -> Iterator[Graded]:
         yield item or _graded(room.setup, True, make(at))
 
 
-def states(room: Classroom) -> Counter[str]:
-    return Counter(standing.state for standing in Ledger(room))
-
-
 def refresh(room: Classroom, workers: Workers) -> None:
     """Follow up what people have changed in the store."""
     if room.students("revision > published"):
@@ -106,8 +101,8 @@ def refresh(room: Classroom, workers: Workers) -> None:
         publish(room, workers)
 
 
-def publish(room: Classroom, workers: Workers) -> Counter[str]:
-    """Write the reports that are out of date, the gradebook and the class report. Returns the count of each state."""
+def publish(room: Classroom, workers: Workers) -> Tally:
+    """Write the reports that are out of date, the gradebook and the class report."""
     revisions = dict(room.store.run("SELECT id, revision FROM students WHERE revision > published"))
     ledger, students = Ledger(room), [student for student in room.students() if student.id in revisions]
 
@@ -126,7 +121,7 @@ def publish(room: Classroom, workers: Workers) -> Counter[str]:
     with room.store.transaction():
         for student, revision in revisions.items():
             room.store.run("UPDATE students SET published = ? WHERE id = ?", revision, student)
-    return Counter({state: len(students) for state, students in tally.states.items()})
+    return tally
 
 
 def _needs_mark(room: Classroom) -> bool:
@@ -149,5 +144,5 @@ def _gradebook(room: Classroom, standings: Iterator[Standing]) -> Iterator[list[
             f"{points(standing.penalty * 100)}%" if standing.penalty else "",
             standing.attempts,
             *(marks.get(part, "") for part in worth),
-            " ".join(standing.flags),
+            " ".join([*standing.doubts, *standing.flags]),
         ]

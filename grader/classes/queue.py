@@ -119,6 +119,8 @@ class Queue:
             except Unreadable as error:
                 raise GraderError(f"That cannot be read either. {error}") from None
             return Decision(meant=meant.strip(), comment=comment)
+        if score.strip() and ticked:
+            raise GraderError("Tick rubric items or give points, not both.")
         if score.strip():
             share = share_of(score, item.mark.max_score)
             if share and len(item.students) > 1 and not is_prose:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from grader.classes.roster import EMAIL, ID, LOGIN, NAME
 from grader.classes.tables import Table, heading
-from grader.errors import BadFile, closest
+from grader.courses.assignment import Assignment
+from grader.errors import BadFile, closest, quote
 
 _TIME = ("timestamp", "completiontime", "submittedat", "submitted", "submissiontime", "completed", "time", "date")
 _ZONES = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
@@ -18,6 +19,7 @@ _DAY_AND_MONTH = re.compile(r"\b(\d\d?)([/.-])(\d\d?)[/.-]\d{2,4}\b(?<!\d{4}-\d\
 
 class Response(NamedTuple):
     row: int
+    email: str
     names: list[str]  # the surest first: a form collects the email address, and a student types the rest
     handed_in: str
     data: bytes  # the row as a JSON answer file
@@ -32,11 +34,25 @@ def part_columns(header: list[str], parts: Collection[str]) -> dict[int, str]:
         exact = next((name for name in dotted if name in parts), None) or plain.get(heading(cell))
         if name := exact or next((name for name in dotted if closest(name, parts, cutoff=0.75)), None):
             columns[at] = name
-    return columns
+    # Beside a column that is just the name, one like "spans.f1 [Score]" is the form's own.
+    bare = {name for at, name in columns.items() if heading(header[at]) == heading(name)}
+    return {at: name for at, name in columns.items() if name not in bare or heading(header[at]) == heading(name)}
 
 
-def responses(table: Table, parts: Collection[str], needs_times: bool) -> Iterator[Response]:
-    columns = part_columns(table.header, parts)
+def unmatched_columns(table: Table, parts: Collection[str]) -> str:
+    """A message, if some parts have no column while some columns have no part."""
+    columns, known = part_columns(table.header, parts), {*EMAIL, *ID, *LOGIN, *NAME, *_TIME, "starttime", "variant", ""}
+    spare = [quote(cell) for at, cell in enumerate(table.header) if at not in columns and heading(cell) not in known]
+    absent = [part for part in parts if part not in columns.values()]
+    remedy = "Put each part's name in its column's heading, and grade again."
+    return (
+        f"These columns were not used: {', '.join(spare)}. These parts have none: {', '.join(absent)}. {remedy}"
+        * bool(spare and absent)
+    )
+
+
+def responses(table: Table, assignment: Assignment) -> Iterator[Response]:
+    columns = part_columns(table.header, assignment._points)
     # In a Microsoft form, "ID" numbers the responses.
     who = [*EMAIL, *ID[: -2 if table.column("completiontime") is not None else None], *LOGIN, *NAME]
     if table.column(*who) is None:
@@ -46,23 +62,25 @@ def responses(table: Table, parts: Collection[str], needs_times: bool) -> Iterat
             raise BadFile(
                 f"Row {number} has more cells than the header. Put an answer that has a comma in double quotes."
             )
-    times = read_times([(number, table.cell(row, *_TIME)) for number, row in table.rows], needs_times)
+    cells = [(number, table.cell(row, *_TIME)) for number, row in table.rows]
+    times = read_times(cells, bool(assignment._terms.due), assignment._spec.day_first)
     for number, row in table.rows:
         names = [name for column in who if (name := table.cell(row, column))]
         pairs = [("variant", table.cell(row, "variant")), *((part, row[at]) for at, part in columns.items())]
         lines = ", ".join(f"{json.dumps(name)}: {json.dumps(text)}" for name, text in pairs)
-        yield Response(number, names, times.get(number, ""), f"{{{lines}}}".encode())
+        yield Response(number, table.cell(row, *EMAIL), names, times.get(number, ""), f"{{{lines}}}".encode())
 
 
-def read_times(cells: list[tuple[int, str]], needed: bool) -> dict[int, str]:
+def read_times(cells: list[tuple[int, str]], needed: bool, stated: bool | None = None) -> dict[int, str]:
     """ISO times by row. Whether the day or the month comes first is settled for the whole column, never by guess."""
     numeric = [match for _, text in cells if (match := _DAY_AND_MONTH.search(text[:100]))]
-    day_first = any(int(match[1]) > 12 or match[2] == "." for match in numeric)
-    month_first = any(int(match[3]) > 12 for match in numeric)
+    day_first = stated is True or any(int(match[1]) > 12 or match[2] == "." for match in numeric)
+    month_first = stated is False or any(int(match[3]) > 12 for match in numeric)
     try:
         if day_first == month_first and (doubtful := [m[0] for m in numeric if int(m[1]) != int(m[3])]):
             raise BadFile(
-                f"In the date {doubtful[0]} either the day or the month may be first. Write dates like 2027-01-15."
+                f"In the date {doubtful[0]} either the day or the month may be first. "
+                "Set `day_first` in the assignment."
             )
         return {number: _time(number, text, day_first) for number, text in cells if text not in ("", "-")}
     except BadFile:

@@ -4,8 +4,9 @@ import re
 import unicodedata
 from pathlib import Path
 
+from grader.batch.walk import MAX_KEPT
 from grader.classes.classroom import Student
-from grader.classes.tables import MAX_BYTES, Table, heading, read_table
+from grader.classes.tables import Table, heading, read_table
 from grader.errors import BadFile, GraderError, quote
 from grader.files import printable, read_bytes
 
@@ -27,12 +28,19 @@ def participant(table: Table, row: list[str]) -> str:
     return match[0] if match else ""
 
 
+def canvas_maxima(table: Table) -> dict[str, str]:
+    """The points possible of each column of a Canvas gradebook."""
+    row = next((row for _, row in table.rows if row[0] == "Points Possible"), [])
+    cells = zip(table.header, row, strict=False)
+    return {column: cell.replace(",", ".") for column, cell in cells if re.fullmatch(r"[1-9]\d*([.,]\d\d?)?", cell)}
+
+
 def read_roster(path: Path) -> tuple[list[Student], Table]:
     def is_header(row: list[str]) -> bool:
         return bool({*ID, *LOGIN, *EMAIL, "identifier"} & set(map(heading, row)))
 
     try:
-        table = read_table(read_bytes(path, MAX_BYTES), path.name, is_header)
+        table = read_table(read_bytes(path, MAX_KEPT), is_header)
         if table is None:
             raise BadFile("No row names the columns. Start the roster with a line like: student,name,email")
         return _students(table), table

@@ -7,7 +7,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from grader.classes.classroom import Classroom
-from grader.classes.copying import Match, find_copying
+from grader.classes.copying import Match, find_copying, unexplained
 from grader.classes.issue import Keys
 from grader.classes.ledger import Ledger, Standing
 from grader.kinds.status import Status
@@ -38,12 +38,23 @@ class Tally:
         self.examples: dict[tuple[str, str], str] = {}
         self.unreadable: list[tuple[str, PartResult]] = []
         self.flags: list[tuple[str, str]] = []
+        self.doubts: list[tuple[str, str]] = []
+        self.untimed = 0
         self.wrong: dict[str, dict[str, str]] = {}
+
+    def of_everyone(self) -> "Tally":
+        for standing in Ledger(self.room):
+            self.add(standing)
+        return self
 
     def add(self, standing: Standing) -> Standing:
         student = standing.student.id
         self.states[standing.state].append(student)
-        self.flags += [(student, flag) for flag in (*standing.flags, *(note.message for note in standing.notes))]
+        self.flags += [
+            (student, flag) for flag in (*standing.doubts, *standing.flags, *(note.message for note in standing.notes))
+        ]
+        self.doubts += [(student, doubt) for doubt in standing.doubts]
+        self.untimed += bool(standing.parts and standing.attempt and not standing.attempt.handed_in)
         if (score := standing.score) is None:
             return standing
         self.scores.append(float(score / standing.max_score) * 100 if standing.max_score else 0)
@@ -65,8 +76,7 @@ class Tally:
         }
         self.mistakes.update(named.keys())
         self.examples = named | self.examples
-        unexplained = (p for p in standing.automatic if p.status in (Status.WRONG, Status.PARTIAL) and not p.mistake)
-        self.wrong[student] = {sys.intern(part.id): sys.intern(part._fingerprint) for part in unexplained}
+        self.wrong[student] = unexplained(standing.automatic)
         return standing
 
     def parts(self) -> list[PartSummary]:

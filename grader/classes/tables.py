@@ -6,14 +6,13 @@ import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime
-from pathlib import PurePath
 from typing import NamedTuple
 
+from grader.batch.walk import MAX_KEPT
 from grader.errors import BadFile
 from grader.files import decode
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
-MAX_BYTES = 50_000_000
 MAX_UNPACKED = 500_000_000
 _HEADER_WITHIN = 30
 
@@ -37,11 +36,13 @@ def heading(cell: str) -> str:
     return re.sub(r"[\W_]+", "", cell[:200].casefold())
 
 
-def read_table(data: bytes, name: str, is_header: Callable[[list[str]], bool]) -> Table | None:
+def read_table(data: bytes, is_header: Callable[[list[str]], bool]) -> Table | None:
     """The table below the first row that `is_header`, or None if there is no such row."""
-    if len(data) > MAX_BYTES:
-        raise BadFile(f"This table is larger than the limit of {MAX_BYTES // 10**6} MB.")
-    is_workbook = PurePath(name).suffix.lower() in SUFFIXES[2:] or data.startswith(b"PK\x03\x04")
+    if len(data) > MAX_KEPT:
+        raise BadFile(f"This table is larger than the limit of {MAX_KEPT // 10**6} MB.")
+    is_workbook = data.startswith(
+        (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+    )  # not by name: some systems call plain text .xls
     found = []
     for rows in _workbook(data) if is_workbook else _separated(decode(data), is_header):
         start = next((at for at, row in enumerate(rows[:_HEADER_WITHIN]) if is_header(row)), None)
@@ -54,7 +55,7 @@ def read_table(data: bytes, name: str, is_header: Callable[[list[str]], bool]) -
 
 def _separated(text: str, is_header: Callable[[list[str]], bool]) -> Iterator[list[list[str]]]:
     """The rows, under the separator that gives the widest header."""
-    csv.field_size_limit(MAX_BYTES)
+    csv.field_size_limit(MAX_KEPT)
 
     def width(separator: str) -> int:
         top = csv.reader(text[:100_000].split("\n")[:_HEADER_WITHIN], delimiter=separator, skipinitialspace=True)
@@ -92,7 +93,7 @@ def _text(cell: object) -> str:
 def as_text(cell: object) -> str:
     """A cell that no spreadsheet will run as a formula."""
     text = str(cell)
-    return f"'{text}" if re.match(r"\s*[=+\-@＝＋－＠]|[\t\r]", text) else text
+    return f"'{text}" if re.match(r"\s*[=+\-@＝＋－＠]|[\t\r]", text) and text != "-" else text
 
 
 def to_csv(rows: Iterable[Sequence[object]]) -> str:

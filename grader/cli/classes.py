@@ -1,6 +1,5 @@
 """issue, grading a class, override, extend, received, history and export."""
 
-from collections import Counter
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +13,7 @@ if TYPE_CHECKING:
     from grader.batch.loose import Graded
     from grader.classes.classroom import Classroom
     from grader.classes.grading import Change
+    from grader.classes.summary import Tally
 
 PANEL = "A class"
 StudentArgument = Annotated[str, typer.Argument(metavar="STUDENT", help="An id or an email address.")]
@@ -60,6 +60,7 @@ def grade_class(
     from grader.classes.classroom import Classroom
     from grader.classes.collect import Collector
     from grader.classes.grading import Grading
+    from grader.classes.summary import Tally
 
     if student and not (len(paths) == 1 and paths[0].is_file()):
         raise GraderError("--student goes with exactly one file.")
@@ -74,21 +75,21 @@ def grade_class(
             collector.collect(paths)
             grading.mark(everything=not paths)
             changes = grading.settle()
-            states = publish.states(room) if dry_run else publish.publish(room, workers)
+            tally = Tally(room).of_everyone() if dry_run else publish.publish(room, workers)
             results = list(publish.graded(room, workers)) if records else []
-        _tell(room, collector.new if paths else None, changes, states, dry_run, quiet)
+        _tell(room, collector.new if paths else None, changes, tally, dry_run, quiet)
     return [Graded(collector.problems + grading.problems), *results]
 
 
 def _tell(
-    room: "Classroom", new: int | None, changes: "list[Change]", states: Counter[str], dry_run: bool, quiet: bool
+    room: "Classroom", new: int | None, changes: "list[Change]", tally: "Tally", dry_run: bool, quiet: bool
 ) -> None:
     from grader.classes.publish import CLASS_REPORT
     from grader.rendering.environment import page
 
     context = {"folder": room.folder, "class_report": CLASS_REPORT, "count": count}
     say(
-        page(room.setup.course, "graded.txt", new=new, changes=changes, states=states, dry_run=dry_run, **context),
+        page(room.setup.course, "graded.txt", new=new, changes=changes, tally=tally, dry_run=dry_run, **context),
         err=quiet,
     )
 

@@ -195,7 +195,7 @@ class Question:
 
     def part_text(self, name: str, field: str, /, **names: Any) -> str:
         entry = self.solved._entries.get(name)
-        key = {"key": entry.value} if entry else {}
+        key = {"key": entry.value, "_tolerance": self.exercise.forms[name].tolerance} if entry else {}
         return self.text(getattr(self.spec.parts[name], field), f"parts.{name}.{field}", **key, **names)
 
 

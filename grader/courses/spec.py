@@ -79,17 +79,27 @@ class AssignmentSpec(Struct, frozen=True):
     due: str = ""
     timezone: str = ""
     late_penalty: str = "0%"
+    day_first: bool | None = None
 
 
 def read_spec(path: Path) -> ExerciseSpec | AssignmentSpec:
     try:
         table = tomllib.loads(decode(path.read_bytes()), parse_float=Decimal)
+        _check_escapes(table, "")
         return _assignment(table) if "exercises" in table else _exercise(table)
     except tomllib.TOMLDecodeError as error:
         remedy = "Put text with backslashes in single quotes." if "\\" in str(error) else "Correct the TOML there."
         raise CourseError(f"{path}: {error}. {remedy}") from None
     except GraderError as error:
         raise CourseError(f"{path}: {error}") from None
+
+
+def _check_escapes(value: Any, place: str) -> None:
+    """In TOML's double quotes, the start of \\frac or \\times silently becomes a control character."""
+    for name, inner in value.items() if isinstance(value, dict) else ():
+        _check_escapes(inner, f"{place}.{name}".lstrip("."))
+    if isinstance(value, str) and re.search(r"[\b\f]|\$[^$]*(\t|\r)[a-z]", value):
+        raise CourseError(f"{place}: a backslash was read as an escape. Put text with backslashes in single quotes.")
 
 
 def _convert(table: Any, record: type[S], place: str) -> S:
@@ -125,6 +135,8 @@ def _exercise(table: dict[str, Any]) -> ExerciseSpec:
 def _part(name: str, table: Any, exercise: ExerciseSpec) -> PartSpec:
     place = f"parts.{name}"
     if isinstance(table, dict):
+        if isinstance(amount := table.get("tolerance"), int | Decimal):
+            raise CourseError(f'{place}: a tolerance is text. Write "abs {amount}", or one like "2sf" or "rel 1%".')
         for field, record in (("steps", StepSpec), ("rubric", RubricSpec)):
             if isinstance(items := table.get(field), dict):
                 table[field] = {key: _convert(item, record, f"{place}.{field}.{key}") for key, item in items.items()}

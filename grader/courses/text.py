@@ -5,12 +5,15 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 import jinja2
 from jinja2.bccache import Bucket
+from jinja2.runtime import Context
 from markupsafe import Markup
 
+from grader import __version__
 from grader.errors import CourseError, suggest
 from grader.kinds.exact import from_solver
 from grader.markup import escape
@@ -31,7 +34,8 @@ class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
 def bytecode_cache() -> jinja2.BytecodeCache | None:
     """Compiling templates is a third of a cold start, so they are kept in the user's private temporary folder."""
     try:
-        return _CompiledTemplates(pattern="grader-%s.cache")
+        # Compiled code depends on this module's filters, so another install must not find it.
+        return _CompiledTemplates(pattern=f"grader-{__version__}-{Path(__file__).stat().st_mtime_ns}-%s.cache")
     except (OSError, RuntimeError):
         return None
 
@@ -53,6 +57,8 @@ def tex(value: Any) -> str:
 
 
 def _words(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{label} = {_words(cell)}" for label, cell in value.items())
     if isinstance(value, set | frozenset):
         return f"{{{', '.join(map(_words, sorted(value)))}}}"
     if isinstance(value, tuple | list):
@@ -79,28 +85,45 @@ def dec(value: Any, figures: int = 3) -> str:
     return exact if exact and len(exact.lstrip("-0.")) <= figures + 3 else printing.rounded(number, figures)
 
 
-def equals(value: Any, figures: int = 3) -> str:
-    """For maths: `= 0.4` or `≈ 0.538`, whichever is true."""
-    decimal = dec(value, figures)
-    sign = "=" if Fraction(decimal) == _fraction(value) else "\\approx"
+@jinja2.pass_context
+def equals(context: Context, value: Any, figures: int = 3) -> str:
+    """For maths: `= 0.4` or `≈ 0.538`, whichever is true, with the digits that the part's tolerance needs."""
+    number, decimal, tolerance = _fraction(value), dec(value, figures), context.get("_tolerance")
+    if tolerance and tolerance.mode != "exact" and not tolerance.accepts(Fraction(decimal), number):
+        decimal = tolerance.decimal(number)
+    sign = "=" if Fraction(decimal) == number else "\\approx"
     return Markup(f"{sign} {tex(decimal)}")
 
 
-def approx(value: Any, figures: int = 3) -> str:
+@jinja2.pass_context
+def approx(context: Context, value: Any, figures: int = 3) -> str:
     """For maths: the exact value, then its decimal."""
-    exact = tex(value)
-    return exact if exact == tex(dec(value, figures)) else Markup(f"{exact} {equals(value, figures)}")
+    exact, decimal = tex(value), equals(context, value, figures)
+    return exact if decimal == f"= {exact}" else Markup(f"{exact} {decimal}")
+
+
+def _operand(value: Any, *, base: bool = False) -> str:
+    """In brackets where it would otherwise be misread: a negative after an operator, or a fraction under a power."""
+    latex = tex(value)
+    needs = re.search(r"^-|\\frac|[ +]", latex) if base else latex.startswith("-")
+    return Markup(f"\\left({latex}\\right)") if needs else latex
 
 
 def _joined(sign: str) -> Any:
     def join(values: Iterable[Any]) -> str:
-        return Markup(sign.join(map(tex, values)))
+        return Markup(sign.join(_operand(value) if at else tex(value) for at, value in enumerate(values)))
 
     return join
 
 
 def _with_maths(source: str) -> str:
-    return _MATHS.sub(lambda maths: _VALUE.sub(r" {{ (\1)|tex }}", maths[0]), source)
+    def value(match: re.Match[str]) -> str:
+        before, after = match.string[: match.start()].rstrip(), match.string[match.end() :].lstrip()
+        follows_operator = before.endswith(("+", "-", "\\cdot", "\\times"))
+        wrap = "operand(base=true)" if after.startswith("^") else "operand" if follows_operator else "tex"
+        return f" {{{{ ({match[1]})|{wrap} }}}}"
+
+    return _MATHS.sub(lambda maths: _VALUE.sub(value, maths[0]), source)
 
 
 @cache
@@ -114,7 +137,13 @@ def _environment() -> jinja2.Environment:
         comment_end_string="##}",
     )
     environment.filters.update(
-        tex=tex, dec=dec, equals=equals, approx=approx, terms=_joined(" + "), factors=_joined(" \\cdot ")
+        tex=tex,
+        operand=_operand,
+        dec=dec,
+        equals=equals,
+        approx=approx,
+        terms=_joined(" + "),
+        factors=_joined(" \\cdot "),
     )
     environment.globals.update(zip=zip)
     return environment

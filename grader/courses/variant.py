@@ -11,6 +11,7 @@ from grader.courses.exercise import Exercise
 from grader.courses.question import ORDERS, Expected, Question
 from grader.courses.work import Work
 from grader.errors import CourseError, GraderError, Unreadable, quote
+from grader.kinds import KINDS
 
 ORIGINAL = "original"
 MAX_DRAWS = 500
@@ -144,11 +145,9 @@ def _shows(question: Question, run: Work, name: str) -> bool:
 
 def _apart(question: Question, name: str, ours: Expected, rival: Expected) -> bool:
     form = question.form(name)
-    if form.kind == "number" and not ours.entry.check:
-        # The bands may not even touch: an honest rounding of one value must not land in the other's.
-        a, b = ours.value.value, rival.value.value
-        return bool(abs(a - b) > form.tolerance.margin(a) + form.tolerance.margin(b))
+    if ours.entry.check:
+        return not question.accepts(name, ours.value, rival)
     try:
-        return question.judge(name, ours.value, rival).credit < 1
+        return KINDS[form.kind].apart(ours.value, rival.value, form)
     except Unreadable:
         return False

@@ -40,15 +40,21 @@ def _finals(room: Classroom, options: Options) -> tuple[list[Final], list[str]]:
     room.set_feedback(options.feedback)
     refresh(room, options.workers)
     finals, held = [], {state: list[str]() for state in _HELD}
+    unread: list[str] = []
     for standing in Ledger(room):
         if standing.state != "final" or (score := standing.score) is None:
             held[standing.state].append(standing.student.id)
         else:
+            unread += [standing.student.id] * standing.is_unread
             source = origin(standing.attempt.file) if standing.attempt else None
             finals.append(
                 Final(standing.student, score, source, room.folder / "reports" / f"{standing.student.folder}.html")
             )
-    return finals, [f"Left out: {_some(ids)} {_HELD[state]}." for state, ids in held.items() if ids]
+    warnings = [f"Left out: {_some(ids)} {_HELD[state]}." for state, ids in held.items() if ids]
+    warnings += [f"{_some(unread)} have unreadable answers that earn nothing. See them with `grader review`."] * bool(
+        unread
+    )
+    return finals, warnings
 
 
 def _some(ids: list[str]) -> str:
@@ -75,14 +81,22 @@ def canvas(folder: str, options: Options) -> Export:
     with Classroom(Path(folder), options.course) as room:
         finals, warnings = _finals(room, options)
         column, available = options.column or room.assignment.title, sum(room.assignment._points.values(), Fraction(0))
+        maxima = room.store.decode(room.store.setting("canvas_maxima") or "{}", dict[str, str])
+    # The Points Possible row sets the column's maximum, so keep the one that Canvas has, and scale to it.
+    maximum = Fraction(maxima.get(column, available))
+    if column in maxima and maximum != available:
+        warnings.append(f"Scores are scaled from {points(available)} points to the column's {points(maximum)}.")
+    elif options.column and column not in maxima:
+        warnings.append(f"Importing this sets the maximum of “{column}” to {points(available)} points.")
     # A blank cell would erase a grade, so students without a final one get no row.
     rows: list[list[str]] = [["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column]]
-    rows.append(["    Points Possible", "", "", "", "", points(available)])
+    rows.append(["    Points Possible", "", "", "", "", points(maximum)])
     for final in finals:
         student = final.student
         sis = student.aliases.get("sis", "" if student.aliases.get("canvas") == student.id else student.id)
         login = student.aliases.get("login", student.email)
-        rows.append([student.name or student.id, _id_in("canvas", final), sis, login, "", points(final.score)])
+        score = points(final.score * maximum / (available or 1))
+        rows.append([student.name or student.id, _id_in("canvas", final), sis, login, "", score])
 
     def name(final: Final) -> str:
         is_canvas = final.source and final.source.system == "canvas" and final.source.prefix

@@ -84,6 +84,10 @@ class Kind(ABC, Generic[V]):
     def accepts(self, answer: V, key: V, form: Form) -> bool:
         return self.judge(answer, key, form).credit == 1
 
+    def apart(self, a: V, b: V, form: Form) -> bool:
+        """Whether no honest way to write `a`, rounding included, would pass for `b`."""
+        return not self.accepts(a, b, form)
+
     def release(self, value: V) -> Any:
         """`value` as a solver takes it."""
         return value

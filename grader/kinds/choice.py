@@ -44,5 +44,7 @@ class Choice(Kind[str]):
 def _option(text: str, form: Form) -> str | None:
     word = words.fold(text).rstrip("!")
     spellings = [text, word, re.sub(r"^[(\[]?([^()\[\]]+)[)\]]$", r"\1", word)]
+    spellings.append(re.sub(r"^(the|option|choice|model|system|stage|class|genre) |(?:'s)?(?: test)?$", "", word))
+    spellings += [name for name in form.names if re.sub(r"[\s_-]", "", name.casefold()) == re.sub(r"[\s_-]", "", word)]
     spellings += next((group for group in _SYNONYMS if word in group and len(form.names) == 2), ())
     return next(filter(None, (words.find(spelling, form.names) for spelling in spellings)), None)

@@ -24,7 +24,9 @@ def from_solver(value: Any) -> Expr:
         raise CourseError(f"{value} is a float, which is not exact. Use sympy's Rational, as in Rational(7, 10).")
     name = type(value).__name__
     if not hasattr(value, "free_symbols") or not hasattr(value, "evalf"):
-        raise CourseError(f"{value!r} is a {name}, not a number or a formula. Give a sympy value.")
+        raise CourseError(
+            f"{value!r} is a {name}, not a number or a formula. Give a sympy value, or set the part's `kind`."
+        )
     if value.is_Symbol:
         return canonical_name(value.name)
     if name in ("Pi", "Exp1"):

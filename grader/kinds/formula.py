@@ -68,13 +68,16 @@ class Formula(Kind[Chain]):
             raise CourseError(f"the key uses {', '.join(sorted(unknown))}. Add that to the part's `variables`.")
         return (Member(expr),)
 
+    def apart(self, a: Chain, b: Chain, form: Form) -> bool:
+        return not self.accepts((Member(a[-1].expr, has_decimals=True),), b, form)
+
     def release(self, value: Chain) -> Any:
         return to_solver(value[-1].expr)
 
     def possible(self, answer: Chain, key: Chain, form: Form) -> bool:
         assert form.domain
         pairs = values(answer[-1].expr, key[-1].expr, form.domain)
-        return all(form.allows(value) and abs(value) < 10**30 for value, _ in pairs)
+        return _is_modest(answer[-1].expr) and all(form.allows(value) and abs(value) < 10**30 for value, _ in pairs)
 
     def fingerprint(self, value: Chain) -> str:
         expr = value[-1].expr
@@ -83,6 +86,16 @@ class Formula(Kind[Chain]):
             return " ".join(printing.rounded(evaluate(expr, point), 6) for point in domain(ranges).points[:2])
         except Unreadable:
             return self.show(value)
+
+
+def _is_modest(expr: Expr, in_power: bool = False) -> bool:
+    """Whether a solver can put numbers into `expr` exactly without their growing out of hand."""
+    if not isinstance(expr, tuple):
+        return not isinstance(expr, Fraction) or max(abs(expr.numerator), expr.denominator) < 10**20
+    if expr[0] in ("pow", "exp", "factorial", "binom"):
+        size = abs(evaluate(expr[-1], dict.fromkeys(variables(expr), Fraction(1, 3))))
+        return not in_power and size <= 20 and all(_is_modest(operand, True) for operand in expr[1:])
+    return all(_is_modest(operand, in_power) for operand in expr[1:])
 
 
 FORMULA = Formula()

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from grader.errors import CourseError
+from grader.errors import CourseError, Unreadable
 from grader.kinds.base import RIGHT, Check, Form, Judgement, Kind, wrong
 from grader.kinds.exact import from_solver, to_solver
 from grader.reading import printing
@@ -62,17 +62,21 @@ class Number(Kind[Quantity]):
         if all(right):
             return RIGHT
         if any(right):
-            return wrong(
-                "One step of the chain is right and another is not, or is rounded too far. Each must be right."
-            )
+            values = (*answer.earlier, answer.value)
+            if right[-1] and all(abs(value - answer.value) * 30 <= abs(answer.value) for value in values):
+                raise Unreadable(
+                    "The last value is right, but a step before it is off, perhaps by rounding. Give just the value."
+                )
+            off = printing.rounded(values[right.index(False)])
+            return wrong(f"Each step of a chain must be right, and the one that comes to {off} is not.")
         if expected and accepts(answer.value / 100, expected):
             return wrong("This is 100 times too large. A percentage needs its % sign.")
         if not form.allows(answer.value):
             return wrong(f"This cannot be right: the value must be {_bounds(form)}.")
         if expected and accepts(-answer.value, expected):
             return wrong("The size is right, but not the sign.")
-        if expected and any(Fraction(printing.rounded(expected, figures)) == answer.value for figures in range(1, 8)):
-            return wrong(f"This may be rounded too far. Give the value {form.tolerance}.")
+        if abs(answer.value - expected) * 20 <= abs(expected):
+            return wrong("This is close, but not close enough. If you rounded along the way, keep more digits.")
         return wrong()
 
     def meets(self, answer: Quantity, check: Check, form: Form) -> Judgement:
@@ -87,6 +91,9 @@ class Number(Kind[Quantity]):
         if variables(expr):
             raise CourseError(f'{value} has variables, but the part is a number. Set kind = "formula".')
         return Quantity(evaluate(expr), expr)
+
+    def apart(self, a: Quantity, b: Quantity, form: Form) -> bool:
+        return abs(a.value - b.value) > form.tolerance.margin(a.value) + form.tolerance.margin(b.value)
 
     def release(self, value: Quantity) -> Any:
         return to_solver(value.value)

@@ -10,7 +10,7 @@ from grader.markup import escape
 from grader.reading import words
 
 Words = tuple[str, ...]
-_LINKS = ("and", "as", "then", "-")
+_LINKS = ("and", "as", "then", "-", "true", "true:", "predicted", "predicted:")
 
 
 def _sentence(text: str, form: Form) -> Words:
@@ -66,7 +66,7 @@ class Sentences(Kind[tuple[Words, ...]]):
         return f"{form.count} sentences, one on each line{_markers(form)}."
 
     def read(self, text: str, form: Form) -> tuple[Words, ...]:
-        lines = words.lines(text)
+        lines = words.lines(re.sub(r"(?m)^\s*\(?[a-z]\)\s", "", text))
         if len(lines) == 1:
             # On one line, sentences end at the closing marker or, without markers, at punctuation.
             marked = len(form.optional) > 1 and form.optional[-1] in lines[0]

@@ -38,7 +38,11 @@ class Set(Kind[Members]):
             if not typed or (not form.names and "or" in typed):
                 raise Unreadable(f"{quote(text)} is not one set of words. Write it like {_EXAMPLES['words']}.")
             return frozenset(words.pick(word, form.names, "words in the question") for word in typed)
-        members = frozenset(map(_value, parse_members(_listed(body, form.members == "spans"))))
+        try:
+            members = frozenset(map(_value, parse_members(_listed(body, form.members == "spans"))))
+        except Unreadable as error:
+            cause = re.sub(r"(Write it like|Give a number|Give one value).*", "", str(error)).rstrip()
+            raise Unreadable(f"{cause} Write the set like {_EXAMPLES[form.members]}.") from None
         if form.members == "spans" and not all(map(_is_span, members)):
             raise Unreadable(f"Each span is a pair of whole numbers. Write the set like {_EXAMPLES['spans']}.")
         return members
@@ -87,7 +91,7 @@ class Set(Kind[Members]):
 
 def _listed(body: str, spans: bool) -> str:
     """The members of a set with commas between them and nothing around them."""
-    body = re.sub(r"\s*\n\s*|\s+and\s+", ", ", body).translate(str.maketrans("<>", "()"))
+    body = re.sub(r"\s*\n\s*|\s+(?:and|&)\s+", ", ", body).translate(str.maketrans("<>", "()"))
     body = re.sub(r"([{\[,])\s*,|,\s*(?=[}\]]$)", lambda match: match[1] or "", body)
     body = re.sub(r"(?<=[)\]])\s*(?=[(\[][^()\[\]]*,)", ", ", body)
     if (body.startswith("{") and body.endswith("}")) or (

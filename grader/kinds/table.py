@@ -31,7 +31,8 @@ class Table(Kind[Cells]):
                 value = NUMBER.read(typed, form)
             except Unreadable as error:
                 raise Unreadable(f"The value of {quote(label)} cannot be read. {error}") from None
-            if cells.setdefault(label, value).value != value.value:
+            first = cells.setdefault(label, value)
+            if {first.value, *first.earlier} != {value.value, *value.earlier}:
                 raise Unreadable(f"{quote(label)} has two different values. Keep one.")
         return cells
 
@@ -109,6 +110,8 @@ def _pairs(cells: list[str], form: Form) -> Iterator[tuple[str, str]]:
     if not cells:
         raise Unreadable("There are no entries. Write each as label = value.")
     for cell, match in zip(cells, matches, strict=True):
+        if re.match(r"[^\s=:]+\s+-\s", cell):
+            raise Unreadable(f"In {quote(cell)} the dash may be a minus sign. Write each entry as label = value.")
         label, _, value = cell.partition("=")
         if words.find(label.strip(), form.names) and value:
             label = label.strip()
@@ -129,4 +132,5 @@ def _label(text: str, form: Form) -> str:
     inner = re.search(r"\((?:\w+\s*=)?\s*([^|()]+?)\s*(?:\|[^()]*)?\)$|_\{?\s*([^\W\d_]+)\s*\}?$", text)
     text = re.sub(r"\s+", "", text) if text.startswith("<") else text
     word = inner[1] or inner[2] if inner and not words.find(text, form.names) else text
+    word = word if words.find(word, form.names) else word.removeprefix("θ")
     return words.pick(word, form.names, "labels")

@@ -30,7 +30,8 @@ def answers_to(assignment: Assignment, submission: Submission) -> tuple[dict[str
     # Parts that the assignment leaves out are known too, lest they be taken for misspellings of its own.
     known = {f"{key}.{name}": part for key, e in assignment._exercises.items() for name, part in e.spec.parts.items()}
     answers, notes = submission._answers(known, {name for name, part in known.items() if part.kind == "prose"})
-    if not answers.keys() & assignment._points.keys() and submission.assignment != assignment.name:
+    is_blank = submission.assignment == assignment.name and submission._is_bare
+    if not answers.keys() & assignment._points.keys() and not is_blank:
         example = next(iter(assignment._points))
         raise BadFile(f"This file has no answers to “{assignment.name}”. Each answer is a line like “{example}: …”.")
     for name, answer in answers.items():

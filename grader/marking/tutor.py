@@ -36,6 +36,7 @@ class Tutor:
         self._typed: Values = {}  # the digits of each answer that is not exactly the key
         self._matched: Values = {}  # the exact value behind each answer that is not right
         self._lost: list[str] = []
+        self._followed: set[str] = set()
         self._charged: dict[str, str] = {}  # mistake: the part where it cost marks
 
     def mark(self, name: str) -> Mark:
@@ -52,7 +53,8 @@ class Tutor:
         status = Status.PARTIAL if credit else Status.WRONG
         if suspects := self._suspects(name):
             support = {mistake: self._support(mistake) if len(suspects) > 1 else 0 for mistake in suspects}
-            likeliest = [mistake for mistake in suspects if support[mistake] == max(support.values())]
+            # Of equals, the one that the solver asks about last is nearest to this part.
+            likeliest = [mistake for mistake in reversed(suspects) if support[mistake] == max(support.values())]
             self._charged.update(dict.fromkeys(likeliest, name))
             self._remember(name, suspects[likeliest[0]])
             feedback = " Another slip gives the same answer. ".join(map(self._describe, likeliest))
@@ -75,6 +77,7 @@ class Tutor:
                 if self._trivial(name, expected, sources, values) if sources else not mistakes:
                     continue
                 self._remember(name, expected)
+                self._followed.add(name)
                 if mistakes:
                     mistake = min(mistakes)
                     feedback = f"This repeats the mistake in `{self._charged[mistake]}`, which has been charged there."
@@ -148,7 +151,7 @@ class Tutor:
         return list(values)
 
     def _trivial(self, name: str, expected: Expected, sources: list[str], values: Values) -> bool:
-        """Whether the carried values leave no work: they are 0, or give 0, a bound, or just themselves again."""
+        """Whether the carried values leave no work: they are 0, give 0 or a bound, or all equal the result."""
         form, key = self.question.form(name), self.question.key(name)
         if any(values[source] == 0 and source in self._lost for source in sources):
             return True
@@ -157,9 +160,11 @@ class Tutor:
         value = expected.value.value
         if not form.allows(value) or (value != key.value.value and value in (0, *form.bounds)):
             return True
-        return any(
-            values[source] == expected.entry.value and self.question.key(source).entry.value != key.entry.value
-            for source in sources
+        if len(sources) < 2 or set(sources) & self._followed:
+            return False
+        inputs = [self.answers[source] for source in sources]
+        return all(self.question.form(s).kind == "number" for s in sources) and all(
+            form.tolerance.accepts(given.value, value) for given in inputs
         )
 
     def _remember(self, name: str, matched: Expected | None, *, right: bool = False) -> None:

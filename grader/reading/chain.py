@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from grader.errors import Unreadable, quote
-from grader.reading.expression import Expr
+from grader.reading.expression import Expr, evaluate
 from grader.reading.grammar import parse
 from grader.reading.spelling import canonical_name, undress
 
@@ -13,6 +13,7 @@ _ROUNDING_NOTE = re.compile(
     r"(?i)\(\s*(?:(?:to )?\d+ ?(?:s\.? ?f\.?|d\.? ?p\.?|sig\w*\.? fig\w*\.?|decimals?(?: places?)?)"
     r"|rounded|approx\w*\.?)\s*\)$"
 )
+_BEFORE_BRACKET = re.compile(r"(?<=[\d})%])\s+(?=\()")
 _HEDGE = re.compile(r"(?i)\b(or|not|no|maybe|either|between|than|least|most|unless|if)\b|n't")
 
 
@@ -50,7 +51,7 @@ def read_chain(
             if is_label(piece):
                 continue
         if unit:
-            piece = re.sub(rf"(?i)\s*{re.escape(unit.removesuffix('s'))}s?$", "", piece)
+            piece = re.sub(rf"(?i)\s*{re.escape(unit.removesuffix('s'))}s?(?:(?: per |/)[a-z]+)?$", "", piece)
         if re.fullmatch(r"\{[^{}]*\}|\{\s*\{[^{}]*\}\s*\}", piece):
             raise Unreadable(f"{quote(piece)} is written as a set. Give one value, without the braces.")
         try:
@@ -58,7 +59,20 @@ def read_chain(
         except Unreadable:
             if not (may_be_label and is_label(piece, names or ())):
                 raise
+        else:
+            _check_not_restated(piece, log_base)
     return members
+
+
+def _check_not_restated(text: str, log_base: int | None) -> None:
+    """Refuse `0.6 (2*3/10)`: as a product it is 0.36, which is surely not what was meant."""
+    if text.endswith(")") and len(halves := split_outside_brackets(text, _BEFORE_BRACKET)) == 2:
+        try:
+            first, second = (evaluate(parse(half, (), log_base)) for half in halves)
+        except Unreadable:
+            return
+        if abs(first - second) * 10 <= abs(first):
+            raise Unreadable(f"{quote(text)} may be a product or the same value twice. Put * or = between the two.")
 
 
 def is_label(text: str, names: Collection[str] = ()) -> bool:
@@ -68,9 +82,14 @@ def is_label(text: str, names: Collection[str] = ()) -> bool:
         outside = re.sub(r"\([^()]*\)|\{[^{}]*\}|\[[^][]*\]", "§", outside)
     if _HEDGE.search(outside) or re.search(r"[^\w\s§\\^'*/+\-\u0300-\u036f]", outside):
         return False
+    has_value = re.search(r"(?<![\w^+-])\d+(?![\w*§\\])", outside)
+    if has_value and re.search(r"(?<![\w\\*/])[A-Za-z]{2,}(?![\w§*/])", outside):
+        return False
     words = {canonical_name(word) for word in re.findall(r"[^\W\d]\w*", text.replace("\\frac", " "))}
     words -= {*names, "ln", "log", "log_2", "log_10", "exp", "sqrt", "x"}
     if re.match(r"[^\W\d]", text):
         return bool(words) or text == "x"
-    is_symbolic = re.search(r"[^\W\d]§|\\[a-z]+|[-+*/^]\s*[^\W\d]\b", outside.replace("\\frac", " "))
+    is_symbolic = re.search(r"[^\W\d]§|\\[a-z]+", outside.replace("\\frac", " ")) or re.search(
+        r"[-+*/^]\s*[^\W\d]\b", text
+    )
     return len(words) > 1 or bool(words and is_symbolic)

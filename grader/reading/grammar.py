@@ -15,11 +15,19 @@ from grader.reading.spelling import mathematics
 
 MAX_LENGTH = 2000
 MAX_NESTING = 50
+MAX_FUNCTIONS = 50
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _PLAIN = re.compile(rf"(-?{_NUMBER})(?:/({_NUMBER}))?")
 
 # Spellings whose meaning hangs on a space, which the grammar does not see.
 _DOUBTFUL = [
+    (re.compile(r"\d\.\d*\(\d+\)\s*$"), "may be a recurring decimal or a product. Write a fraction, or put * between."),
+    (re.compile(r"^\s*-?\d+\(\d+/\d+\)\s*$"), "may be a mixed number or a product. Put + or * before the bracket."),
+    (re.compile(r"^[^%]*/\s*[\d.]+\s*%\s*$"), "does not show what the % belongs to. Write (100/3)% or 100/(3%)."),
+    (
+        re.compile(r"\d\s+e\s?[+-]\d|\de\s+[+-]\d|\d\s*\*\s*10-\d+\s*$"),
+        "may be meant as a power of ten. Write that like 1.5e-3 or 1.5*10^-3.",
+    ),
     (
         re.compile(r"^(\d\d?/\d\d?/20\d\d|20\d\d-\d\d-\d\d)\b"),
         "looks like a date. A spreadsheet makes dates of fractions: format the cells as text.",
@@ -68,6 +76,8 @@ def _parse(text: str, start: str, names: Collection[str] | None, log_base: int |
     spelt = mathematics(text, ("x",) if names is None else names, in_list=start == "members")
     if hedge := re.search(r"(?i)\b(or|maybe|between)\b", text):
         raise Unreadable(f"{quote(hedge[0])} offers more than one answer. Give exactly one.")
+    if len(re.findall(r"\^|ln|log|exp|sqrt|root|!|binom", spelt)) > MAX_FUNCTIONS:
+        raise Unreadable(f"This has more than {MAX_FUNCTIONS} powers and functions. Simplify it.")
     for pattern, complaint in _DOUBTFUL:
         if pattern.search(spelt):
             raise Unreadable(f"{quote(text)} {complaint}")
@@ -148,7 +158,7 @@ def _check_neighbours(items: list[Any], at: int) -> None:
             raise Unreadable(
                 f"It is not clear what the {leading} does. Write * before it for a product, or ^ for a power."
             )
-    if _shape(left) == "number" and _shape(right) == "fraction" and {*map(_shape, right[1:])} == {"number"}:
+    if _shape(left) == "number" and _shape(leading) == "fraction" and {*map(_shape, leading[1:])} == {"number"}:
         raise Unreadable("A number before a fraction may be a mixed number or a product. Put + or * between them.")
     if _is(items, at - 2, "OVER") and not _shape(left) == _shape(items[at - 3]) == "number":
         raise Unreadable("This is ambiguous: it does not show where the denominator ends. Write (a/b)*c or a/(b*c).")

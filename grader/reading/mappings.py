@@ -5,8 +5,8 @@ import re
 from typing import Any
 
 from grader.errors import BadFile
+from grader.reading.layout import Entry
 
-Entry = tuple[str, str, int]
 MAX_NESTING = 20
 MAX_VALUES = 10_000
 _SHAPE = 'It should map each part to its answer, like "spans.f1": "0.6".'
@@ -83,7 +83,7 @@ def _entries(tree: Any, text: str) -> list[Entry]:
     pairs: list[tuple[str, Any]] = []
     for name, value in tree:
         if isinstance(value, _Pairs) and "." not in name:
-            pairs += [(inner if "." in inner else f"{name}.{inner}", answer) for inner, answer in value]
+            pairs += [(inner if "." in inner else f"{name[:100]}.{inner}", answer) for inner, answer in value]
         else:
             pairs.append((name, value))
     if len(pairs) > MAX_VALUES:

@@ -50,10 +50,12 @@ _DECORATION = re.compile(r"(\*\*|__|[*`\"'])(.+)\1|\\boxed\s*\{(.+)\}", re.S)
 def clean(text: str) -> str:
     """`text` without the dress of Unicode, LaTeX and Markdown. Words and brackets stay as they are."""
     if not text.isascii():
+        if re.search(r"(?<![\d.])0[·⋅]\d|(?:^|[=≈:])\s*[-−]?\d+[·⋅]\d+\s*%?\s*$", text):
+            raise Unreadable("A raised dot may be a decimal point or a product. Write 0.75, or 2*3.")
         # Plain NFKC would turn 1½ into 11/2 and 10² into 102.
         text = re.sub("[¼-¾⅐-⅞]", lambda m: f"\\frac{{{_plain(m[0]).replace('⁄', '}{')}}}", text)
         text = re.sub("([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)", lambda m: f"\\frac{{{_plain(m[1])}}}{{{_plain(m[2])}}}", text)
-        text = re.sub("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿ]+", lambda m: f"^({_plain(m[0])})", text)
+        text = re.sub("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱʰ-ʸˡ-ˣᴬ-ᵡᶜᶠᶻ]+", lambda m: f"^({_plain(m[0])})", text)
         text = re.sub("[₀-₉ₐ-ₜ]+", lambda m: f"_{_plain(m[0])} ", text)
         text = _plain(text).translate(_SYMBOLS)
     if "\\" in text:

@@ -1,0 +1,131 @@
+"""Whole commands, timed from outside: one file and whole classes, against `otter run`."""
+
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import time
+import urllib.parse
+import urllib.request
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from pathlib import Path
+from random import Random
+
+import grader
+from grader.authoring.simulation import answer_file, simulate
+from grader.classes.classroom import Classroom
+from grader.classes.ledger import Ledger
+from grader.classes.summary import Tally, class_report
+
+BIN = Path(sys.executable).parent
+ERROR_RATE = 0.23  # with the named mistakes and what they carry into, about 30% of answers then miss the key
+
+
+def timed(*command: object) -> tuple[float, float]:
+    """Seconds, and the megabytes of its largest process."""
+    start = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise RuntimeError(f"{command} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+@cache
+def otter_seconds() -> float:
+    Path("tests").mkdir()
+    for n in range(20):
+        case = {"code": f">>> abs(q{n} - {n}/7) < 0.005\nTrue"}
+        test = {"name": f"q{n}", "points": 1, "suites": [{"type": "doctest", "cases": [case]}]}
+        Path(f"tests/q{n}.py").write_text(f"OK_FORMAT = True\ntest = {test!r}\n")
+    Path("answers.py").write_text("".join(f"q{n} = {n / 7:.3f}\n" for n in range(20)))
+    timed(BIN / "otter", "generate")
+    seconds = statistics.median(timed(BIN / "otter", "run", "answers.py")[0] for _ in range(3))
+    assert sum(test.get("score", 0) for test in json.loads(Path("results.json").read_text())["tests"]) == 20
+    return seconds
+
+
+def one_file() -> None:
+    for name in ("original", "7"):
+        variant = grader.draw(grader.load("tutorial"), name)
+        Path("one.txt").write_text(answer_file(variant, "s", simulate(variant, Random(0), ERROR_RATE)), "utf-8")
+        command = (BIN / "grader", "grade", "one.txt", "--out", "reports")
+        runs = [(*timed(*command), timed(sys.executable, "-c", "import sympy")[0]) for _ in range(11)]
+        seconds, megabytes, baseline = map(statistics.median, zip(*runs, strict=True))
+        print(
+            f"  variant {name}: {seconds:.2f} s in {megabytes:.0f} MB; {seconds / baseline:.2f} times `import "
+            "sympy` (bar 2); "
+            f"{otter_seconds() / seconds:.1f} times as fast as otter's {otter_seconds():.1f} s (bar 5)"
+        )
+
+
+def _hand_in(folder: Path, start: int) -> None:
+    with Classroom(folder) as room:
+        for student in room.students("rowid > ? AND rowid <= ?", start, start + 250):
+            variant = room.variant(student.id)
+            text = answer_file(variant, student.id, simulate(variant, Random(student.id), ERROR_RATE))
+            Path(f"{folder}-in/{student.id}.txt").write_text(text, "utf-8")
+
+
+@cache
+def graded_class(size: int) -> dict[str, tuple[float, float]]:
+    folder = Path(f"class{size}")
+    Path("roster.csv").write_text("student\n" + "".join(f"s{n}\n" for n in range(size)))
+    figures = {
+        "issuing": timed(BIN / "grader", "issue", "tutorial", "--roster", "roster.csv", "--out", folder, "--seed", 1)
+    }
+    Path(f"{folder}-in").mkdir()
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(partial(_hand_in, folder), range(0, size, 250)))
+    figures["grading"] = timed(BIN / "grader", "grade", "--class", folder, f"{folder}-in")
+    with Classroom(folder) as room:
+        start = time.perf_counter()
+        class_report(Tally(room).of_everyone())
+        figures["class report"] = time.perf_counter() - start, 0
+    return figures
+
+
+def whole_class() -> None:
+    seconds, megabytes = graded_class(1000)["grading"]
+    with Classroom(Path("class1000")) as room:
+        marks = [part.status for standing in Ledger(room) for part in standing.parts if part.status != "pending"]
+    print(
+        f"  1,000 students, {1 - marks.count('correct') / len(marks):.0%} of answers off the key: {seconds:.1f} s in "
+        f"{megabytes:.0f} MB; {otter_seconds() * 1000 / seconds:.0f} times otter's rate (bar 300)"
+    )
+
+
+def scale() -> None:
+    small, large = graded_class(1000), graded_class(10_000)
+    for step, (seconds, megabytes) in large.items():
+        memory = f"; largest process {megabytes:.0f} MB (bar 500)" if megabytes else ""
+        print(
+            f"  {step}: {small[step][0]:.1f} ms a student at 1,000 and {seconds / 10:.1f} at 10,000: "
+            f"{seconds / 10 / small[step][0]:.2f} times (bar 1.2){memory}"
+        )
+
+
+def queue() -> None:
+    graded_class(1000)
+    command = [BIN / "grader", "review", "class1000", "--port", "0", "--no-open"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout
+        root, _, token = server.stdout.readline().split()[1].partition("?token=")
+        browser = urllib.request.build_opener(urllib.request.HTTPCookieProcessor(), urllib.request.ProxyHandler({}))
+        browser.open(f"{root}?token={token}")
+        page, times = browser.open(f"{root}part/spans.flaw"), []
+        for _ in range(40):
+            seen = re.findall(r'name="seen" value="(\d+)"', page.read().decode())[0]
+            time.sleep(0.3)
+            start = time.perf_counter()
+            page = browser.open(page.url, urllib.parse.urlencode({"token": token, "seen": seen}).encode())
+            times.append(1000 * (time.perf_counter() - start))
+        server.terminate()
+    print(
+        "  from saving a mark to the next answer, of 1,000 students: "
+        f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"
+    )

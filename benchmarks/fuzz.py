@@ -1,0 +1,51 @@
+"""Coverage-guided fuzzing of the answer readers and the answer-file reader.
+
+python benchmarks/fuzz.py -max_total_time=1200 -timeout=5 -rss_limit_mb=1024 CORPUS_FOLDER
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["grader"]):
+    import grader
+    from grader.errors import BadFile
+    from grader.reading.submission import from_answers, read_submission
+
+VARIANT = grader.draw(grader.load("tutorial"))
+PARTS = ["spans.precision", "spans.lopsided", "generation.next_word", "generation.sentences", "smoothing.interp_seen"]
+PARTS += ["smoothing.weights", "bayes.winner", "mle.proof"]
+LATER = {"spans.f1": "0.4", "spans.lopsided_f1": "0.4", "smoothing.best_weight": "0.4", "generation.p_novel": "0.4"}
+FILES = ["a.txt", "a.json", "a.yaml"]
+
+
+def one_input(data: bytes) -> None:
+    """The first byte picks the reader. Only a refusal may come of bad input: no other exception, and no `error`."""
+    choice, text = data[0] % 16 if data else 0, data[1:].decode(errors="replace")
+    if choice < 5:
+        grader.compare(text, ["3/4", "x/7+y", "{(0,1)}", "sqrt(x)/3", "{1, 2}"][choice])
+        return
+    try:
+        if choice < 13:
+            part = PARTS[choice - 5]
+            submission = from_answers({part: text} | {k: v for k, v in LATER.items() if k[:3] == part[:3]})
+        else:
+            submission = read_submission(data[1:], FILES[choice - 13])
+        result = grader.mark(VARIANT, submission)
+    except BadFile:
+        return
+    assert all(part.status != "error" for part in result.parts), result._notes
+
+
+if __name__ == "__main__":
+    corpus, samples = Path(sys.argv[-1]), Path(__file__).parent.parent / "tests/data"
+    corpus.mkdir(exist_ok=True)
+    typed = [json.loads(line)["answer"][:200] for line in (samples / "spellings.jsonl").read_text("utf-8").splitlines()]
+    typed += [(samples / "published.txt").read_text("utf-8"), '{"spans.f1": [0.6, {"a": null}]}', "is = 1/2, and: 1/4"]
+    for at, text in enumerate(typed):
+        for choice in range(16):
+            (corpus / f"seed-{at}-{choice}").write_bytes(bytes([choice]) + text.encode())
+    atheris.Setup(sys.argv, one_input)
+    atheris.Fuzz()

@@ -1,0 +1,39 @@
+"""The grader beside its peers, in one run: python benchmarks/run.py [SECTION...]
+
+Sections: compare, accuracy, file, class, scale, variety, copying, queue. The default is the first four.
+It needs the `bench` extra.
+"""
+
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+import answers
+import classes
+import copying
+
+SECTIONS = {
+    "compare": answers.speed,
+    "accuracy": answers.accuracy,
+    "file": classes.one_file,
+    "class": classes.whole_class,
+    "scale": classes.scale,
+    "variety": copying.variety,
+    "copying": copying.detection,
+    "queue": classes.queue,
+}
+
+if __name__ == "__main__":
+    chosen = sys.argv[1:] or list(SECTIONS)[:4]
+    if unknown := set(chosen) - SECTIONS.keys():
+        sys.exit(f"Not a section: {', '.join(unknown)}\n\n{__doc__}")
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    start = Path.cwd()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for name in chosen:
+            print(f"\n{name}", flush=True)
+            SECTIONS[name]()
+        os.chdir(start)
