@@ -14,7 +14,10 @@ with atheris.instrument_imports(include=["grader"]):
     from grader.errors import BadFile
     from grader.reading.submission import from_answers, read_submission
 
-VARIANT = grader.draw(grader.load("tutorial"))
+    # The package imports on first use, and only what is imported here is instrumented.
+    VARIANT = grader.draw(grader.load("tutorial"))
+    grader.mark(VARIANT, from_answers({"spans.f1": grader.compare("1", "1").read_as}))
+
 PARTS = ["spans.precision", "spans.lopsided", "generation.next_word", "generation.sentences", "smoothing.interp_seen"]
 PARTS += ["smoothing.weights", "bayes.winner", "mle.proof"]
 LATER = {"spans.f1": "0.4", "spans.lopsided_f1": "0.4", "smoothing.best_weight": "0.4", "generation.p_novel": "0.4"}

@@ -29,7 +29,7 @@ def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name or, if none is near, lists them."""
     names = list(known)
-    if match := closest(word, names):
+    if match := closest(word, names, cutoff=0.65):
         return f"Did you mean {match}?"
     return f"Choose from: {', '.join(names[:20]) or '(there are none)'}{', …' if len(names) > 20 else ''}."
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cache
 from pathlib import Path
 
 from grader.errors import BadFile
@@ -42,6 +43,17 @@ def write(path: Path, content: str | bytes) -> None:
     except OSError as error:
         partial.unlink(missing_ok=True)
         raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+@cache
+def cache_folder() -> Path | None:
+    """Where to keep the compiled grammar and templates, which are a third of a cold start. None if there is nowhere."""
+    try:
+        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "exercise-grader"
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except (OSError, RuntimeError):
+        return None
+    return folder
 
 
 def safe_name(text: str, taken: set[str]) -> str:

@@ -12,7 +12,7 @@ from pypdf import PdfReader
 from support import DATA, ROOT, rows, run, variant
 
 import grader
-from grader import markup
+from grader import markup, maths
 from grader.errors import CourseError
 from grader.reading.submission import from_answers
 from grader.solutions import nlp
@@ -198,4 +198,4 @@ def test_the_quick_path_gives_the_markdown_parsers_html(text):
     [r"\frac{ 12 }{ 3.5 } + \text{a <s>}", r"\frac 12", "x^ 23", "x_{10} - 7", r"\sqrt 2 \cdot 10", "7001 07 = 700107"],
 )
 def test_filling_a_formulas_shape_gives_the_converters_mathml(latex):
-    assert markup.mathml(latex) == markup._convert(latex, False, False)
+    assert maths.mathml(latex) == maths._convert(latex, False, False)

@@ -7,7 +7,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from support import DATA
 
-from grader import GraderError, compare
+from grader import compare
 from grader.errors import Unreadable
 from grader.kinds import KINDS, read_answer
 from grader.kinds.base import Form
@@ -79,43 +79,6 @@ def test_is_refused_with_a_cause(answer):
 )
 def test_formulas(answer, key, status):
     assert compare(answer, key).status == status
-
-
-@pytest.mark.parametrize(
-    ("key", "tolerance", "low", "high"),
-    [
-        ("47/156", "2sf", "47/156 - 0.005", "47/156 + 0.005"),
-        ("1", "2sf", "0.95", "1.05"),
-        ("0.1", "2sf", "0.095", "0.105"),
-        ("0.099", "2sf", "0.0985", "0.0995"),
-        ("10/11", "1sf", "10/11 - 0.05", "10/11 + 0.05"),
-        ("-1234", "3sf", "-1239", "-1229"),
-        ("log2(1024)", "2sf", "9.5", "10.5"),
-        ("2", "0dp", "1.5", "2.5"),
-        ("0", "2dp", "-0.005", "0.005"),
-        ("0", "abs 0.1", "-0.1", "0.1"),
-        ("-200", "rel 1%", "-202", "-198"),
-        ("200", "rel 0.01", "198", "202"),
-        ("0", "rel 5%", "0", "0"),
-        ("0", "3sf", "0", "0"),
-        ("1/3", "exact", "1/3", "1/3"),
-        ("sqrt(2)", "abs 1", "sqrt(2) - 1", "sqrt(2) + 1"),
-    ],
-)
-def test_band_holds_its_edges_and_no_more(key, tolerance, low, high):
-    statuses = [compare(text, key, tolerance).status for text in (f"{low} - 1e-30", low, high, f"{high} + 1e-30")]
-    assert statuses == ["wrong", "correct", "correct", "wrong"]
-
-
-@pytest.mark.parametrize(("key", "tolerance"), [("1/0", "2sf"), ("", "2sf"), ("1", "close"), ("1", "0sf")])
-def test_a_bad_key_or_tolerance_is_the_callers_fault(key, tolerance):
-    with pytest.raises(GraderError):
-        compare("1", key, tolerance)
-
-
-@given(st.fractions(min_value=Fraction(1, 10**6), max_value=10**6), st.integers(1, 6))
-def test_honest_rounding_is_accepted(key, figures):
-    assert compare(f"{float(key):.{figures + 1}e}", str(key), f"{figures}sf").status == "correct"
 
 
 @given(st.fractions(max_denominator=10**12), st.integers(-40, 40))

@@ -86,6 +86,7 @@ def eventually(expected):
 
 def press(page, *keys):
     """The last key leads to another page."""
+    page.wait_for_load_state()
     for key in keys[:-1]:
         page.keyboard.press(key)
     with page.expect_navigation():
@@ -126,6 +127,7 @@ def test_marking_a_class_by_keyboard_to_a_final_gradebook(waiting, serve, visit)
     press(page, "Enter")
 
     page.get_by_role("link", name="sums.third").click()
+    page.wait_for_load_state()
     page.keyboard.press("m")
     page.keyboard.type(f"{total_of('s_2')}/3")
     press(page, "Enter")

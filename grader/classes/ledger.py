@@ -44,8 +44,8 @@ class Standing:
     doubts: tuple[str, ...] = ()  # what keeps the score from being final, besides pending parts
 
     @property
-    def is_unread(self) -> bool:
-        return any(part.status == Status.UNREADABLE for part in self.parts)
+    def unread(self) -> list[str]:
+        return [part.id for part in self.parts if part.status == Status.UNREADABLE]
 
     @property
     def score(self) -> Fraction | None:
@@ -126,8 +126,6 @@ class Ledger:
         notes = self.room.store.decode(attempt.notes, tuple[Note, ...])
         parts = tuple(self.decisions.applied(student.id, part) for part in automatic)
         flags = [*flags, *filter(None, [attempt.notice])]
-        if unread := [part.id for part in parts if part.status == Status.UNREADABLE]:
-            flags.append(f"Unreadable, and so far worth nothing: {', '.join(unread)}.")
         is_untimed = bool(self._terms.penalty and not attempt.handed_in)
         doubts = (_UNKNOWN_TIME,) if is_untimed and attempt.late else ()
         state = "pending" if doubts or any(part.status in UNDECIDED for part in parts) else "final"

@@ -144,5 +144,5 @@ def _gradebook(room: Classroom, standings: Iterator[Standing]) -> Iterator[list[
             f"{points(standing.penalty * 100)}%" if standing.penalty else "",
             standing.attempts,
             *(marks.get(part, "") for part in worth),
-            " ".join([*standing.doubts, *standing.flags]),
+            " ".join([*standing.doubts, *standing.flags, *(f"{part} is unreadable." for part in standing.unread)]),
         ]

@@ -3,19 +3,21 @@
 import gc
 import io
 import sys
+from importlib import import_module
 
 
 def main() -> None:
     # Start-up is nearly all imports, which make many objects and no garbage.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
 
-    from grader.cli import authoring, classes, grading, sheets, web  # noqa: F401  # they register their commands
     from grader.cli.app import app, warn
     from grader.errors import GraderError
 
+    for commands in ("grading", "sheets", "classes", "web", "authoring"):  # in the order of --help
+        import_module(f"grader.cli.{commands}")
     try:
         app(prog_name="grader")
     except GraderError as error:

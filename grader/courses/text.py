@@ -15,6 +15,7 @@ from markupsafe import Markup
 
 from grader import __version__
 from grader.errors import CourseError, suggest
+from grader.files import cache_folder
 from grader.kinds.exact import from_solver
 from grader.markup import escape
 from grader.reading import printing
@@ -32,12 +33,9 @@ class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
 
 @cache
 def bytecode_cache() -> jinja2.BytecodeCache | None:
-    """Compiling templates is a third of a cold start, so they are kept in the user's private temporary folder."""
-    try:
-        # Compiled code depends on this module's filters, so another install must not find it.
-        return _CompiledTemplates(pattern=f"grader-{__version__}-{Path(__file__).stat().st_mtime_ns}-%s.cache")
-    except (OSError, RuntimeError):
-        return None
+    # Compiled code depends on this module's filters, so another install must not find it.
+    folder, pattern = cache_folder(), f"{__version__}-{Path(__file__).stat().st_mtime_ns}-%s.jinja"
+    return _CompiledTemplates(str(folder), pattern) if folder else None
 
 
 def tex(value: Any) -> str:

@@ -45,7 +45,7 @@ def _finals(room: Classroom, options: Options) -> tuple[list[Final], list[str]]:
         if standing.state != "final" or (score := standing.score) is None:
             held[standing.state].append(standing.student.id)
         else:
-            unread += [standing.student.id] * standing.is_unread
+            unread += [standing.student.id] * bool(standing.unread)
             source = origin(standing.attempt.file) if standing.attempt else None
             finals.append(
                 Final(standing.student, score, source, room.folder / "reports" / f"{standing.student.folder}.html")

@@ -53,7 +53,7 @@ def _html(markdown: str) -> str:
         return (r"\[ %s \]" if display else r"\( %s \)") % html.escape(latex, quote=False)
 
     # Nothing in the text may look like a cloze field, or like the {#1} that Moodle puts in its place.
-    return re.sub(r"\{(?=#|\d*:)", "{ ", to_foreign_html(markdown, maths))
+    return to_foreign_html(markdown, maths).replace("{", "&#123;").replace("}", "&#125;")
 
 
 def _question(kind: str, name: str, text: str, solutions: str, level: str) -> Element:

@@ -10,6 +10,7 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedInput
 
 from grader.errors import Unreadable, quote
+from grader.files import cache_folder
 from grader.reading.expression import CONSTANTS, MAX_EXPONENT, Expr, TooLarge
 from grader.reading.spelling import mathematics
 
@@ -236,4 +237,5 @@ def _check_argument_ends(items: list[Any], at: int) -> None:
 @cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("answer.lark").read_text("utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", start=["value", "members"], transformer=_Builder())
+    kept = str(folder / "answer.lark.cache") if (folder := cache_folder()) else False
+    return Lark(grammar, parser="lalr", lexer="basic", start=["value", "members"], transformer=_Builder(), cache=kept)

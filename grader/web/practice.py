@@ -8,7 +8,6 @@ from flask import Flask, abort, redirect, request
 from werkzeug import Response
 
 from grader.courses.course import Course
-from grader.courses.spec import ExerciseSpec
 from grader.courses.variant import Variant, draw
 from grader.errors import Unreadable
 from grader.files import printable
@@ -32,9 +31,8 @@ class Attempt(msgspec.Struct):
 
 def practice_app(course: Course, host: str = LOOPBACK) -> Flask:
     app = guarded_app(course.folder, "web/practice.js", host)
-    exercises = {name: spec for name in course.names() if isinstance(spec := course.spec(name), ExerciseSpec)}
-    for name in course.names():
-        exercises |= {key: exercise.spec for key, exercise in course.assignment(name)._exercises.items()}
+    assignments = sorted(map(course.assignment, course.names()), key=lambda assignment: -len(assignment._exercises))
+    exercises = {name: exercise.spec for each in assignments for name, exercise in each._exercises.items()}
 
     @lru_cache(maxsize=64)
     def variant_of(name: str, number: str) -> Variant:
