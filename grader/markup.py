@@ -53,11 +53,18 @@ def to_inline_html(text: str) -> str:
     return _simple_html(text) or str(_markdown().renderInline(text, {"maths": _typeset}))
 
 
-def _simple_html(text: str) -> str | None:
-    """The HTML of one paragraph of words and maths, which most texts are, at a tenth of the parser's cost."""
+def _simple_pieces(text: str) -> list[str] | None:
+    """Words, displayed maths and inline maths by turns, if the text is just one paragraph of those.
+
+    Most texts are, and this takes a tenth of the parser's time.
+    """
     pieces = _FORMULA.split(text)
-    outline = "M".join(pieces[::3])
-    if not text or text.startswith("$$") or _NOT_SIMPLE.search(outline) or "$$$" in text:
+    is_simple = text and not (text.startswith("$$") or "$$$" in text or _NOT_SIMPLE.search("M".join(pieces[::3])))
+    return pieces if is_simple else None
+
+
+def _simple_html(text: str) -> str | None:
+    if (pieces := _simple_pieces(text)) is None:
         return None
     pieces[::3] = (html.escape(words, quote=False).replace('"', "&quot;") for words in pieces[::3])
     pieces[1::3] = (_displayed(latex) if latex else "" for latex in pieces[1::3])
@@ -93,8 +100,9 @@ def _inline_text(children: Sequence[Any]) -> str:
 @lru_cache(maxsize=4096)
 def to_text(text: str) -> str:
     """`text` for a terminal or a comment: a line for each paragraph, list item and table row."""
-    if not re.search(r"[\\`*$|&\n]", text):
-        return text
+    if (pieces := _simple_pieces(text)) and not any(pieces[1::3]):
+        pieces[2::3] = (one_line(latex) if latex else "" for latex in pieces[2::3])
+        return "".join(filter(None, pieces)).replace("\n", " ")
     lines: list[str] = []
     rows: list[list[str]] = []
     bullet = ""

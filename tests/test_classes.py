@@ -237,6 +237,23 @@ def test_a_forms_spare_columns_and_doubtful_rows(issued):
     assert scores() == {"007": "1", "s_2": "", "s3": ""}
 
 
+def test_rows_out_of_order_need_dates_that_can_be_read(issued):
+    issued()
+    table = f"Timestamp,student,sums.total\n02/02/2027 9:00,007,{total_of('007')}\n01/02/2027 9:00,007,1\n"
+    Path("form.csv").write_text(table)
+    assert "day_first" in grade("form.csv", status=1).stderr
+    edit("course/exercises/hw.toml", "prose", "day_first = true\nprose")
+    grade("form.csv")
+    assert scores()["007"] == "1"
+
+
+def test_sheets_filled_in_where_they_lie(issued):
+    issued()
+    edit("class/sheets/s3/answers.txt", "\nsums.total:", f"\nsums.total: {total_of('s3')}")
+    grade("class/sheets")
+    assert scores() == {"007": "0", "s_2": "0", "s3": "1"}
+
+
 def test_renaming_a_rubric_item_returns_its_answers_to_the_queue(issued, course):
     issued("sums")
     hand_in(a=answers("007", why="It commutes."))

@@ -49,7 +49,7 @@ def walk(paths: Sequence[Path]) -> Iterator[Found]:
         for file in inside:
             if file.is_symlink():
                 yield Found(_name(file), fault="This is a link, and links inside a folder are not followed.")
-            elif file.is_file():
+            elif file.is_file() and not (file.stem == "sheet" and file.with_name("answers.txt").exists()):
                 yield from _file(file)
         if all(file.is_dir() for file in inside):
             yield Found(_name(path), fault="This folder has no files in it.")

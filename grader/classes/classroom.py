@@ -32,7 +32,7 @@ class Student(NamedTuple):
     extension: str = ""
 
 
-def fold(text: str) -> str:
+def _folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).casefold().split())
 
 
@@ -47,11 +47,11 @@ class Directory:
             fields |= {"mailbox": student.email.partition("@")[0], "number": student.id.lstrip("0")}
             for system, value in [*fields.items(), *(("name", spelling) for spelling in _name_orders(student.name))]:
                 if value:
-                    self._index.setdefault((system, fold(value)), []).append(student)
+                    self._index.setdefault((system, _folded(value)), []).append(student)
         self.systems = {system for system, _ in self._index}
 
     def all(self, system: str, value: str) -> list[Student]:
-        return self._index.get((system, _letters(value) if system == "name" else fold(value)), [])
+        return self._index.get((system, _letters(value) if system == "name" else _folded(value)), [])
 
     def one(self, value: str, *systems: str) -> Student | None:
         """The only student whom `value` names in the first of the systems that knows it."""

@@ -63,12 +63,24 @@ def responses(table: Table, assignment: Assignment) -> Iterator[Response]:
                 f"Row {number} has more cells than the header. Put an answer that has a comma in double quotes."
             )
     cells = [(number, table.cell(row, *_TIME)) for number, row in table.rows]
-    times = read_times(cells, bool(assignment._terms.due), assignment._spec.day_first)
+    has_repeats = len({table.cell(row, *who) for _, row in table.rows}) < len(table.rows)
+    # Times that cannot be read matter only if they could change a penalty, or which of two rows is the later.
+    needed = bool(assignment._terms.due) or (has_repeats and not _are_in_order(cells))
+    times = read_times(cells, needed, assignment._spec.day_first)
     for number, row in table.rows:
         names = [name for column in who if (name := table.cell(row, column))]
         pairs = [("variant", table.cell(row, "variant")), *((part, row[at]) for at, part in columns.items())]
         lines = ", ".join(f"{json.dumps(name)}: {json.dumps(text)}" for name, text in pairs)
         yield Response(number, table.cell(row, *EMAIL), names, times.get(number, ""), f"{{{lines}}}".encode())
+
+
+def _are_in_order(cells: list[tuple[int, str]]) -> bool:
+    """Whether the rows are in order of time under some reading of their dates, as a form leaves them."""
+    for day_first in (True, False):
+        times = list(read_times(cells, False, day_first).values())
+        if times and times == sorted(times):
+            return True
+    return False
 
 
 def read_times(cells: list[tuple[int, str]], needed: bool, stated: bool | None = None) -> dict[int, str]:

@@ -56,7 +56,7 @@ def _students(table: Table) -> list[Student]:
         if any(row[len(table.header) :]):
             raise BadFile(f"Row {number} has more cells than the header. Put a name that has a comma in double quotes.")
         row = [unicodedata.normalize("NFC", " ".join(printable(cell).split())) for cell in row]
-        if row[0].startswith("#") and not any(row[1:]):
+        if row[0].startswith(("#", "```")) and not any(row[1:]):
             continue
         student = _canvas_student(table, row) if is_canvas else _student(table, row)
         if student is None:

@@ -8,7 +8,8 @@ from grader.reading.expression import Expr, evaluate
 from grader.reading.grammar import parse
 from grader.reading.spelling import canonical_name, undress
 
-_EQUALS = re.compile(r"(?<![<>!/])(?:=>|->|[=~]+)|\b(?:is|equals|approx(?:imately)?|about|roughly)\b\.?|(?<=\D):")
+_EQUALS = re.compile(r"(?<![<>!/])(?:=>|->|[=~]+)|\b(?:is|equals|approx(?:imately)?|about|roughly|ca)\b\.?")
+_COLON = re.compile(":")
 _ROUNDING_NOTE = re.compile(
     r"(?i)\(\s*(?:(?:to )?\d+ ?(?:s\.? ?f\.?|d\.? ?p\.?|sig\w*\.? fig\w*\.?|decimals?(?: places?)?)"
     r"|rounded|approx\w*\.?)\s*\)$"
@@ -31,6 +32,9 @@ def split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:
 
 def links(text: str) -> list[str]:
     """The pieces of cleaned `text` between its signs of equality."""
+    label, *rest = split_outside_brackets(text, _COLON)
+    if rest and is_label(label.strip()):  # any other colon may be a ratio
+        text = f"{label} = {':'.join(rest)}"
     pieces = [piece for piece in map(undress, split_outside_brackets(text, _EQUALS)) if piece]
     if not pieces or text.rstrip().endswith(("=", "~")):
         raise Unreadable(f"{quote(text)} stops before the value. Write the value after the equals sign.")

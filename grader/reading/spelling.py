@@ -32,7 +32,7 @@ _SYMBOLS = str.maketrans(
 _COMMANDS = {
     **dict.fromkeys(["cdot", "times", "ast"], "*"),
     **dict.fromkeys(["approx", "simeq", "sim", "cong"], "~"),
-    **dict.fromkeys(["dfrac", "tfrac", "cfrac", "frac"], "\\frac"),
+    **dict.fromkeys(["dfrac", "tfrac", "cfrac", "sfrac", "nicefrac", "frac"], "\\frac"),
     **dict.fromkeys(["left", "right", "big", "Big", "bigl", "bigr", "Bigl", "Bigr", "displaystyle", "!"], ""),
     **dict.fromkeys([",", ";", ":", " ", "quad", "qquad", "\\", "(", ")", "[", "]"], " "),
     **dict.fromkeys(["mid", "vert", "lvert", "rvert"], "|"),
@@ -54,11 +54,12 @@ def clean(text: str) -> str:
             raise Unreadable("A raised dot may be a decimal point or a product. Write 0.75, or 2*3.")
         # Plain NFKC would turn 1½ into 11/2 and 10² into 102.
         text = re.sub("[¼-¾⅐-⅞]", lambda m: f"\\frac{{{_plain(m[0]).replace('⁄', '}{')}}}", text)
-        text = re.sub("([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)", lambda m: f"\\frac{{{_plain(m[1])}}}{{{_plain(m[2])}}}", text)
+        text = re.sub(r"([⁰¹²³⁴-⁹]+|\b\d+)[⁄/]([₀-₉]+)", lambda m: f"\\frac{{{_plain(m[1])}}}{{{_plain(m[2])}}}", text)
         text = re.sub("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱʰ-ʸˡ-ˣᴬ-ᵡᶜᶠᶻ]+", lambda m: f"^({_plain(m[0])})", text)
         text = re.sub("[₀-₉ₐ-ₜ]+", lambda m: f"_{_plain(m[0])} ", text)
         text = _plain(text).translate(_SYMBOLS)
     if "\\" in text:
+        text = re.sub(r"\{([^{}]*?)\\over(?![a-z])([^{}]*)\}", r"\\frac{\1}{\2}", text)
         text = _WRAPPER.sub(r" \1 ", text).replace("\\left|", " abs(").replace("\\right|", ")")
         text = re.sub(r"\\([A-Za-z]+|.)", lambda m: _COMMANDS.get(m[1], m[0]), text.replace("<\\s>", "</s>"))
     return undress(
@@ -115,7 +116,7 @@ def mathematics(text: str, names: Collection[str], *, in_list: bool = False) -> 
     if not in_list and ("," in text or " " in text):
         text = _digit_groups(text)
     if re.search("[A-Za-z]", text):
-        text = re.sub(r"sqrt\s*\[(\d+)\]", r"root_\1 ", text)
+        text = re.sub(r"sqrt\s*\[(\d+)\]", r"root_\1 ", text).replace("per cent", "%")
         times = r"(?=\s*10\s*(?:\^|\*\*))" if "x" in names else r"(?=\s*[\d(.])"
         text = re.sub(rf"(?<=[\d)])\s*[xX]{times}", "*", text)
         text = _WORD.sub(lambda match: _words(match, names) if match[1] else match[0], text)

@@ -88,7 +88,7 @@ def read_submission(data: bytes, filename: str = "") -> Submission:
         if field in HEADERS and value and header.setdefault(field, value).casefold() != value.casefold():
             raise BadFile(f"The file has two “{field}:” lines, {quote(header[field])} and {quote(value)}. Keep one.")
     assignment, variant, student = (header.get(field, "")[:200] for field in HEADERS)
-    return Submission(assignment.casefold(), variant.casefold(), student, lines, entries)
+    return Submission(assignment.casefold().rstrip("."), variant.casefold().rstrip("."), student, lines, entries)
 
 
 def _text(data: bytes, suffix: str) -> str:
