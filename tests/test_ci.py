@@ -140,7 +140,8 @@ def test_one_submission_gets_one_score_by_every_route(issued):
     lay_out({"answers.txt": text, "json.py": "raise SystemExit(9)"})
     assert subprocess.run(["bash", "autograder/run_autograder"]).returncode
     assert "score" not in results()
-    subprocess.run(["bash", "autograder/source/setup.sh"], check=True)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"  # this Python has pip, or uv beside it
+    subprocess.run(["bash", "autograder/source/setup.sh"], env=os.environ | {"PATH": path}, check=True)
     subprocess.run(["bash", "-c", "ulimit -d 384000; bash ../run_autograder"], cwd="autograder/submission", check=True)
     assert results()["score"] == 3
     assert [test.get("score") for test in results()["tests"]] == [0, 3, None]

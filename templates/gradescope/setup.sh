@@ -4,15 +4,21 @@ set -euo pipefail
 cd "$(dirname "$0")"
 [ -f class.json ] || cd /autograder/source
 
-if ! python3 -m pip --version >/dev/null 2>&1; then
-  apt-get update
-  DEBIAN_FRONTEND=noninteractive apt-get install -y python3-pip
+if ! command -v uv >/dev/null; then
+  for python in python3 /usr/bin/python3; do
+    "$python" -m pip --version >/dev/null 2>&1 && break
+  done
+  if ! "$python" -m pip --version >/dev/null 2>&1; then
+    apt-get update
+    DEBIAN_FRONTEND=noninteractive apt-get install -y python3-pip
+  fi
+  "$python" -m pip install --quiet --upgrade --target .uv uv
+  PATH="$PWD/.uv/bin:$PATH"
 fi
-python3 -m pip install --quiet --upgrade --target .uv uv
 export UV_PYTHON_INSTALL_DIR="$PWD/.python" UV_NO_CACHE=1
 # uv downloads a Python unless the image has one that is new enough. 3.11.0 is barred: Ubuntu 22.04's is a pre-release.
-.uv/bin/uv venv --quiet --clear --no-project --python '>=3.11.1' .venv
+uv venv --quiet --clear --no-project --python '>=3.11.1' .venv
 extra=()
 [ -f course/requirements.txt ] && extra=(--requirements course/requirements.txt)
-.uv/bin/uv pip install --quiet --compile-bytecode --python .venv --constraints constraints.txt ./*.whl "${extra[@]}"
+uv pip install --quiet --compile-bytecode --python .venv --constraints constraints.txt ./*.whl "${extra[@]}"
 .venv/bin/python -I -m grader --version
