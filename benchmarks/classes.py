@@ -72,11 +72,11 @@ def _hand_in(folder: Path, start: int) -> None:
 
 
 @cache
-def graded_class(size: int) -> dict[str, tuple[float, float]]:
-    folder = Path(f"class{size}")
+def graded_class(size: int, assignment: str = "tutorial") -> dict[str, tuple[float, float]]:
+    folder = Path(f"{Path(assignment).stem}{size}")
     Path("roster.csv").write_text("student\n" + "".join(f"s{n}\n" for n in range(size)))
     figures = {
-        "issuing": timed(BIN / "grader", "issue", "tutorial", "--roster", "roster.csv", "--out", folder, "--seed", 1)
+        "issuing": timed(BIN / "grader", "issue", assignment, "--roster", "roster.csv", "--out", folder, "--seed", 1)
     }
     Path(f"{folder}-in").mkdir()
     with ProcessPoolExecutor() as pool:
@@ -91,7 +91,7 @@ def graded_class(size: int) -> dict[str, tuple[float, float]]:
 
 def whole_class() -> None:
     seconds, megabytes = graded_class(1000)["grading"]
-    with Classroom(Path("class1000")) as room:
+    with Classroom(Path("tutorial1000")) as room:
         marks = [part.status for standing in Ledger(room) for part in standing.parts if part.status != "pending"]
     print(
         f"  1,000 students, {1 - marks.count('correct') / len(marks):.0%} of answers off the key: {seconds:.1f} s in "
@@ -100,7 +100,8 @@ def whole_class() -> None:
 
 
 def scale() -> None:
-    small, large = graded_class(1000), graded_class(10_000)
+    Path("short.toml").write_text('exercises = ["spans", "bayes"]')
+    small, large = graded_class(1000, "short.toml"), graded_class(10_000, "short.toml")
     for step, (seconds, megabytes) in large.items():
         memory = f"; largest process {megabytes:.0f} MB (bar 500)" if megabytes else ""
         print(
@@ -111,7 +112,7 @@ def scale() -> None:
 
 def queue() -> None:
     graded_class(1000)
-    command = [BIN / "grader", "review", "class1000", "--port", "0", "--no-open"]
+    command = [BIN / "grader", "review", "tutorial1000", "--port", "0", "--no-open"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout
         root, _, token = server.stdout.readline().split()[1].partition("?token=")

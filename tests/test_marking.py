@@ -116,6 +116,7 @@ def test_a_mistake_is_named_and_charged_once(exercise, answers, expected):
         ("spans", {"lopsided": "{}", "lopsided_f1": "0"}),
         ("spans", {"lopsided": "(0,1) (5,5) (7,7) (9,11) (15,15) (17,17)", "lopsided_f1": "1"}),
         ("smoothing", {"mle_seen": "0", "add1_seen": "3/2", "interp_seen": "λ1/7", "best_weight": "0"}),
+        ("significance", {"expected": "17", "z": "0"}),
         ("rhymes", {"tp": "4.5", "precision": "9/11"}),
         ("agreement", {"chance": "0", "kappa": "0.7"}),
         ("generation", {"next_word": "is=0.1, and=0.1, </s>=0.1", "p_novel": "1-(1/20+3/80+1/240)"}),
@@ -129,16 +130,43 @@ def test_carrying_from_a_rounded_right_answer():
     parts = marked("perplexity", cross_entropy="2.7", perplexity="6.5")
     assert (parts["cross_entropy"].status, parts["perplexity"].status) == ("correct", "carried")
     assert "rounded" in parts["perplexity"].feedback
+    assert parts["perplexity"].score == 1
+
+
+def test_a_carried_answer_names_just_what_it_follows_from():
+    parts = marked("rhymes", tp="4", fn="7", precision="4/5")
+    assert parts["precision"].feedback.endswith("your answer to `tp`.")
+
+
+@pytest.mark.parametrize(
+    ("choice", "third", "status"),
+    [("12", "4", "correct"), ("12", "2", "wrong"), ("9", "3", "carried"), ("6", "2", "correct"), ("", "2", "correct")],
+)
+def test_a_later_part_is_about_the_students_own_choice(course, choice, third, status):
+    edit(
+        course / "solutions/sums.py",
+        'given.a * given.b if work.mistake("product") else given.a + given.b',
+        "6, check=lambda n: n % 2 == 0",
+    )
+    edit(course / "exercises/sums.toml", 'product = "This multiplies."', "")
+    drawn = grader.draw(grader.load("hw", course), 1)
+    assert grader.mark(drawn, from_answers({"sums.total": choice, "sums.third": third})).parts[1].status == status
 
 
 def test_carrying_from_the_exact_value_behind_a_rounded_one():
-    # 1/9 is typed as 0.11; the denominator of 9 then gives 1/3 exactly, where 0.11 would give 0.33.
-    parts = marked("oov", documents_seen="0.3", documents_oov="0.1", documents_total="1.6")
-    assert [parts[name].status for name in ("documents_seen", "documents_oov", "documents_total")] == [
+    # log2(1000)/4 is 2.49, typed as 2.5. It gives a perplexity of 5.62, where 2.5 would give 5.66.
+    assert outcome("perplexity", probability="1/1000", cross_entropy="2.5", perplexity="5.6") == [
         "wrong",
         "carried",
         "carried",
     ]
+
+
+def test_a_choice_is_blamed_on_a_mistake_of_its_own():
+    assert {*outcome("perplexity", better="A"), *outcome("perplexity", better="B")} == {
+        "correct",
+        "wrong higher_is_better",
+    }
 
 
 def test_the_spec_can_give_less_for_a_carried_answer(course):
