@@ -21,6 +21,7 @@ ENTITIES = {
     ],
     "BODY": ["Royal Society", "British Museum", "Louvre", "Sorbonne", "Vatican", "Royal Albert Hall"],
 }
+OPENINGS = ["", "Later", "That winter", "In the spring", "Some say"]
 CLAUSES = [
     "PERSON travelled from PLACE to PLACE",
     "PERSON wrote to PERSON from PLACE",
@@ -61,7 +62,7 @@ def draw(rng: Random) -> dict[str, object]:
 
 def _sentence(rng: Random) -> tuple[list[str], list[Span]]:
     unused = {kind: rng.sample(names, len(names)) for kind, names in ENTITIES.items()}
-    tokens: list[str] = []
+    tokens = rng.choice(OPENINGS).split()
     gold = []
     for slot in f" {rng.choice(['and', 'while', 'but', 'before'])} ".join(rng.sample(CLAUSES, 2)).split():
         words = unused[slot].pop().split() if slot in unused else [slot]

@@ -136,6 +136,17 @@ def test_carrying_from_a_rounded_right_answer():
 def test_a_carried_answer_names_just_what_it_follows_from():
     parts = marked("rhymes", tp="4", fn="7", precision="4/5")
     assert parts["precision"].feedback.endswith("your answer to `tp`.")
+    parts = marked("rhymes", tp="4", fp="2", fn="7", recall="4/11", type_one="klinge")
+    assert parts["recall"].feedback.endswith("your answer to `tp` and `fn`.")
+    parts = marked("spans", precision="3/4", recall="0.9", f1="0.1", lopsided="(0,1) (5,5)", lopsided_f1="1/2")
+    assert parts["lopsided_f1"].feedback.endswith("your answer to `lopsided`.")
+
+
+def test_the_f1_of_a_right_annotation_that_is_not_the_example():
+    questions = ((number, variant("spans", number)._questions["spans"].given) for number in range(200))
+    number, data = next((number, data) for number, data in questions if data.low * len(data.gold) > 2)
+    parts = marked("spans", number, lopsided=str(set(data.gold[:2])), lopsided_f1=f"4/(2 + {len(data.gold)})")
+    assert (parts["lopsided"].status, parts["lopsided_f1"].status) == ("correct", "correct")
 
 
 @pytest.mark.parametrize(
