@@ -42,7 +42,9 @@ def test_moodle_bands_and_mistakes(assignment):
     named = 0
     for name, question in questions.items():
         exercise, number = name.split(" v")
-        for part, gap in zip(automatic(listing, exercise), question.gaps, strict=True):
+        # This parser also lists LaTeX's braces, as gaps of no type; Moodle takes only braces that name one.
+        gaps = [gap for gap in question.gaps if gap.sub_type != "UNKNOWN"]
+        for part, gap in zip(automatic(listing, exercise), gaps, strict=True):
             weight, kind = gap.sub_grade, gap.sub_type
             options = [("=" if option.score == 100 else "", option.answer, option.feedback) for option in gap.options]
             if kind == "MULTICHOICE":
