@@ -13,7 +13,6 @@ from jinja2.bccache import Bucket
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from grader import __version__
 from grader.errors import CourseError, suggest
 from grader.files import cache_folder
 from grader.kinds.exact import from_solver
@@ -34,7 +33,7 @@ class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
 @cache
 def bytecode_cache() -> jinja2.BytecodeCache | None:
     # Compiled code depends on this module's filters, so another install must not find it.
-    folder, pattern = cache_folder(), f"{__version__}-{Path(__file__).stat().st_mtime_ns}-%s.jinja"
+    folder, pattern = cache_folder(), f"{Path(__file__).stat().st_mtime_ns}-%s.jinja"
     return _CompiledTemplates(str(folder), pattern) if folder else None
 
 
