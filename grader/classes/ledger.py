@@ -11,7 +11,7 @@ from grader.classes.classroom import Classroom, Student
 from grader.classes.decisions import Decisions
 from grader.courses.assignment import Terms
 from grader.kinds.status import Status
-from grader.marking.result import UNDECIDED, PartResult, total
+from grader.marking.result import UNDECIDED, PartResult, available, total, undecided
 from grader.reading.submission import Note
 
 _UNKNOWN_TIME = "Late by an unknown time. Give it with `grader received`."
@@ -54,11 +54,11 @@ class Standing:
 
     @property
     def max_score(self) -> Fraction:
-        return sum((part.max_score for part in self.parts), Fraction(0))
+        return available(self.parts)
 
     @property
     def undecided(self) -> Fraction:
-        return sum((part.max_score for part in self.parts if part.status in UNDECIDED), Fraction(0))
+        return undecided(self.parts)
 
 
 def penalty(terms: Terms, handed_in: str, extension: str) -> Fraction:

@@ -59,13 +59,9 @@ def _result(setup: Setup, job: Job, solver_failed: bool) -> Result:
     return Result(standing.student.id, variant, tuple(map(filled, standing.parts)), standing.notes, standing.penalty)
 
 
-def report_of(setup: Setup, job: Job, solver_failed: bool = False) -> str:
-    return report(_result(setup, job, solver_failed), "report.html", job.feedback)
-
-
 def _write_report(setup: Setup, solver_failed: bool, job: Job) -> bool:
     if job.standing.parts:
-        write(job.path, report_of(setup, job, solver_failed))
+        write(job.path, report(_result(setup, job, solver_failed), "report.html", job.feedback))
     else:
         job.path.unlink(missing_ok=True)
     return True

@@ -1,5 +1,6 @@
 """The record of one marked submission. Every report and export is made from it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -41,24 +42,32 @@ class Result:
 
     @property
     def max_score(self) -> Fraction:
-        return sum((part.max_score for part in self.parts), Fraction(0))
+        return available(self.parts)
 
     @property
     def _undecided(self) -> Fraction:
-        """The points that wait for a person or for a mended solver."""
-        return sum((part.max_score for part in self.parts if part.status in UNDECIDED), Fraction(0))
+        return undecided(self.parts)
 
     @property
     def _automatic_share(self) -> Fraction:
         """The share earned of the points that a machine marks. Prose and errors count neither way."""
         prose = self.variant._assignment._prose
         marked = [part for part in self.parts if part.id not in prose and part.status not in UNDECIDED]
-        available = sum(part.max_score for part in marked)
-        return total(marked) / available if available else Fraction(1)
+        worth = available(marked)
+        return total(marked) / worth if worth else Fraction(1)
 
 
-def total(parts: "tuple[PartResult, ...] | list[PartResult]") -> Fraction:
+def total(parts: Iterable[PartResult]) -> Fraction:
     return sum((part.score for part in parts if part.score), Fraction(0))
+
+
+def available(parts: Iterable[PartResult]) -> Fraction:
+    return sum((part.max_score for part in parts), Fraction(0))
+
+
+def undecided(parts: Iterable[PartResult]) -> Fraction:
+    """The points that wait for a person or for a mended solver."""
+    return available(part for part in parts if part.status in UNDECIDED)
 
 
 def points(value: Fraction) -> str:
