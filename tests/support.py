@@ -1,10 +1,13 @@
 import csv
 import io
+import json
 import os
 import re
 import subprocess
 import sys
+import urllib.request
 import zipfile
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +16,7 @@ from grader.reading.submission import from_answers
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests/data"
+FIXTURES = ROOT / "tests/fixtures"
 GRADER = [sys.executable, "-m", "grader"]
 # All made up.
 ROSTER = (
@@ -82,3 +86,20 @@ def edit(path, old, new):
     text = Path(path).read_text("utf-8")
     assert old in text
     Path(path).write_text(text.replace(old, new), "utf-8")
+
+
+@contextmanager
+def serving(*arguments):
+    """Runs one of the web apps, and gives its address."""
+    command = [*GRADER, *map(str, arguments), "--port", "0", "--no-open"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            yield server.stdout.readline().split()[1]
+        finally:
+            server.terminate()
+
+
+def text_at(url, posted=None):
+    request = urllib.request.Request(url, posted and json.dumps(posted).encode(), {"Content-Type": "application/json"})
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+    return opener.open(request).read().decode()
