@@ -21,7 +21,7 @@ load = cache(grader.load)
 
 def _neighbour(job: tuple[str, int]) -> float:
     own, other = (grader.draw(load(job[0]), number) for number in (2 * job[1], 2 * job[1] + 1))
-    return float(grader.mark(own, read_submission(key_file(other).encode()))._automatic_share)
+    return float(grader.mark(own, read_submission(key_file(other).encode())).automatic_share)
 
 
 def variety() -> None:
@@ -36,20 +36,20 @@ def variety() -> None:
 
 def _misread(variant: Variant, rng: Random) -> Variant:
     """One line of each corpus, or one span, overlooked: honest errors that go together, as a copier's do."""
-    data = variant._data
+    data = variant.data
     for name, field in (("spans", "gold"), ("generation", "corpus"), ("smoothing", "corpus"), ("bayes", "reviews")):
         items = list(data[name][field])
         del items[rng.randrange(len(items))]
         changed = data[name] | {field: items}
         try:
-            question = Question(variant._questions[name].exercise, changed)
-            for part in question.solved._entries:
+            question = Question(variant.questions[name].exercise, changed)
+            for part in question.solved.entries:
                 question.key(part)
             simulate(Variant("", load(name), {name: question}), rng, 0)
         except grader.GraderError:
             continue
         data[name] = changed if rng.random() < 0.5 else data[name]
-    return from_data(variant._assignment, variant.name, data)
+    return from_data(variant.assignment, variant.name, data)
 
 
 def _student(number: int) -> tuple[Fingerprints, Fingerprints, Fingerprints, Fingerprints]:
@@ -57,7 +57,7 @@ def _student(number: int) -> tuple[Fingerprints, Fingerprints, Fingerprints, Fin
     rng = Random(number)
     own, source = (grader.draw(load("tutorial"), n) for n in (number, POOL + number))
     honest = simulate(_misread(own, rng) if rng.random() < 0.2 else own, rng, rng.uniform(0.05, 0.5))
-    taken = rng.sample(sorted(own._questions), 2)
+    taken = rng.sample(sorted(own.questions), 2)
     copied = {part: text for part, text in simulate(source, rng, 0).items() if part.partition(".")[0] in taken}
     wrong = [unexplained(grader.mark(own, from_answers(answers)).parts) for answers in (honest, honest | copied)]
     keys = [{part: key[2] for part, key in keys_of(variant).items()} for variant in (own, source)]

@@ -39,7 +39,7 @@ def one_input(data: bytes) -> None:
         result = grader.mark(VARIANT, submission)
     except BadFile:
         return
-    assert all(part.status != "error" for part in result.parts), result._notes
+    assert all(part.status != "error" for part in result.parts), result.notes
 
 
 if __name__ == "__main__":

@@ -3,20 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+from grader.version import __version__ as __version__
+
 __all__ = ["Given", "GraderError", "Status", "Work", "compare", "draw", "load", "mark", "read", "render"]
 
 if TYPE_CHECKING:
-    from grader.courses.course import load
+    from grader.api import draw, load, mark, read, render
     from grader.courses.data import Given
-    from grader.courses.variant import draw
     from grader.courses.work import Work
     from grader.errors import GraderError
     from grader.kinds.comparison import compare
     from grader.kinds.status import Status
-    from grader.marking.mark import mark
-    from grader.reading.submission import read
-    from grader.rendering.reports import render
 
 _HOMES = {
     "Given": "courses.data",
@@ -24,11 +21,11 @@ _HOMES = {
     "Status": "kinds.status",
     "Work": "courses.work",
     "compare": "kinds.comparison",
-    "draw": "courses.variant",
-    "load": "courses.course",
-    "mark": "marking.mark",
-    "read": "reading.submission",
-    "render": "rendering.reports",
+    "draw": "api",
+    "load": "api",
+    "mark": "api",
+    "read": "api",
+    "render": "api",
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from enum import Enum
 
 
 class GraderError(Exception):
@@ -12,12 +13,24 @@ class CourseError(GraderError):
     """A fault in a spec or a solver: for the author, never for the student."""
 
 
+class PlacedError(CourseError):
+    """One whose message says already where the fault is."""
+
+
 class BadFile(GraderError):
     """A file that cannot be graded at all."""
 
 
 class Unreadable(GraderError):
     """One answer that cannot be read in full and without guessing."""
+
+
+class Failure(Enum):
+    """Why a worker gave no result."""
+
+    HUNG = "A solver ran past its time limit (GRADER_TIMEOUT)."
+    DIED = "A solver ended its process."
+    NOT_TRIED = "This was not tried, since a solver had run past its time limit (GRADER_TIMEOUT) many times in a row."
 
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

@@ -5,6 +5,8 @@ import re
 from functools import cache
 from pathlib import Path
 
+import chardet
+
 from grader.errors import BadFile
 
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
@@ -13,8 +15,6 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u
 
 def decode(data: bytes) -> str:
     """The text in `data`, with newlines as `\\n`."""
-    import chardet
-
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     return re.sub("\r\n?|[\x85\u2028\u2029]", "\n", data.decode(encoding or "utf-8", "replace"))
 

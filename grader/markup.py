@@ -1,20 +1,17 @@
 """Markdown with LaTeX maths, as HTML with MathML and as plain text."""
 
-import html
 import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from grader.maths import mathml, one_line
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
-
 _SPECIAL = re.compile(r"[\\`*\[\]<>$|&~#@]|(?<!\w)_|_(?!\w)")
-_FORMULA = re.compile(r"\$\$([^$\n]*[^$\n\\])\$\$|\$([^$\n]*[^$\n\\])\$")
-_NOT_SIMPLE = re.compile(r"[\\`*\[<$|&_\x00-\x09\x0b-\x1f]|(?:^|\n)(?:[-+=#>~\s]|\d+[.)])|\s(?:\n|$)")
 
 
 def escape(text: str) -> str:
@@ -23,10 +20,7 @@ def escape(text: str) -> str:
 
 
 @cache
-def _markdown() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-    from mdit_py_plugins.dollarmath import dollarmath_plugin
-
+def _markdown() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True)
     for rule in ("math_inline", "math_inline_double", "math_block"):
@@ -36,40 +30,19 @@ def _markdown() -> "MarkdownIt":
     return parser
 
 
-@lru_cache(maxsize=256)
-def tokens(text: str) -> "list[Token]":
+@lru_cache(maxsize=256)  # a text is wanted as HTML and then as plain text
+def tokens(text: str) -> list[Token]:
     return _markdown().parse(text)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)  # many texts are the same in every variant
 def to_html(text: str) -> str:
-    if (simple := _simple_html(text)) is not None:
-        return f"<p>{simple}</p>\n"
     return str(_markdown().renderer.render(tokens(text), _markdown().options, {"maths": _typeset}))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096)  # feedback and the values that answers are read as recur from student to student
 def to_inline_html(text: str) -> str:
-    return _simple_html(text) or str(_markdown().renderInline(text, {"maths": _typeset}))
-
-
-def _simple_pieces(text: str) -> list[str] | None:
-    """Words, displayed maths and inline maths by turns, if the text is just one paragraph of those.
-
-    Most texts are, and this takes a tenth of the parser's time.
-    """
-    pieces = _FORMULA.split(text)
-    is_simple = text and not (text.startswith("$$") or "$$$" in text or _NOT_SIMPLE.search("M".join(pieces[::3])))
-    return pieces if is_simple else None
-
-
-def _simple_html(text: str) -> str | None:
-    if (pieces := _simple_pieces(text)) is None:
-        return None
-    pieces[::3] = (html.escape(words, quote=False).replace('"', "&quot;") for words in pieces[::3])
-    pieces[1::3] = (_displayed(latex) if latex else "" for latex in pieces[1::3])
-    pieces[2::3] = (mathml(latex) if latex else "" for latex in pieces[2::3])
-    return "".join(pieces)
+    return str(_markdown().renderInline(text, {"maths": _typeset}))
 
 
 def to_foreign_html(text: str, maths: Callable[[str, bool], str]) -> str:
@@ -78,7 +51,7 @@ def to_foreign_html(text: str, maths: Callable[[str, bool], str]) -> str:
     return str(_markdown().renderer.render(tokens(text), _markdown().options, env))
 
 
-def _typeset(token: "Token") -> str:
+def _typeset(token: Token) -> str:
     return mathml(token.content) if token.type == "math_inline" else _displayed(token.content)
 
 
@@ -100,9 +73,6 @@ def _inline_text(children: Sequence[Any]) -> str:
 @lru_cache(maxsize=4096)
 def to_text(text: str) -> str:
     """`text` for a terminal or a comment: a line for each paragraph, list item and table row."""
-    if (pieces := _simple_pieces(text)) and not any(pieces[1::3]):
-        pieces[2::3] = (one_line(latex) if latex else "" for latex in pieces[2::3])
-        return "".join(filter(None, pieces)).replace("\n", " ")
     lines: list[str] = []
     rows: list[list[str]] = []
     bullet = ""

@@ -5,12 +5,11 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
 
 from grader.errors import CourseError
-
-if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element
 
 _SLOT = re.compile(r"\\text\{([^{}\\]+)\}|(?<![\w.^\\])(?<![\^_a-z] )(\d+(?:\.\d+)?)(?![\w.])")
 _SPACED = set("=≈<>≤≥≪≫≠+−·⋅×÷∣→∝∈")
@@ -64,9 +63,7 @@ def _convert(latex: str, display: bool, is_long: bool) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _tree(latex: str) -> "Element":
-    from latex2mathml.converter import convert_to_element
-
+def _tree(latex: str) -> Element:
     bare = re.sub(r"\\.", "", latex)
     try:
         if bare.count("{") != bare.count("}"):
@@ -85,12 +82,12 @@ def _tree(latex: str) -> "Element":
     return row
 
 
-def _characters(node: "Element") -> str:
+def _characters(node: Element) -> str:
     text = html.unescape(node.text or "")
     return re.sub(r"\\([_$%&#{}])", r"\1", text) if node.tag == "mtext" else text
 
 
-def _serialise(node: "Element") -> str:
+def _serialise(node: Element) -> str:
     # latex2mathml's own serialiser leaves < unescaped inside \text.
     attributes = "".join(f' {name}="{html.escape(value)}"' for name, value in node.attrib.items() if name != "href")
     text = _characters(node)
@@ -105,10 +102,10 @@ def _serialise(node: "Element") -> str:
     return f"<{node.tag}{attributes}>{html.escape(text)}{''.join(map(_serialise, node))}</{node.tag}>"
 
 
-def _linear(node: "Element") -> str:
+def _linear(node: Element) -> str:
     """MathML on one line."""
 
-    def tight(part: "Element") -> str:
+    def tight(part: Element) -> str:
         text = _linear(part).strip()
         return text if re.fullmatch(r"[\w.]+|[A-Z]?\([^()]*\)", text) else f"({text})"
 

@@ -23,7 +23,7 @@
 
 {{ typst(part.answer) }}]
 {% else %}
-#block(stroke: 0.4pt + luma(150), inset: 5pt, width: 100%, height: {{ {"prose": "3cm", "sentences": "2.6cm"}.get(part.kind, "1.3cm") }},
+#block(stroke: 0.4pt + luma(150), inset: 5pt, width: 100%, height: {{ "3cm" if part.widget == "box" else "1.3cm" }},
   text(size: 8pt, fill: luma(90), {{ string(part.how) }}))
 {% endif %}
 ]

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
 from support import ROSTER, run
@@ -11,6 +13,8 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # Python takes a compiled solver for current if the file's size and second match, as they do after a quick edit.
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
     for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE"):
         monkeypatch.delenv(name, raising=False)
 

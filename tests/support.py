@@ -7,12 +7,18 @@ import subprocess
 import sys
 import urllib.request
 import zipfile
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
-import grader
+from grader.cli import execute
+from grader.courses.course import Course
+from grader.courses.variant import draw
+from grader.marking.mark import mark
 from grader.reading.submission import from_answers
+from grader.rendering.report import report_of
+from grader.rendering.report_formats import formatted
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests/data"
@@ -24,7 +30,20 @@ ROSTER = (
 )
 
 
-def run(*arguments, status=0, env=None, **options):
+def run(*arguments, status=0, env=None):
+    """The command line, in this process."""
+    out, err, code = io.StringIO(), io.StringIO(), 0
+    with redirect_stdout(out), redirect_stderr(err), mock.patch.dict(os.environ, env or {}):
+        try:
+            execute(list(map(str, arguments)))
+        except SystemExit as stop:
+            code = stop.code
+    assert code == status, out.getvalue() + err.getvalue()
+    return subprocess.CompletedProcess(arguments, code, out.getvalue(), err.getvalue())
+
+
+def run_apart(*arguments, status=0, env=None, **options):
+    """The command line, in a process of its own."""
     done = subprocess.run(
         [*GRADER, *map(str, arguments)], capture_output=True, encoding="utf-8", env=os.environ | (env or {}), **options
     )
@@ -33,14 +52,22 @@ def run(*arguments, status=0, env=None, **options):
     return done
 
 
+def load(assignment, course=None):
+    return Course(course).assignment(assignment)
+
+
 @cache
 def variant(assignment, name="original"):
-    return grader.draw(grader.load(assignment), name)
+    return draw(load(assignment), name)
 
 
 def marked(exercise, /, name="original", **answers):
     typed = from_answers({f"{exercise}.{part}": text for part, text in answers.items()})
-    return {part.id.partition(".")[2]: part for part in grader.mark(variant(exercise, name), typed).parts}
+    return {part.id.name: part for part in mark(variant(exercise, name), typed).parts}
+
+
+def rendered(result, format="html", level=None):
+    return formatted(report_of(result, level), format)
 
 
 def total_of(student):

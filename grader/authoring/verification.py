@@ -12,13 +12,12 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.authoring.checks import CHECKS
-from grader.batch.workers import FAILED, Progress, Workers
+from grader.authoring.checks import CHECKS, Sample
+from grader.batch.workers import Progress, Workers
 from grader.courses.course import Course
 from grader.courses.spec import ExerciseSpec
 from grader.courses.variant import ORIGINAL, Variant, draw_question
-from grader.errors import CourseError, GraderError
-from grader.kinds import KINDS, read_answer
+from grader.errors import CourseError, Failure, GraderError
 from grader.rendering.sheets import key_file, sheet_files
 
 WEAK = Fraction(1, 2)  # a part is weak if one answer earns more than this share, over all variants
@@ -36,6 +35,7 @@ class PartFigures(NamedTuple):
 class Findings:
     name: str
     faults: dict[str, list[str]] = field(default_factory=dict)  # each with the variants that show it
+    warnings: list[str] = field(default_factory=list)
     variants: int = 0
     redraws: Fraction = Fraction(0)
     is_fixed: bool = False
@@ -47,11 +47,21 @@ class Findings:
         return [] if self.is_fixed or self.variants < 10 else [part for part in self.parts if part.share > WEAK]
 
 
+class _Key(NamedTuple):
+    shown: str
+    fingerprint: str
+
+
+class _Retrial(NamedTuple):
+    digest: str
+    credits: dict[str, dict[str, Fraction]]  # by part and guess
+
+
 class _Trial(NamedTuple):
     faults: list[str]
     draws: int = 1
     digest: str = ""
-    keys: dict[str, tuple[str, str]] = {}  # noqa: RUF012  # never changed. By part: the key, and its fingerprint
+    keys: dict[str, _Key] = {}  # noqa: RUF012  # never changed
 
 
 def verify(folder: Path | None, name: str | None, count: int, progress: Progress) -> Iterator[Findings]:
@@ -59,11 +69,11 @@ def verify(folder: Path | None, name: str | None, count: int, progress: Progress
     if name and name not in course:
         course.spec(name)
     done = set()
-    with Workers(progress) as first, Workers(progress) as second:
+    with Workers(progress) as first, Workers(progress, fresh=True) as second:
         for entry in [name] if name else course.names():
             try:
                 is_exercise = isinstance(course.spec(entry), ExerciseSpec)
-                exercises = list(course.assignment(entry)._exercises)
+                exercises = list(course.assignment(entry).exercises)
             except CourseError as error:
                 yield Findings(entry, {str(error): []})
                 continue
@@ -74,29 +84,40 @@ def verify(folder: Path | None, name: str | None, count: int, progress: Progress
 
 
 @contextmanager
-def _hash_seed(seed: str) -> Iterator[None]:
-    """Workers started inside order their sets in a way of their own."""
+def _another_hash_seed() -> Iterator[None]:
+    """Fresh workers started inside order their sets unlike this process and its other workers."""
     before = os.environ.get("PYTHONHASHSEED", "random")
-    os.environ["PYTHONHASHSEED"] = seed
+    os.environ["PYTHONHASHSEED"] = "1" if before == "2" else "2"
     try:
         yield
     finally:
         os.environ["PYTHONHASHSEED"] = before
 
 
+def _warnings(spec: ExerciseSpec) -> Iterator[str]:
+    for name, part in spec.parts.items():
+        for key in part.ignored:
+            yield f"parts.{name}: a {part.kind} part ignores `{key}`. Remove that key, or change the part's `kind`."
+        if part.rubric and (total := sum(item.points for item in part.rubric.values())) != part.points:
+            yield f"parts.{name}: the rubric's points add up to {total}, and the part is worth {part.points}."
+
+
 def _verify(course: Course, name: str, count: int, first: Workers, second: Workers) -> Findings:
     exercise = course.exercise(name)
-    seeds = [*[ORIGINAL] * bool(exercise.spec.original), *map(str, range(1, count + 1))]
-    findings, trials = Findings(name), {}
-    with _hash_seed("1"):
-        for seed, trial in zip(seeds, first.map(name, partial(_try, course.folder, name), seeds), strict=True):
-            for fault in trial.faults if trial else [f"{exercise.solver_path}: {FAILED}"]:
-                findings.faults.setdefault(fault, []).append(seed)
-            if trial and trial.digest:
-                trials[seed] = trial
-            elif trial is None or len(findings.faults) > 10 or (not trials and seed == "3"):
-                first.close()
-                return findings
+    seeds = [str(number) for number in range(1, count + 1)]
+    if exercise.spec.original:
+        seeds.insert(0, ORIGINAL)
+    findings, trials = Findings(name, warnings=list(_warnings(exercise.spec))), {}
+    for seed, trial in first.map(name, partial(_try, course.folder, name), seeds, len(seeds)):
+        if isinstance(trial, Failure):
+            findings.faults[f"{exercise.solver_path}: {trial.value}"] = [seed]
+            return findings
+        for fault in trial.faults:
+            findings.faults.setdefault(fault, []).append(seed)
+        if trial.digest:
+            trials[seed] = trial
+        elif len(findings.faults) > 10 or (not trials and seed == "3"):
+            return findings
     drawn = [trial for seed, trial in trials.items() if seed != ORIGINAL]
     if not drawn:
         return findings
@@ -105,22 +126,21 @@ def _verify(course: Course, name: str, count: int, first: Workers, second: Worke
     findings.is_fixed = len({tuple(trial.keys.items()) for trial in drawn}) == 1 and not exercise.solver_path.exists()
     guesses = {part: _likely_answers([trial.keys[part] for trial in drawn]) for part in drawn[0].keys}
     earned = {part: dict.fromkeys(texts, Fraction(0)) for part, texts in guesses.items()}
-    with _hash_seed("2"):
-        outcomes = second.map(name, partial(_try_again, course.folder, name, guesses), list(trials))
-        for (seed, trial), outcome in zip(trials.items(), outcomes, strict=True):
-            if outcome is None or outcome[0] != trial.digest:
+    with _another_hash_seed():
+        for seed, outcome in second.map(name, partial(_try_again, course.folder, name, guesses), trials, len(trials)):
+            if isinstance(outcome, Failure) or outcome.digest != trials[seed].digest:
                 fault = (
                     "the same seed gave two different variants. "
                     "Take all randomness from rng, and sort any set before use."
                 )
                 findings.faults.setdefault(f"{exercise.solver_path}: {fault}", []).append(seed)
             elif seed != ORIGINAL:
-                for part, credits in outcome[1].items():
+                for part, credits in outcome.credits.items():
                     earned[part] = {guess: total + credits[guess] for guess, total in earned[part].items()}
     for part, credits in earned.items():
         guess, total = max(credits.items(), key=lambda item: item[1], default=("", 0))
         findings.parts.append(
-            PartFigures(part, len({t.keys[part][0] for t in drawn}), guess, Fraction(total) / len(drawn))
+            PartFigures(part, len({t.keys[part].shown for t in drawn}), guess, Fraction(total) / len(drawn))
         )
     worth = [Fraction(exercise.spec.parts[part.name].points) for part in findings.parts]
     findings.blind_share = sum((p.share * w for p, w in zip(findings.parts, worth, strict=True)), Fraction(0)) / (
@@ -129,7 +149,7 @@ def _verify(course: Course, name: str, count: int, first: Workers, second: Worke
     return findings
 
 
-def _likely_answers(keys: list[tuple[str, str]]) -> list[str]:
+def _likely_answers(keys: list[_Key]) -> list[str]:
     """The commonest keys, as they are and as they round."""
     example = {fingerprint: key for key, fingerprint in keys}
     common = [fingerprint for fingerprint, _ in Counter(fingerprint for _, fingerprint in keys).most_common(_GUESSES)]
@@ -141,12 +161,13 @@ _course = lru_cache(maxsize=1)(Course)
 
 def _drawn(folder: Path | None, name: str, seed: str) -> tuple[Variant, int]:
     assignment = _course(folder).assignment(name)
-    question, draws = draw_question(assignment._exercises[name], seed)
+    question, draws = draw_question(assignment.exercises[name], seed)
     return Variant(seed, assignment, {name: question}), draws
 
 
-def _digest(variant: Variant) -> str:
-    whole = json.dumps(variant._data) + sheet_files(variant)["answers.txt"] + key_file(variant)
+def _digest(sample: Sample) -> str:
+    variant, view = sample.variant, sample.view
+    whole = json.dumps(variant.data) + sheet_files(variant, view=view)["answers.txt"] + key_file(variant, view=view)
     return hashlib.sha256(whole.encode()).hexdigest()
 
 
@@ -154,36 +175,33 @@ def _try(folder: Path | None, name: str, seed: str) -> _Trial:
     faults: list[str] = []
     try:
         variant, draws = _drawn(folder, name, seed)
-        question, spec = variant._questions[name], variant._questions[name].exercise.spec_path
+        sample = Sample.of(variant)
+        question, spec = sample.question, sample.question.exercise.spec_path
         for check in CHECKS:
-            faults += [
-                fault if str(spec.parent.parent) in fault else f"{spec}: {fault}" for fault in check(variant, question)
-            ]
+            faults += [fault if str(spec.parent.parent) in fault else f"{spec}: {fault}" for fault in check(sample)]
         keys = {}
         for part, item in question.spec.parts.items():
-            if item.kind != "prose":
-                kind, value = KINDS[item.kind], question.key(part).value
-                keys[part] = kind.show(value), kind.fingerprint(value)
-        return _Trial(list(dict.fromkeys(faults)), draws, _digest(variant), keys)
+            if not item.own.by_person:
+                form, value = question.form(part), question.key(part).value
+                keys[part] = _Key(form.show(value), form.fingerprint(value))
+        return _Trial(list(dict.fromkeys(faults)), draws, _digest(sample), keys)
     except GraderError as error:
         return _Trial([*faults, str(error)])
 
 
-def _try_again(
-    folder: Path | None, name: str, guesses: dict[str, list[str]], seed: str
-) -> tuple[str, dict[str, dict[str, Fraction]]]:
+def _try_again(folder: Path | None, name: str, guesses: dict[str, list[str]], seed: str) -> _Retrial:
     """The variant's digest in another process, and what each blind guess earns on it."""
     try:
         variant, _ = _drawn(folder, name, seed)
-        digest = _digest(variant)
+        digest = _digest(Sample.of(variant))
     except GraderError:
-        return "", {}
-    question = variant._questions[name]
+        return _Retrial("", {})
+    question = variant.questions[name]
 
     def credit(part: str, guess: str) -> Fraction:
         try:
-            return question.judge(part, read_answer(guess, question.form(part)), question.key(part)).credit
+            return question.judge(part, question.form(part).read(guess), question.key(part)).credit
         except GraderError:
             return Fraction(0)
 
-    return digest, {part: {guess: credit(part, guess) for guess in texts} for part, texts in guesses.items()}
+    return _Retrial(digest, {part: {guess: credit(part, guess) for guess in texts} for part, texts in guesses.items()})

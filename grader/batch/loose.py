@@ -3,90 +3,86 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
-from pathlib import Path
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
+from grader.batch.tickets import Setup, Ticket, on_variants
 from grader.batch.walk import Found, Problem
-from grader.batch.workers import FAILED, Workers
-from grader.courses.assignment import Assignment
+from grader.batch.workers import Workers
 from grader.courses.course import Course
 from grader.courses.spec import ExerciseSpec
-from grader.courses.variant import draw, public_name, without_solvers
+from grader.courses.variant import Variant, public_name
 from grader.errors import BadFile, CourseError, GraderError
-from grader.marking.mark import answers_to, failed, mark_answers
-from grader.marking.result import Result
+from grader.marking.mark import mark
 from grader.reading.submission import Submission, read_submission
-from grader.rendering.reports import record, report
+from grader.rendering.report import report_of
+from grader.rendering.report_formats import Record, formatted, record
 
 
 class Graded(NamedTuple):
     """All that is wanted of one file, ready to cross from a worker."""
 
     problems: list[Problem]
-    record: dict[str, Any] | None = None
-    share: Fraction = Fraction(0)
-    pages: dict[str, str] | None = None
+    record: Record | None = None
+    share: Fraction = Fraction(0)  # of the automatic points
+    pages: dict[str, str] | None = None  # by format
 
 
 @dataclass(frozen=True)
 class Request:
     """What the caller chose. An answer file can choose none of it."""
 
-    folder: Path | None
     assignment: str | None = None
     variant: str | None = None
     feedback: str | None = None
-    templates: tuple[str, ...] = ()
+    formats: tuple[str, ...] = ()
     brief: bool = False
 
-    @cached_property
-    def course(self) -> Course:
-        return Course(self.folder)
 
-    def assignment_of(self, submission: Submission) -> Assignment:
-        if self.assignment:
-            return self.course.named_by_instructor(self.assignment)
-        if not submission.assignment:
-            example = next(
-                (n for n in self.course.names() if not isinstance(self.course.spec(n), ExerciseSpec)), "NAME"
-            )
-            raise BadFile(
-                "This file does not name its assignment. Add a line like “assignment: "
-                f"{example}”, or pass --assignment."
-            )
-        return self.course.assignment(submission.assignment)
-
-
-def grade_files(files: Sequence[Found], request: Request, workers: Workers) -> Iterator[Graded]:
+def grade_files(files: Sequence[Found], course: Course, request: Request, workers: Workers) -> Iterator[Graded]:
+    """The files that cannot be graded come last."""
     # A wrong flag is the caller's fault, and must not be reported as every file's.
-    if request.assignment:
-        request.assignment_of(Submission())
+    pinned = Setup.of(course.named_by_instructor(request.assignment)) if request.assignment else None
     public_name(request.variant or "")
-    for file, graded in zip(files, workers.map("Grading", partial(_grade, request, False), files), strict=True):
-        yield graded or _grade(request, True, file)
+    setups: dict[str, Setup] = {}
+    refused: list[Graded] = []
+
+    def setup_for(submission: Submission) -> Setup:
+        if not (name := submission.assignment):
+            example = next((n for n in course.names() if not isinstance(course.spec(n), ExerciseSpec)), "NAME")
+            remedy = f"Add a line like “assignment: {example}”, or pass --assignment."
+            raise BadFile(f"This file does not name its assignment. {remedy}")
+        if name not in setups:
+            setups[name] = Setup.of(course.assignment(name))
+        return setups[name]
+
+    def jobs() -> Iterator[tuple[Ticket, tuple[str, Submission]]]:
+        for file in files:
+            try:
+                if file.fault:
+                    raise BadFile(file.fault)
+                submission = read_submission(file.data, file.name)
+                ticket = Ticket.public(pinned or setup_for(submission), request.variant or submission.variant)
+                yield ticket, (file.name, submission)
+            except CourseError:
+                raise
+            except GraderError as error:
+                refused.append(Graded([Problem(file.name, str(error))]))
+
+    yield from (graded for _, graded in on_variants(workers, "Grading", partial(_grade, request), jobs(), len(files)))
+    yield from refused
 
 
-def _grade(request: Request, solver_failed: bool, file: Found) -> Graded:
+def _grade(request: Request, variant: Variant, job: tuple[str, Submission]) -> Graded:
+    file, submission = job
     try:
-        if file.fault:
-            raise BadFile(file.fault)
-        result = _mark(request, solver_failed, read_submission(file.data, file.name))
-    except CourseError:
-        raise
-    except GraderError as error:
-        return Graded([Problem(file.name, str(error))])
+        result = mark(variant, submission)
+    except BadFile as error:
+        return Graded([Problem(file, str(error))])
+    report = report_of(result, request.feedback)
     return Graded(
-        [Problem(file.name, note.message, note.for_student, note.line) for note in result._notes],
-        record(result, request.feedback, file.name),
-        result._automatic_share,
-        {name: report(result, name, request.feedback, brief=request.brief, colour=True) for name in request.templates},
+        [Problem(file, note.message, note.for_student, note.line) for note in result.notes],
+        record(report, file),
+        result.automatic_share,
+        {name: formatted(report, name, brief=request.brief, colour=True) for name in request.formats},
     )
-
-
-def _mark(request: Request, solver_failed: bool, submission: Submission) -> Result:
-    assignment, name = request.assignment_of(submission), public_name(request.variant or submission.variant)
-    answers, notes = answers_to(assignment, submission)
-    if solver_failed:
-        return failed(without_solvers(assignment, name, FAILED), answers, submission.student, FAILED)
-    return mark_answers(draw(assignment, name), answers, submission.student, notes)

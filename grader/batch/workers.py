@@ -2,129 +2,161 @@
 
 import faulthandler
 import gc
+import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor
-from contextlib import AbstractContextManager, redirect_stdout
-from functools import cache, partial
-from typing import TextIO, TypeVar
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, suppress
+from multiprocessing.connection import Connection, wait
+from typing import Any, TypeVar
 
-from grader.errors import GraderError
+from grader.errors import CourseError, Failure, GraderError
 
 J = TypeVar("J")
 R = TypeVar("R")
 Progress = Callable[[str, int, int], None]
 
 DEFAULT_SECONDS = 10.0
-FAILED = "The grader failed: a solver ran past its time limit (GRADER_TIMEOUT) or ended its process."
-_WINDOW = 512  # jobs handed over at once, which bounds the memory that waiting results take
+# After so many hangs in a row, jobs get only the short limit; after so many, the rest are not tried.
+_PATIENCE, _SHORT_SECONDS, _GIVE_UP = 3, 1.0, 8
 
 
 def _seconds() -> float:
-    try:
+    with suppress(ValueError):
         if 0 < (seconds := float(os.environ.get("GRADER_TIMEOUT", DEFAULT_SECONDS))) < 1e6:
             return seconds
-    except ValueError:
-        pass
     raise GraderError("GRADER_TIMEOUT must be a number of seconds.")
 
 
-@cache
-def _nowhere() -> TextIO:
-    return open(os.devnull, "w")  # noqa: PTH123  # stays open for the life of the worker
-
-
-def _start_worker() -> None:
-    import multiprocessing
-    import threading
-
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
+def _serve(jobs: Connection) -> None:
+    """A worker's life. It ends with its parent's."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow_parent, daemon=True).start()
+    sys.stdout = sys.stderr  # a solver's print must not spoil --json
     gc.disable()
     import sympy  # noqa: F401  # outside any job's time limit
 
     gc.freeze()
     gc.set_threshold(20_000)
     gc.enable()
+    parent, nowhere = multiprocessing.parent_process(), os.open(os.devnull, os.O_WRONLY)
+    assert parent
+    with suppress(EOFError, BrokenPipeError):
+        while parent.sentinel not in wait([jobs, parent.sentinel]):
+            function, job, seconds = jobs.recv()
+            # A watchdog thread in C: it ends the process even in the middle of one endless multiplication.
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+            try:
+                outcome = function(job)
+            except Exception as error:
+                error.add_note(traceback.format_exc())
+                outcome = error
+            faulthandler.cancel_dump_traceback_later()
+            jobs.send(outcome)
 
 
-def process_pool(size: int) -> Executor:
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+class _Worker:
+    def __init__(self, *, fresh: bool) -> None:
+        # A fork has the engine's imports already, but is safe only on Linux and without other threads.
+        can_fork = sys.platform == "linux" and threading.active_count() == 1 and not fresh
+        context = multiprocessing.get_context("fork") if can_fork else multiprocessing.get_context("spawn")
+        # A spawned Python would otherwise import from the current folder, which in CI is a student's repository.
+        os.environ["PYTHONSAFEPATH"] = "1"
+        self.pipe, far_end = context.Pipe()
+        self._process = context.Process(target=_serve, args=[far_end], daemon=True)
+        self._process.start()
+        far_end.close()
+        self._deadline = 0.0
 
-    # A spawned Python would otherwise import from the current folder, which in CI is a student's repository.
-    os.environ["PYTHONSAFEPATH"] = "1"
-    return ProcessPoolExecutor(size, get_context("spawn"), _start_worker)
+    def begin(self, function: Callable[[J], R], job: J, seconds: float) -> None:
+        self._deadline = time.monotonic() + seconds
+        with suppress(ConnectionError):  # it has died, which `outcome` will tell
+            self.pipe.send((function, job, seconds))
 
+    def outcome(self) -> Any:
+        try:
+            return self.pipe.recv()
+        except (EOFError, ConnectionError):
+            return Failure.HUNG if time.monotonic() >= self._deadline else Failure.DIED
 
-def _limited(function: Callable[[J], R], seconds: float, job: J) -> R:
-    # A watchdog thread in C: it ends the process even in the middle of one endless multiplication.
-    faulthandler.dump_traceback_later(seconds, exit=True, file=_nowhere())
-    try:
-        return _quietly(function, job)
-    finally:
-        faulthandler.cancel_dump_traceback_later()
-
-
-def _quietly(function: Callable[[J], R], job: J) -> R:
-    with redirect_stdout(sys.stderr):  # a solver's print must not spoil --json
-        return function(job)
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()
 
 
 class Workers(AbstractContextManager["Workers"]):
-    """A pool that starts on first use. With `isolated` off, jobs run in this process, with no time limit."""
+    """Processes that start when they are needed. `fresh` ones share nothing with this one, not even its hash seed."""
 
-    def __init__(self, progress: Progress | None = None, *, isolated: bool = True) -> None:
-        self._progress, self._isolated = progress, isolated
-        self._pool: Executor | None = None
+    def __init__(self, progress: Progress | None = None, *, fresh: bool = False) -> None:
+        self._progress, self._fresh = progress, fresh
         self._size = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else min(os.cpu_count() or 1, 60)
+        self._idle: list[_Worker] = []
+        self._lock = threading.Lock()
 
-    def map(self, label: str, function: Callable[[J], R], jobs: Sequence[J]) -> Iterator[R | None]:
-        """Each job's result in order; None for a job that hung or died."""
-        return self.each(label, function, len(jobs), jobs.__getitem__)
+    def warm_up(self) -> None:
+        """Start one now, so that it is ready by the time that there is a job."""
+        if not self._idle:
+            self._idle.append(_Worker(fresh=self._fresh))
 
-    def each(self, label: str, function: Callable[[J], R], total: int, job: Callable[[int], J]) -> Iterator[R | None]:
-        """As `map`, for jobs that are made as they are needed."""
-        in_process = (_quietly(function, job(at)) for at in range(total))
-        results = self._in_pool(function, total, job) if self._isolated else in_process
-        for done, result in enumerate(results, 1):
-            if self._progress:
-                self._progress(label, done, total)
-            yield result
+    def one(self, function: Callable[[J], R], job: J) -> R:
+        """Raises CourseError if the job hangs or dies."""
+        ((_, outcome),) = self.map("", function, [job], 1)
+        if isinstance(outcome, Failure):
+            raise CourseError(outcome.value)
+        return outcome
 
-    def _in_pool(self, function: Callable[[J], R], total: int, job: Callable[[int], J]) -> Iterator[R | None]:
-        call = partial(_limited, function, _seconds())
-        done = singly = 0
-        while done < total:
-            window = list(map(job, range(done, min(total, done + (1 if singly else _WINDOW)))))
-            chunk = max(1, min(8, len(window) // (4 * self._size)))
-            try:
-                for result in self._executor().map(call, window, chunksize=chunk):
-                    done, singly = done + 1, max(0, singly - 1)
-                    yield result
-            except BrokenExecutor:
-                self.close()
-                if len(window) == 1:
-                    done, singly = done + 1, max(0, singly - 1)
-                    yield None
-                else:
-                    singly = 2 * chunk * self._size  # any job in flight may be the culprit: try them one by one
+    def map(
+        self, label: str, function: Callable[[J], R], jobs: Iterable[J], total: int
+    ) -> Iterator[tuple[J, R | Failure]]:
+        """Each job with its result, in order. Jobs are taken as they are needed. What a job raises is raised here."""
+        finished: dict[int, tuple[J, Any]] = {}
+        done = 0
+        for at, job, outcome in self._as_completed(function, enumerate(jobs)):
+            finished[at] = job, outcome
+            while done in finished:
+                job, outcome = finished.pop(done)
+                if isinstance(outcome, Exception):
+                    raise outcome
+                done += 1
+                if self._progress and label:
+                    self._progress(label, done, total)
+                yield job, outcome
 
-    def _executor(self) -> Executor:
-        self._pool = self._pool or process_pool(self._size)
-        return self._pool
+    def _as_completed(self, function: Callable[[J], R], jobs: Iterator[tuple[int, J]]) -> Iterator[tuple[int, J, Any]]:
+        busy: dict[Any, tuple[_Worker, int, J]] = {}  # by pipe
+        seconds, hangs = _seconds(), 0
+        arrived: list[tuple[int, J, Any]] = []
+        try:
+            while True:
+                while len(busy) < self._size and hangs < _GIVE_UP and (following := next(jobs, None)):
+                    (at, job), worker = following, self._take()
+                    worker.begin(function, job, seconds if hangs < _PATIENCE else min(seconds, _SHORT_SECONDS))
+                    busy[worker.pipe] = worker, at, job
+                yield from arrived  # only now, so that no worker waits for whoever takes these
+                if not busy:
+                    break
+                arrived = []
+                for pipe in wait(list(busy)):
+                    worker, at, job = busy.pop(pipe)
+                    arrived.append((at, job, outcome := worker.outcome()))
+                    hangs = hangs + 1 if outcome is Failure.HUNG else 0
+                    if isinstance(outcome, Failure):
+                        worker.stop()
+                    else:
+                        self._idle.append(worker)
+            yield from ((at, job, Failure.NOT_TRIED) for at, job in jobs)
+        finally:
+            for worker, _, _ in busy.values():
+                worker.stop()
 
-    def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
-            self._pool = None
+    def _take(self) -> _Worker:
+        with self._lock:  # a web app's threads share the workers
+            return self._idle.pop() if self._idle else _Worker(fresh=self._fresh)
 
     def __exit__(self, *exception: object) -> None:
-        self.close()
+        while self._idle:
+            self._idle.pop().stop()

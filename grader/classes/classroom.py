@@ -3,23 +3,19 @@
 import hashlib
 import os
 import unicodedata
-import uuid
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import msgspec
-
-from grader import __version__
+from grader.batch.tickets import Setup, Ticket
 from grader.classes.store import Store, encode
 from grader.courses.assignment import Assignment
 from grader.courses.course import Course
-from grader.courses.spec import AssignmentSpec
-from grader.courses.variant import Variant, from_data
 from grader.errors import GraderError, closest, quote
+from grader.version import __version__
 
 
 class Student(NamedTuple):
@@ -74,36 +70,6 @@ def _name_orders(name: str) -> set[str]:
     return {_letters("".join(words[at:] + words[:at])) for at in range(len(words))}
 
 
-@dataclass(frozen=True)
-class Setup:
-    """An issued assignment in a form that can be stored, and sent to a worker."""
-
-    course: Path | None
-    name: str
-    spec: str
-    parts: tuple[str, ...]
-    token: str = field(default_factory=lambda: uuid.uuid4().hex)  # a new Setup reads the course afresh
-
-    @property
-    def assignment(self) -> Assignment:
-        return _assemble(self)
-
-
-@lru_cache(maxsize=4)
-def _assemble(setup: Setup) -> Assignment:
-    """The assignment, with only those parts that were issued."""
-    try:
-        spec = msgspec.json.decode(setup.spec, type=AssignmentSpec)
-    except msgspec.DecodeError as error:
-        raise GraderError(f"The class's assignment is damaged ({error}). Restore the class from a backup.") from None
-    whole = Course(setup.course).assemble(setup.name, spec, f"the class's assignment “{setup.name}”")
-    points = {part: worth for part, worth in whole._points.items() if part in setup.parts}
-    if not points:
-        raise GraderError(f"The assignment “{setup.name}” now has none of the parts that were issued. Restore them.")
-    used = {part.partition(".")[0] for part in points}
-    return replace(whole, _points=points, _exercises={key: e for key, e in whole._exercises.items() if key in used})
-
-
 class Classroom(AbstractContextManager["Classroom"]):
     def __init__(self, folder: Path, course: Path | None = None, *, create: bool = False) -> None:
         self.folder, self._course = folder, course
@@ -149,9 +115,9 @@ class Classroom(AbstractContextManager["Classroom"]):
         course, file = Course(self.setup.course), self._recall("assignment_file")
         if file or (not self.store.setting("assignment_file") and self.setup.name in course):
             current = course.named_by_instructor(str(file) if file else self.setup.name)
-            if (spec := encode(current._spec)) != self.setup.spec:
+            if (spec := encode(current.spec)) != self.setup.spec:
                 adopted = replace(self.setup, spec=spec)
-                _assemble(adopted)
+                _ = adopted.assignment
                 with self.store.transaction():
                     self.store.log(None, f"the assignment changed from {self.setup.spec} to {spec}")
                     self.store.set("spec", spec)
@@ -173,7 +139,7 @@ class Classroom(AbstractContextManager["Classroom"]):
     def edition(self) -> str:
         """A digest of all that automatic marks depend on."""
         digest = hashlib.sha256(f"{__version__}{self.setup.spec}".encode())
-        exercises = self.assignment._exercises.values()
+        exercises = self.assignment.exercises.values()
         folders = sorted({exercise.solver_path.parent for exercise in exercises})
         for path in [
             *(e.spec_path for e in exercises),
@@ -199,6 +165,5 @@ class Classroom(AbstractContextManager["Classroom"]):
             self.store.value("SELECT data FROM variants WHERE student = ?", student), dict[str, Any]
         )
 
-    def variant(self, student: str) -> Variant:
-        label = self.store.value("SELECT variant FROM students WHERE id = ?", student)
-        return from_data(self.assignment, label, self.data(student))
+    def ticket(self, student: Student) -> Ticket:
+        return Ticket(self.setup, student.variant, self.data(student.id))

@@ -125,7 +125,7 @@ class Collector:
         return f"Mismatch: this is {student.id}'s file, but it names {' and '.join(claims)}. {marked}" if claims else ""
 
     def _rows(self, found: Found) -> Iterator[Arrival]:
-        parts = self.room.assignment._points
+        parts = self.room.assignment.points
 
         def is_header(row: list[str]) -> bool:
             return (len(row) > 1 and bool(part_columns(row, parts))) or {"identifier", "grade"} <= set(
@@ -172,7 +172,7 @@ class Collector:
         """A worksheet's time belongs to the files that came last from that student."""
         cells = [(number, table.cell(row, "lastmodifiedsubmission")) for number, row in table.rows]
         try:
-            times = read_times(cells, bool(self.room.assignment._terms.due), self.room.assignment._spec.day_first)
+            times = read_times(cells, bool(self.room.assignment.terms.due), self.room.assignment.spec.day_first)
         except BadFile as error:
             self.problems.append(Problem(name, str(error)))
             return

@@ -46,7 +46,7 @@ class _Keys:
 def unexplained(parts: Iterable[PartResult]) -> dict[str, str]:
     """The wrong answers that no named mistake and no carried error accounts for."""
     wrong = (part for part in parts if part.status in (Status.WRONG, Status.PARTIAL) and not part.mistake)
-    return {sys.intern(part.id): sys.intern(part._fingerprint) for part in wrong}
+    return {part.id: sys.intern(part.fingerprint) for part in wrong}
 
 
 def find_copying(wrong: Mapping[str, Fingerprints], keys: Mapping[str, Fingerprints]) -> list[Match]:

@@ -9,6 +9,7 @@ from grader.classes.decisions import Conflict, Decision, answer_key, decide
 from grader.classes.ledger import Ledger
 from grader.errors import GraderError, quote, suggest
 from grader.marking.result import points
+from grader.part_id import PartId
 
 
 def share_of(text: str, available: Fraction) -> Fraction:
@@ -34,7 +35,7 @@ def override(
     """
     ledger = Ledger(room)
     parts = {part.id: part for part in ledger.standing(student).automatic or ledger.blank_parts()}
-    if (part := parts.get(part_id.casefold())) is None:
+    if (part := parts.get(PartId(part_id.casefold()))) is None:
         raise GraderError(f"{quote(part_id)} is not a part of this assignment. {suggest(part_id, parts)}")
     if seen and seen[1] != answer_key(part.answer):
         raise Conflict("The student has handed in another answer in the meantime, so your override was not saved.")
@@ -62,7 +63,7 @@ def _time(text: str) -> str:
 
 
 def extend(room: Classroom, student: Student, until: str, reason: str) -> None:
-    if not room.assignment._terms.due:
+    if not room.assignment.terms.due:
         raise GraderError("This assignment has no due date to extend. Add `due` to its file, and regrade.")
     with room.store.transaction():
         room.store.run("UPDATE students SET extension = ? WHERE id = ?", _time(until), student.id)

@@ -14,7 +14,7 @@ from grader.courses.assignment import Assignment
 from grader.errors import GraderError
 from grader.kinds.status import Status
 from grader.marking.result import PartResult
-from grader.markup import escape
+from grader.part_id import PartId
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):
@@ -44,7 +44,7 @@ def answer_key(answer: str, student: str = "") -> str:
 
 def rubric_is_shared(assignment: Assignment, part: str) -> bool:
     """Whether the same words deserve the same mark in every variant."""
-    return not any("{{" in item.text or "{%" in item.text for item in assignment._part(part).rubric.values())
+    return not any("{{" in item.text or "{%" in item.text for item in assignment.part(PartId(part)).rubric.values())
 
 
 class Decisions:
@@ -61,14 +61,14 @@ class Decisions:
 
     def _saved(self, part: str, id: int, content: str, who: str, at: str) -> Saved:
         decision = None if content == "null" else self._store.decode(content, Decision)
-        if decision and decision.items and part in self._room.assignment._points:
-            if not self._room.assignment._part(part).rubric.keys() >= set(decision.items):
+        if decision and decision.items and part in self._room.assignment.points:
+            if not self._room.assignment.part(PartId(part)).rubric.keys() >= set(decision.items):
                 decision = None  # the rubric has lost an item that was ticked, so a person must look again
         return Saved(id, decision, who, at)
 
     def rubric(self, part: str) -> dict[str, Fraction]:
         """Each item's share of the part's points."""
-        spec = self._room.assignment._part(part)
+        spec = self._room.assignment.part(PartId(part))
         original = {name: Fraction(item.points) / Fraction(spec.points or 1) for name, item in spec.rubric.items()}
         return {name: self._shares.get((part, name), share) for name, share in original.items()}
 
@@ -93,19 +93,18 @@ class Decisions:
     def applied(self, student: str, part: PartResult) -> PartResult:
         """`part` with a person's mark, if it has one."""
         saved = self.in_force(student, part)
-        if not saved or not saved.decision or part.id not in self._room.assignment._points:
+        if not saved or not saved.decision or part.id not in self._room.assignment.points:
             return part
         decision, share = saved.decision, self.share(part.id, saved.decision)
-        rubric = self._room.assignment._part(part.id).rubric if decision.share is None else {}
-        lines = [f"{'✓' if name in decision.items else '✗'} {item.text}" for name, item in rubric.items()]
-        lines += [part.feedback] if part.status == Status.UNREADABLE and not decision.comment else []
         return replace(
             part,
             status=Status.CORRECT if share == 1 else Status.PARTIAL if share else Status.WRONG,
             score=share * part.max_score,
-            feedback="\\\n".join([*lines, *map(escape, filter(None, decision.comment.splitlines()))]),
+            feedback=part.feedback if part.status == Status.UNREADABLE and not decision.comment else "",
+            ticked=decision.items if decision.share is None else None,
+            comment=decision.comment,
             mistake=None,
-            _marker=saved.who,
+            marker=saved.who,
         )
 
 

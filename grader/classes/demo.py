@@ -50,9 +50,11 @@ def _hand_in(room: Classroom, folder: Path) -> None:
     """Most are honest, one copies, one hands in a PDF and one nothing."""
     rng = Random(4)
     *honest, copier, scanner, _ = room.students()
-    sheets = {student.id: simulate(room.variant(student.id), rng, 0.3 - at / 35) for at, student in enumerate(honest)}
+    sheets = {
+        student.id: simulate(room.ticket(student).variant(), rng, 0.3 - at / 35) for at, student in enumerate(honest)
+    }
     sheets[copier.id] = sheets[honest[-1].id]
-    sheets[honest[1].id][next(iter(room.assignment._points))] = "about a half"
+    sheets[honest[1].id][next(iter(room.assignment.points))] = "about a half"
     for student, answers in sheets.items():
-        write(folder / f"{student}.txt", answer_file(room.variant(student), student, answers))
+        write(folder / f"{student}.txt", answer_file(room.ticket(room.find(student)).variant(), student, answers))
     write(folder / f"{scanner.id}.pdf", b"%PDF-1.4\n%%EOF\n")

@@ -3,23 +3,24 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.batch.tickets import Ticket, on_variants
 from grader.batch.walk import Problem
-from grader.batch.workers import FAILED, Workers
-from grader.classes.classroom import Classroom, Setup, Student
+from grader.batch.workers import Workers
+from grader.classes.classroom import Classroom, Student
 from grader.classes.decisions import Decisions, answer_key
 from grader.classes.downloads import read_download
 from grader.classes.issue import Keys, batches, keys_of
 from grader.classes.ledger import Ledger
 from grader.classes.store import encode
-from grader.courses.variant import from_data
+from grader.courses.variant import Variant
 from grader.errors import BadFile
-from grader.marking.mark import answers_to, failed, mark_answers
+from grader.marking.mark import answers_to, mark_answers
 from grader.marking.result import PartResult, points
-from grader.markup import escape, to_text
+from grader.markup import to_text
 from grader.reading.submission import Answer, Note
 
 Meant = dict[tuple[str, str], tuple[str, str]]
@@ -30,8 +31,6 @@ class _Job(NamedTuple):
     student: str
     file: str
     content: bytes
-    variant: str
-    data: dict[str, Any]
 
 
 class _Marked(NamedTuple):
@@ -60,15 +59,14 @@ class Grading:
             "SELECT id, student, edition FROM submissions LEFT JOIN marks ON submission = id WHERE fault = ''"
         )
         due = [id for id, who, marked in rows if (who in students if students else everything or marked != edition)]
-        work = partial(_mark, self.room.setup, meant, False)
-        outcomes = self.workers.each("Marking", work, len(due), lambda at: _job(self.room, due[at]))
-        for batch in batches(zip(due, outcomes, strict=True)):
+        jobs = (_job(self.room, id) for id in due)
+        for batch in batches(on_variants(self.workers, "Marking", partial(_mark, meant), jobs, len(due))):
             with self.store.transaction():
                 self.store.set(
                     "markings", str(int(self.store.setting("markings") or 0) + 1)
                 )  # a running queue watches this
-                for id, marked in batch:
-                    self._save(id, marked or _mark(self.room.setup, meant, True, _job(self.room, id)), edition)
+                for job, marked in batch:
+                    self._save(job.submission, marked, edition)
 
     def _save(self, id: int, marked: _Marked, edition: str) -> None:
         store = self.store
@@ -130,26 +128,21 @@ def _shown(score: Fraction | None) -> str:
     return "nothing" if score is None else points(score)
 
 
-def _job(room: Classroom, id: int) -> _Job:
+def _job(room: Classroom, id: int) -> tuple[Ticket, _Job]:
     joined = "submissions JOIN contents USING (digest) JOIN students ON students.id = student"
     rows = room.store.run(f"SELECT student, file, data, variant FROM {joined} WHERE submissions.id = ?", id)
     if not rows:
         raise room.store.damaged(f"submission {id} has lost its contents")
     student, file, content, variant = rows[0]
-    return _Job(id, student, file, content, variant, room.data(student))
+    return Ticket(room.setup, variant, room.data(student)), _Job(id, student, file, content)
 
 
-def _mark(setup: Setup, meant: Meant, solver_failed: bool, job: _Job) -> _Marked:
-    variant = from_data(setup.assignment, job.variant, job.data)
+def _mark(meant: Meant, variant: Variant, job: _Job) -> _Marked:
     try:
-        answers, notes = answers_to(setup.assignment, read_download(job.file, job.content))
+        answers, notes = answers_to(variant.assignment, read_download(job.file, job.content))
     except BadFile as error:  # it was read when it was collected, so the fault is not the student's
-        answers = dict.fromkeys(setup.assignment._points, Answer("?"))
-        result = failed(variant, answers, job.student, f"The stored file can no longer be read. {error}")
-        return _Marked(encode(result.parts), list(result._notes), None)
-    if solver_failed:
-        result = failed(variant, answers, job.student, FAILED)
-        return _Marked(encode(result.parts), list(result._notes), None)
+        answers = dict.fromkeys(variant.assignment.points, Answer("?", doubt=str(error)))
+        notes = [Note(f"The stored file can no longer be read. {error}", for_student=False)]
     retyped = {
         part: found
         for part, answer in (answers if meant else {}).items()
@@ -161,11 +154,10 @@ def _mark(setup: Setup, meant: Meant, solver_failed: bool, job: _Job) -> _Marked
 
     def with_original(part: PartResult) -> PartResult:
         text, who = retyped[part.id]
-        feedback = f"A marker read this as “{escape(' '.join(text.split()))}”. {part.feedback}"
-        return replace(part, answer=answers[part.id].text, feedback=feedback, _marker=who)
+        return replace(part, answer=answers[part.id].text, meant=text, marker=who)
 
     parts = [with_original(part) if part.id in retyped else part for part in result.parts]
-    return _Marked(encode(parts), list(result._notes), keys_of(variant))
+    return _Marked(encode(parts), list(result.notes), keys_of(variant))
 
 
 def _differences(

@@ -3,20 +3,19 @@
 import hmac
 import secrets
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-from grader.batch.workers import FAILED, Workers
-from grader.classes.classroom import Classroom, Directory, Setup, Student
+from grader.batch.tickets import Ticket, on_variants
+from grader.batch.workers import Workers
+from grader.classes.classroom import Classroom, Directory, Student
 from grader.classes.roster import canvas_maxima, is_worksheet, read_roster
 from grader.classes.store import FILE, encode
 from grader.courses.course import Course
-from grader.courses.variant import Variant, from_data, from_seed
+from grader.courses.variant import Variant
 from grader.errors import CourseError, GraderError
 from grader.files import safe_name, write
-from grader.kinds import KINDS
 from grader.rendering.pdf import pdf, require_typst
 from grader.rendering.sheets import sheet_files
 
@@ -32,13 +31,12 @@ class Issued(NamedTuple):
 def keys_of(variant: Variant) -> Keys:
     """The keys, kept for explaining a regrade and for the search for copying. Marking never uses them."""
     keys = {}
-    for exercise, question in variant._questions.items():
-        for name in variant._parts(exercise):
-            part = question.spec.parts[name]
+    for exercise, question in variant.questions.items():
+        for part in variant.parts(exercise):
             try:
-                if part.kind != "prose":
-                    kind, value = KINDS[part.kind], question.key(name).value
-                    keys[f"{exercise}.{name}"] = (kind.show(value), part.tolerance, kind.fingerprint(value))
+                if part not in variant.assignment.by_person:
+                    form, value = question.form(part.name), question.key(part.name).value
+                    keys[str(part)] = (form.show(value), form.tolerance.written, form.fingerprint(value))
             except CourseError:
                 continue
     return keys
@@ -76,9 +74,9 @@ def issue(
                 room.store.set("canvas_maxima", encode(maxima))
         new = _newcomers(room, listed)
         secret = room.store.setting("secret")
-        jobs = [(student, _derive(secret, "data", room.setup.name, student.id)) for student in new]
-        drawn = workers.map("Drawing variants", partial(_draw, room.setup), jobs)
-        for batch in batches(zip(new, drawn, strict=True)):
+        seeds = {student.id: _derive(secret, "data", room.setup.name, student.id) for student in new}
+        jobs = [(Ticket(room.setup, student.variant, seed=seeds[student.id]), student) for student in new]
+        for batch in batches(on_variants(workers, "Drawing variants", _draw, jobs, len(jobs))):
             _enrol(room, batch)
         _write_missing(room, workers, pdfs)
         return Issued(len(new), len(room.students()))
@@ -104,8 +102,8 @@ def _begin(room: Classroom, name: str, course: Path | None, seed: str | None) ->
     store.run("DELETE FROM settings")
     store.set("secret", secret)
     store.set("assignment", assignment.name)
-    store.set("spec", encode(assignment._spec))
-    store.set("parts", encode(list(assignment._points)))
+    store.set("spec", encode(assignment.spec))
+    store.set("parts", encode(list(assignment.points)))
     if course:
         room.remember("course", course)
     if name.endswith(".toml"):
@@ -143,20 +141,16 @@ def _newcomers(room: Classroom, listed: Sequence[Student]) -> list[Student]:
     return [student._replace(folder=safe_name(student.id, taken)) for student in new]
 
 
-def _draw(setup: Setup, job: tuple[Student, str]) -> tuple[str, str, dict[str, str]]:
-    student, seed = job
-    variant = from_seed(setup.assignment, student.variant, seed)
+def _draw(variant: Variant, student: Student) -> tuple[str, str, dict[str, str]]:
     files = sheet_files(variant, student.id, student.name)  # raises if an exercise could not be drawn
-    return encode(variant._data), encode(keys_of(variant)), files
+    return encode(variant.data), encode(keys_of(variant)), files
 
 
-def _enrol(room: Classroom, batch: list[tuple[Student, tuple[str, str, dict[str, str]] | None]]) -> None:
+def _enrol(room: Classroom, batch: list[tuple[Student, tuple[str, str, dict[str, str]]]]) -> None:
     """The store first, and then the files: a sheet never exists without the data to mark it by."""
     sheets = {}
     with room.store.transaction():
         for student, drawn in batch:
-            if drawn is None:
-                raise CourseError(f"No variant could be drawn for {student.id}. {FAILED}")
             if not room.students("id = ?", student.id):  # another grader may be issuing too
                 columns = "id, name, email, aliases, folder, variant"
                 row = (*student[:3], encode(student.aliases), student.folder, student.variant)
@@ -171,19 +165,17 @@ def _enrol(room: Classroom, batch: list[tuple[Student, tuple[str, str, dict[str,
 
 def _write_missing(room: Classroom, workers: Workers, pdfs: bool) -> None:
     def wanted(student: Student) -> dict[str, Path]:
-        names = ["sheet.html", "answers.txt", *["sheet.pdf"] * pdfs]
+        names = ["sheet.html", "answers.txt", "sheet.pdf"] if pdfs else ["sheet.html", "answers.txt"]
         paths = {name: room.folder / "sheets" / student.folder / name for name in names}
         paths |= {"key.pdf": room.folder / "keys" / f"{student.folder}.pdf"} if pdfs else {}
         return {name: path for name, path in paths.items() if not path.exists()}
 
-    jobs = [(student, room.data(student.id), paths) for student in room.students() if (paths := wanted(student))]
-    if not all(list(workers.map("Writing sheets", partial(_write, room.setup), jobs))):
-        raise CourseError(f"Some sheets could not be written. {FAILED}")
+    jobs = [(room.ticket(student), (student, paths)) for student in room.students() if (paths := wanted(student))]
+    list(on_variants(workers, "Writing sheets", _write, jobs, len(jobs)))
 
 
-def _write(setup: Setup, job: tuple[Student, dict[str, Any], dict[str, Path]]) -> bool:
-    student, data, paths = job
-    variant = from_data(setup.assignment, student.variant, data)
+def _write(variant: Variant, job: tuple[Student, dict[str, Path]]) -> bool:
+    student, paths = job
     for name, path in paths.items():
         if name.endswith(".pdf"):
             write(path, pdf(variant, student.id, student.name, with_key=name == "key.pdf"))

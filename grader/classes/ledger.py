@@ -72,7 +72,7 @@ class Ledger:
     def __init__(self, room: Classroom, part: str | None = None) -> None:
         """With `part`, only that part gets people's marks, which is quicker."""
         self.room, self.decisions = room, Decisions(room, part)
-        self._terms = room.assignment._terms
+        self._terms = room.assignment.terms
 
     def __iter__(self) -> Iterator[Standing]:
         return map(self.standing, self.room.students())
@@ -105,7 +105,7 @@ class Ledger:
         options = [self._scored(student, attempt, flags, len(usable)) for attempt in usable]
         # An untouched answer file, handed in beside the real one or after it, replaces nothing.
         options = [option for option in options if any(part.answer for part in option.automatic)] or options
-        if self.room.assignment._spec.attempts == "best":
+        if self.room.assignment.spec.attempts == "best":
             # An attempt that is not fully marked may yet be the best, so it counts until it is.
             return max(reversed(options), key=lambda s: (total(s.parts) + s.undecided) * (1 - s.penalty))
         latest = options[-1]
@@ -134,7 +134,7 @@ class Ledger:
 
     def blank_parts(self) -> tuple[PartResult, ...]:
         return tuple(
-            PartResult(part, Status.BLANK, Fraction(0), worth) for part, worth in self.room.assignment._points.items()
+            PartResult(part, Status.BLANK, Fraction(0), worth) for part, worth in self.room.assignment.points.items()
         )
 
     def _by_hand(self, student: Student, flags: list[str], attempt: Attempt | None) -> Standing:

@@ -86,5 +86,5 @@ def _import_row(queue: Queue, table: Table, row: list[str], who: str) -> bool:
 
 def _rubric_items(queue: Queue, item: Item, cell: str) -> list[str]:
     """Items by number or by name, with anything between them: a spreadsheet may have made 1.2 of “1,2”."""
-    names = {str(n): name for n, name in enumerate(queue.room.assignment._part(item.mark.id).rubric, 1)}
+    names = {str(n): name for n, name in enumerate(queue.room.assignment.part(item.mark.id).rubric, 1)}
     return [names.get(word, word) for word in re.findall(r"\w+", cell.lower()) if word not in ("0", "none")]

@@ -1,93 +1,69 @@
 """Writing a class's reports, its gradebook and its class report from the store."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
-
-from msgspec.structs import replace
+from typing import NamedTuple
 
 from grader.batch.loose import Graded
-from grader.batch.workers import FAILED, Workers
-from grader.classes.classroom import Classroom, Setup
+from grader.batch.tickets import Ticket, on_variants
+from grader.batch.workers import Workers
+from grader.classes.classroom import Classroom
 from grader.classes.grading import Grading
 from grader.classes.ledger import Ledger, Standing
 from grader.classes.summary import Tally, class_report
 from grader.classes.tables import to_csv
-from grader.courses.variant import Variant, from_data, without_solvers
-from grader.errors import CourseError
+from grader.courses.variant import Variant
+from grader.errors import Failure
 from grader.files import write
-from grader.marking.result import UNDECIDED, PartResult, Result, points
-from grader.rendering.reports import record, report
+from grader.marking.result import UNDECIDED, Result, points
+from grader.rendering.report import report_of
+from grader.rendering.report_formats import formatted, record
 
 CLASS_REPORT = "class-report.html"
 
 
 class Job(NamedTuple):
     standing: Standing
-    data: dict[str, Any]
     feedback: str | None
     path: Path
 
 
-def variant_of(setup: Setup, standing: Standing, data: dict[str, Any], solver_failed: bool = False) -> Variant:
-    """The student's variant. If its solver has hung or died, one that will not run it again."""
-    if solver_failed or any(note.message == FAILED for note in standing.notes):
-        return without_solvers(setup.assignment, standing.student.variant, FAILED)
-    return from_data(setup.assignment, standing.student.variant, data)
+def ticket_for(room: Classroom, standing: Standing) -> Ticket:
+    """If its solver has hung or died, it will not be run again."""
+    messages = {note.message for note in standing.notes}
+    failure = next((failure for failure in Failure if f"The grader failed. {failure.value}" in messages), None)
+    return replace(room.ticket(standing.student), failure=failure)
 
 
-def _result(setup: Setup, job: Job, solver_failed: bool) -> Result:
-    standing = job.standing
-    variant = variant_of(setup, standing, job.data, solver_failed)
-
-    def filled(part: PartResult) -> PartResult:
-        """Rubric items may speak of the variant's data."""
-        if not (part._marker and "{" in part.feedback and part.id in setup.assignment._prose):
-            return part
-        feedback = part.feedback
-        for item in setup.assignment._part(part.id).rubric.values():
-            try:
-                feedback = feedback.replace(
-                    item.text, variant._questions[part.id.partition(".")[0]].text(item.text, part.id)
-                )
-            except CourseError:
-                continue
-        return replace(part, feedback=feedback)
-
-    return Result(standing.student.id, variant, tuple(map(filled, standing.parts)), standing.notes, standing.penalty)
+def _result(variant: Variant, standing: Standing) -> Result:
+    return Result(standing.student.id, variant, standing.parts, standing.notes, standing.penalty)
 
 
-def _write_report(setup: Setup, solver_failed: bool, job: Job) -> bool:
+def _write_report(variant: Variant, job: Job) -> None:
     if job.standing.parts:
-        write(job.path, report(_result(setup, job, solver_failed), "report.html", job.feedback))
+        write(job.path, formatted(report_of(_result(variant, job.standing), job.feedback), "html"))
     else:
         job.path.unlink(missing_ok=True)
-    return True
 
 
-def _graded(setup: Setup, solver_failed: bool, job: Job) -> Graded:
+def _graded(variant: Variant, job: Job) -> Graded:
     if not job.standing.parts:
         return Graded([])
-    result, attempt = _result(setup, job, solver_failed), job.standing.attempt
-    return Graded([], record(result, job.feedback, attempt.file if attempt else ""), result._automatic_share)
+    result, attempt = _result(variant, job.standing), job.standing.attempt
+    return Graded([], record(report_of(result, job.feedback), attempt.file if attempt else ""), result.automatic_share)
 
 
-def job_for(room: Classroom, standing: Standing) -> Job:
+def job_for(room: Classroom, standing: Standing) -> tuple[Ticket, Job]:
     path = room.folder / "reports" / f"{standing.student.folder}.html"
-    return Job(standing, room.data(standing.student.id), room.store.setting("feedback") or None, path)
+    return ticket_for(room, standing), Job(standing, room.store.setting("feedback") or None, path)
 
 
 def graded(room: Classroom, workers: Workers) -> Iterator[Graded]:
     """The JSON record of every student who has a score."""
-    ledger, students = Ledger(room), room.students()
-
-    def make(at: int) -> Job:
-        return job_for(room, ledger.standing(students[at]))
-
-    for at, item in enumerate(workers.each("Results", partial(_graded, room.setup, False), len(students), make)):
-        yield item or _graded(room.setup, True, make(at))
+    jobs = (job_for(room, standing) for standing in Ledger(room))
+    return (item for _, item in on_variants(workers, "Results", _graded, jobs, len(room.students())))
 
 
 def refresh(room: Classroom, workers: Workers) -> None:
@@ -101,15 +77,9 @@ def publish(room: Classroom, workers: Workers) -> Tally:
     """Write the reports that are out of date, the gradebook and the class report."""
     revisions = dict(room.store.run("SELECT id, revision FROM students WHERE revision > published"))
     ledger, students = Ledger(room), [student for student in room.students() if student.id in revisions]
-
-    def make(at: int) -> Job:
-        return job_for(room, ledger.standing(students[at]))
-
-    for at, written in enumerate(
-        workers.each("Reports", partial(_write_report, room.setup, False), len(students), make)
-    ):
-        if not written:
-            _write_report(room.setup, True, make(at))
+    jobs = (job_for(room, ledger.standing(student)) for student in students)
+    for _ in on_variants(workers, "Reports", _write_report, jobs, len(students)):
+        pass
     tally = Tally(room)
     rows = _gradebook(room, map(tally.add, Ledger(room)))
     write(room.folder / "grades.csv", "\ufeff" * _needs_mark(room) + to_csv(rows))
@@ -126,7 +96,7 @@ def _needs_mark(room: Classroom) -> bool:
 
 
 def _gradebook(room: Classroom, standings: Iterator[Standing]) -> Iterator[list[object]]:
-    worth = room.assignment._points
+    worth = room.assignment.points
     yield ["student", "name", "score", "max_score", "status", "pending", "late_penalty", "attempts", *worth, "notes"]
     for standing in standings:
         marks = {part.id: part.status if part.status in UNDECIDED else points(part.score) for part in standing.parts}

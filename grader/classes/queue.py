@@ -4,19 +4,20 @@ from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from grader.batch.tickets import on_variant
 from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.corrections import share_of
 from grader.classes.decisions import Conflict, Decision, Decisions, Saved, answer_key, decide, rubric_is_shared
 from grader.classes.grading import Grading
 from grader.classes.ledger import Ledger
-from grader.classes.publish import variant_of
+from grader.classes.publish import ticket_for
 from grader.classes.similarity import chain
 from grader.errors import GraderError, Unreadable, quote
-from grader.kinds import read_answer
 from grader.kinds.status import Status
 from grader.marking.result import PartResult, points
-from grader.rendering.views import PartView, QuestionView
+from grader.part_id import PartId
+from grader.rendering.views import PartView, QuestionView, view_of
 
 MAX_COMMENT = 5000
 _WAITING = (Status.PENDING, Status.UNREADABLE, Status.ERROR)
@@ -33,7 +34,7 @@ class Item:
 
 class Queue:
     def __init__(self, room: Classroom, workers: Workers) -> None:
-        self.room, self.store, self._workers = room, room.store, workers
+        self.room, self.store, self.workers = room, room.store, workers
         self._items: dict[str, dict[str, Item]] = {}
         self._ordered: set[str] = set()
         self._marked_at: object = None
@@ -44,13 +45,13 @@ class Queue:
             return
         self.room.forget_setup()
         assignment = self.room.assignment
-        shared = {part: rubric_is_shared(assignment, part) for part in assignment._points}
+        shared = {part: rubric_is_shared(assignment, part) for part in assignment.points}
         self._items, self._ordered, self._marked_at = {part: {} for part in shared}, set(), marked_at
         ledger = Ledger(self.room)
         for standing in ledger:
             student = standing.student.id
             for mark in standing.automatic:
-                if mark.id in shared and (mark.status in _WAITING or mark._marker):
+                if mark.id in shared and (mark.status in _WAITING or mark.marker):
                     own = answer_key(mark.answer, student)
                     alone = (
                         mark.status == Status.ERROR or not shared[mark.id] or (mark.id, own) in ledger.decisions.saved
@@ -92,11 +93,8 @@ class Queue:
     def view(self, item: Item) -> tuple[QuestionView, PartView]:
         """The question as the first of the item's students had it."""
         (student,) = self.room.students("id = ?", item.students[0])
-        variant = variant_of(
-            self.room.setup, Ledger(self.room, item.mark.id).standing(student), self.room.data(student.id)
-        )
-        question = QuestionView(variant, item.mark.id.partition(".")[0], forgiving=True)
-        return question, next(part for part in question.parts if part.id == item.mark.id)
+        ticket = ticket_for(self.room, Ledger(self.room, item.mark.id).standing(student))
+        return on_variant(self.workers, ticket, view_of).part(item.mark.id)
 
     def comments(self, decisions: Decisions) -> list[str]:
         """Those given so far, the commonest first."""
@@ -107,15 +105,16 @@ class Queue:
 
     def decision(self, item: Item, *, ticked: list[str], score: str, meant: str, comment: str) -> Decision:
         """What a marker entered, checked."""
-        part, rubric = item.mark.id, self.room.assignment._part(item.mark.id).rubric
-        is_prose, comment = part in self.room.assignment._prose, comment.strip().replace("\r\n", "\n")
+        part, rubric = item.mark.id, self.room.assignment.part(item.mark.id).rubric
+        is_prose, comment = part in self.room.assignment.by_person, comment.strip().replace("\r\n", "\n")
         if len(comment) > MAX_COMMENT:
             raise GraderError(f"A comment can have {MAX_COMMENT} characters at most.")
         if unknown := [name for name in ticked if name not in rubric]:
             raise GraderError(f"{quote(unknown[0])} is not an item of this rubric.")
         if meant.strip() and not is_prose:
             try:
-                read_answer(meant, self.view(item)[1].form)
+                ticket = self.room.ticket(self.room.find(item.students[0]))
+                ticket.variant().questions[part.exercise].form(part.name).read(meant)
             except Unreadable as error:
                 raise GraderError(f"That cannot be read either. {error}") from None
             return Decision(meant=meant.strip(), comment=comment)
@@ -160,7 +159,7 @@ class Queue:
             )
             if rereads:
                 # In the same transaction, so that a reading is never stored without its marks.
-                Grading(self.room, self._workers).mark(students=item.students)
+                Grading(self.room, self.workers).mark(students=item.students)
                 self._marked_at = self.store.setting("markings")
 
     def undo(self, who: str) -> Item:
@@ -185,7 +184,7 @@ class Queue:
 
     def reweigh(self, part: str, name: str, score: str, who: str, seen: str) -> None:
         """Change a rubric item's points, for everyone who has it. `seen` is its points as the marker saw them."""
-        items, available = self.items(part), self.room.assignment._points[part]
+        items, available = self.items(part), self.room.assignment.points[PartId(part)]
         with self.store.transaction():
             decisions = Decisions(self.room, part)
             if (old := decisions.rubric(part).get(name)) is None:

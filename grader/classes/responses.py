@@ -52,7 +52,7 @@ def unmatched_columns(table: Table, parts: Collection[str]) -> str:
 
 
 def responses(table: Table, assignment: Assignment) -> Iterator[Response]:
-    columns = part_columns(table.header, assignment._points)
+    columns = part_columns(table.header, assignment.points)
     # In a Microsoft form, "ID" numbers the responses.
     who = [*EMAIL, *ID[: -2 if table.column("completiontime") is not None else None], *LOGIN, *NAME]
     if table.column(*who) is None:
@@ -65,8 +65,8 @@ def responses(table: Table, assignment: Assignment) -> Iterator[Response]:
     cells = [(number, table.cell(row, *_TIME)) for number, row in table.rows]
     has_repeats = len({table.cell(row, *who) for _, row in table.rows}) < len(table.rows)
     # Times that cannot be read matter only if they could change a penalty, or which of two rows is the later.
-    needed = bool(assignment._terms.due) or (has_repeats and not _are_in_order(cells))
-    times = read_times(cells, needed, assignment._spec.day_first)
+    needed = bool(assignment.terms.due) or (has_repeats and not _are_in_order(cells))
+    times = read_times(cells, needed, assignment.spec.day_first)
     for number, row in table.rows:
         names = [name for column in who if (name := table.cell(row, column))]
         pairs = [("variant", table.cell(row, "variant")), *((part, row[at]) for at, part in columns.items())]

@@ -5,7 +5,6 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
-from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -63,8 +62,8 @@ def encode(value: object) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _fraction(_: type, text: str) -> Fraction:
-    return Fraction(text)
+def _fraction(kind: type, text: str) -> Any:
+    return kind(text)
 
 
 class Store:

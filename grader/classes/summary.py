@@ -12,6 +12,7 @@ from grader.classes.issue import Keys
 from grader.classes.ledger import Ledger, Standing
 from grader.kinds.status import Status
 from grader.marking.result import UNDECIDED, PartResult
+from grader.part_id import PartId
 from grader.rendering import figures
 from grader.rendering.environment import page
 
@@ -32,8 +33,8 @@ class Tally:
         self.room = room
         self.states: dict[str, list[str]] = {state: [] for state in ("final", "pending", "missing", "unreadable")}
         self.scores: list[float] = []
-        self.columns = {part: (array("d"), array("d")) for part in room.assignment._points}
-        self.counts: dict[str, Counter[Status]] = {part: Counter() for part in room.assignment._points}
+        self.columns = {part: (array("d"), array("d")) for part in room.assignment.points}
+        self.counts: dict[str, Counter[Status]] = {part: Counter() for part in room.assignment.points}
         self.mistakes: Counter[tuple[str, str]] = Counter()
         self.examples: dict[tuple[str, str], str] = {}
         self.unreadable: list[tuple[str, PartResult]] = []
@@ -80,7 +81,7 @@ class Tally:
         return standing
 
     def parts(self) -> list[PartSummary]:
-        def summary(part: str) -> PartSummary:
+        def summary(part: PartId) -> PartSummary:
             shares, rests = self.columns[part]
             varies = len(set(shares)) > 1 and len(set(rests)) > 1
             correlation = statistics.correlation(shares, rests) if varies else None
@@ -102,11 +103,13 @@ class Tally:
 
 def class_report(tally: Tally) -> str:
     room = tally.room
-    ledger, course = Ledger(room), room.assignment._course
+    ledger, course = Ledger(room), room.assignment.course
     parts, matches = tally.parts(), tally.copying()
 
     def evidence(match: Match) -> list[tuple[str, str, str, str]]:
-        answers = {part.id: part.answer for part in ledger.standing(room.students("id = ?", match.student)[0]).parts}
+        answers = {
+            str(part.id): part.answer for part in ledger.standing(room.students("id = ?", match.student)[0]).parts
+        }
         own, theirs = tally.keys(match.student), tally.keys(match.source)
         return [(part, answers[part], own.get(part, ("",))[0], theirs[part][0]) for part in match.parts]
 

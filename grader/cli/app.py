@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from grader import __version__
+from grader.version import __version__
 
 app = typer.Typer(
     help="Randomized exercises, marked as a tutor would mark them. Start with: grader demo",
@@ -86,6 +86,7 @@ def progress() -> Iterator[Callable[[str, int, int], None]]:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    # Refreshed by hand: with no thread for that, workers can be forked.
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, auto_refresh=False) as bar:
         task = bar.add_task("Starting", total=None)
-        yield lambda label, done, total: bar.update(task, description=label, completed=done, total=total)
+        yield lambda label, done, total: bar.update(task, description=label, completed=done, total=total, refresh=True)

@@ -60,6 +60,8 @@ def verify(
     with progress() as show:
         for found in verify_course(course, name, variants, show):
             say(page(course, "verify.txt", found=found))
+            for warning in found.warnings:
+                say(f"  warning: {warning}")
             faulty, checked = faulty + bool(found.faults), checked + 1
     say(f"{count(checked, 'spec')} checked, {faulty} faulty.")
     raise typer.Exit(1 if faulty else 0)

@@ -13,8 +13,7 @@ from grader.errors import GraderError
 if TYPE_CHECKING:
     from grader.batch.loose import Graded, Request
 
-_REPORTS = {"report.html": ".html", "report.md": ".md"}
-_FEW_FILES = 8
+_REPORTS = {"html": ".html", "markdown": ".md"}
 
 
 @app.command(rich_help_panel="Start here")
@@ -87,40 +86,40 @@ def grade(
             else "Name an answer file to grade, or a class with --class."
         )
     else:
-        templates = (*(() if as_json else ("report.txt",)), *(_REPORTS if out else ()))
-        graded = _grade_loose(paths, Request(course, assignment, variant, level, templates, brief=bool(out)), out)
+        formats = (*(() if as_json else ("text",)), *(_REPORTS if out else ()))
+        graded = _grade_loose(paths, course, Request(assignment, variant, level, formats, brief=bool(out)), out)
     raise typer.Exit(_conclude(graded, course, as_json, junit, fail_under))
 
 
-def _grade_loose(paths: list[Path], request: "Request", out: Path | None) -> "list[Graded]":
+def _grade_loose(paths: list[Path], course: Path | None, request: "Request", out: Path | None) -> "list[Graded]":
     from grader.batch.loose import grade_files
     from grader.batch.walk import walk
     from grader.batch.workers import Workers
+    from grader.courses.course import Course
     from grader.files import safe_name, write
     from grader.marking.result import points
-    from grader.rendering.reports import as_json
+    from grader.rendering.report_formats import as_json
 
     files = list(walk(paths))
     sources = {Path(file.name).resolve() for file in files}
     # A report must not replace the answer file that it is about.
     taken = {source.stem.casefold() for source in sources if out and source.parent == out.resolve()}
     done = []
-    # The bundled solvers are known to end, and a few files are graded sooner than a worker starts.
-    with progress() as show, Workers(show, isolated=bool(request.folder) or len(files) > _FEW_FILES) as workers:
-        for graded in grade_files(files, request, workers):
+    with progress() as show, Workers(show) as workers:
+        for graded in grade_files(files, Course(course), request, workers):
             done.append(graded._replace(pages=None))
             if not (record := graded.record) or graded.pages is None:
                 continue
             where = ""
             if out:
                 stem = safe_name(record["student"] or Path(record["file"]).stem, taken)
-                for template, suffix in _REPORTS.items():
-                    write(out / f"{stem}{suffix}", graded.pages[template])
+                for name, suffix in _REPORTS.items():
+                    write(out / f"{stem}{suffix}", graded.pages[name])
                 write(out / f"{stem}.json", as_json([record], []))
                 where = f"Report: {out / stem}.html"
-            if "report.txt" in graded.pages and len(files) == 1:
-                say(graded.pages["report.txt"] + where)
-            elif "report.txt" in graded.pages:
+            if "text" in graded.pages and len(files) == 1:
+                say(graded.pages["text"] + where)
+            elif "text" in graded.pages:
                 score = "/".join(points(Fraction(record[field])) for field in ("score", "max_score"))
                 say(f"{record['file']}: {score}{' so far' if record['undecided'] else ''}. {where}")
     return done
@@ -133,7 +132,7 @@ def _conclude(
     from grader.files import write
     from grader.formats import ci
     from grader.marking.result import points
-    from grader.rendering.reports import as_json as dumps
+    from grader.rendering.report_formats import as_json as dumps
 
     graded = list(graded)
     records: list[dict[str, Any]] = [item.record for item in graded if item.record]

@@ -73,10 +73,13 @@ def practice(
     port: PortOption = 8751, no_open: NoOpenOption = False, host: HostOption = "127.0.0.1", course: CourseOption = None
 ) -> None:
     """Practise on endless variants in the browser, with feedback at once."""
+    from grader.batch.workers import Workers
     from grader.courses.course import Course
     from grader.web.practice import practice_app
     from grader.web.server import listen, serve
 
-    site = practice_app(Course(course), host)
-    with listen(host, port) as listener:
-        serve(site, listener, f"http://{host}:{listener.getsockname()[1]}/", say, open_browser=not no_open)
+    with Workers() as workers:
+        site = practice_app(Course(course), workers, host)
+        workers.warm_up()
+        with listen(host, port) as listener:
+            serve(site, listener, f"http://{host}:{listener.getsockname()[1]}/", say, open_browser=not no_open)

@@ -2,7 +2,8 @@
 
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 from fractions import Fraction
 from functools import cached_property
@@ -12,31 +13,41 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from grader.courses.exercise import Exercise
 from grader.courses.spec import AssignmentSpec, PartSpec
 from grader.errors import CourseError, suggest
+from grader.part_id import PartId
 
 
 @dataclass(frozen=True, eq=False)
 class Assignment:
     name: str
-    _spec: AssignmentSpec
-    _exercises: dict[str, Exercise]
-    _points: dict[str, Fraction]  # by part id, in the order of the sheet
-    _course: Path | None
+    spec: AssignmentSpec
+    exercises: dict[str, Exercise]
+    points: dict[PartId, Fraction]  # in the order of the sheet
+    course: Path | None
 
     @property
     def title(self) -> str:
-        return self._spec.title or self.name
+        return self.spec.title or self.name
 
-    def _part(self, part_id: str) -> PartSpec:
-        exercise, _, name = part_id.partition(".")
-        return self._exercises[exercise].spec.parts[name]
+    def part(self, part_id: PartId) -> PartSpec:
+        return self.exercises[part_id.exercise].spec.parts[part_id.name]
+
+    @property
+    def max_score(self) -> Fraction:
+        return sum(self.points.values(), Fraction(0))
+
+    def with_only(self, parts: Collection[str]) -> "Assignment":
+        points = {part: worth for part, worth in self.points.items() if part in parts}
+        used = {part.exercise for part in points}
+        return replace(self, points=points, exercises={name: e for name, e in self.exercises.items() if name in used})
 
     @cached_property
-    def _prose(self) -> frozenset[str]:
-        return frozenset(part_id for part_id in self._points if self._part(part_id).kind == "prose")
+    def by_person(self) -> frozenset[PartId]:
+        """The parts that only a person can mark."""
+        return frozenset(part_id for part_id in self.points if self.part(part_id).own.by_person)
 
     @cached_property
-    def _terms(self) -> "Terms":
-        return Terms.of(self._spec)
+    def terms(self) -> "Terms":
+        return Terms.of(self.spec)
 
 
 @dataclass(frozen=True)
@@ -75,11 +86,11 @@ class Terms:
         return time.replace(tzinfo=time.tzinfo or self.zone or ZoneInfo("UTC")).timestamp()
 
 
-def chosen_points(spec: AssignmentSpec, exercises: dict[str, Exercise]) -> dict[str, Fraction]:
-    parts = {f"{name}.{part}": item for name, e in exercises.items() for part, item in e.spec.parts.items()}
+def chosen_points(spec: AssignmentSpec, exercises: dict[str, Exercise]) -> dict[PartId, Fraction]:
+    parts = {PartId.of(name, part): item for name, e in exercises.items() for part, item in e.spec.parts.items()}
 
-    def covered(name: str, key: str) -> list[str]:
-        found = [part_id for part_id in parts if name in (part_id, part_id.partition(".")[0])]
+    def covered(name: str, key: str) -> list[PartId]:
+        found = [part_id for part_id in parts if name in (part_id, part_id.exercise)]
         if not found:
             raise CourseError(f"{key}: “{name}” is not in this assignment. {suggest(name, [*exercises, *parts])}")
         return found
@@ -89,7 +100,7 @@ def chosen_points(spec: AssignmentSpec, exercises: dict[str, Exercise]) -> dict[
     points = {
         part_id: Fraction(part.points)
         for part_id, part in parts.items()
-        if part_id in wanted and (spec.prose or part.kind != "prose")
+        if part_id in wanted and (spec.prose or not part.own.by_person)
     }
     # An exercise's total is shared out first, so that a part's own figure stands.
     for name, total in sorted(spec.points.items(), key=lambda item: "." in item[0]):

@@ -7,6 +7,7 @@ from grader.courses.assignment import Assignment, Terms, chosen_points
 from grader.courses.exercise import Exercise
 from grader.courses.spec import NAME, AssignmentSpec, ExerciseSpec, read_spec
 from grader.errors import CourseError, GraderError, quote, suggest
+from grader.part_id import PartId
 
 
 def bundled(folder: str) -> Path:
@@ -60,7 +61,7 @@ class Course:
 
     def assemble(self, name: str, spec: AssignmentSpec, source: str) -> Assignment:
         exercises = {}
-        for wanted in dict.fromkeys(entry.partition(".")[0] for entry in spec.exercises):
+        for wanted in dict.fromkeys(PartId(entry).exercise for entry in spec.exercises):
             if wanted not in self:
                 raise CourseError(f"{source}: exercises: there is no “{wanted}”. {suggest(wanted, self._paths)}")
             exercises[wanted] = self.exercise(wanted)
@@ -69,8 +70,7 @@ class Course:
             points = chosen_points(spec, exercises)
         except CourseError as error:
             raise CourseError(f"{source}: {error}") from None
-        used = {part_id.partition(".")[0] for part_id in points}
-        return Assignment(name, spec, {key: e for key, e in exercises.items() if key in used}, points, self.folder)
+        return Assignment(name, spec, exercises, points, self.folder).with_only(points)
 
     def named_by_instructor(self, name: str) -> Assignment:
         """An assignment by name or by the path of its TOML file. An answer file's header gets no such choice."""
@@ -83,8 +83,3 @@ class Course:
 
 def _specs_in(folder: Path) -> dict[str, Path]:
     return {path.stem.casefold(): path for path in sorted(folder.glob("[!._]*.toml"))}
-
-
-def load(assignment: str, course: str | Path | None = None) -> Assignment:
-    """An assignment, or one exercise, of the bundled course or of the course in a folder."""
-    return Course(course).assignment(assignment)

@@ -6,19 +6,15 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from decimal import Decimal
-from fractions import Fraction
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
-from grader.courses.spec import ExerciseSpec, PartSpec, Range
-from grader.errors import CourseError, GraderError
+from grader.courses.spec import ExerciseSpec
+from grader.errors import GraderError, PlacedError
 from grader.kinds.base import Form
-from grader.kinds.domain import Bounds, domain
-from grader.kinds.tolerance import Tolerance
-from grader.reading.spelling import canonical_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,16 +33,16 @@ class Exercise:
         with self.solving():
             module = import_module(f"{package}.{self.name}")
         if not callable(getattr(module, "solve", None)):
-            raise CourseError(f"{self.solver_path}: there is no `solve`. Define solve(given, work).")
+            raise PlacedError(f"{self.solver_path}: there is no `solve`. Define solve(given, work).")
         return module
 
     @cached_property
-    def forms(self) -> dict[str, Form]:
+    def forms(self) -> dict[str, Form[Any]]:
         """What each part takes, as far as that is the same in every variant."""
         forms = {}
         for name, part in self.spec.parts.items():
             with self.reading(f"parts.{name}"):
-                forms[name] = _form(part)
+                forms[name] = part.own.form()
         return forms
 
     @contextmanager
@@ -55,8 +51,8 @@ class Exercise:
         try:
             yield
         except faults as error:
-            placed = str(error).startswith((str(self.spec_path), str(self.solver_path)))
-            raise CourseError(str(error) if placed else f"{self.spec_path}: {place}: {error}") from None
+            placed = isinstance(error, PlacedError)
+            raise PlacedError(str(error) if placed else f"{self.spec_path}: {place}: {error}") from None
 
     @contextmanager
     def solving(self) -> Iterator[None]:
@@ -70,7 +66,7 @@ class Exercise:
             cause = (
                 str(error) if isinstance(error, GraderError) else f"{type(error).__name__}: {error}. Mend the solver."
             )
-            raise CourseError(f"{self.solver_path}{f', line {line}' if line else ''}: {cause}") from None
+            raise PlacedError(f"{self.solver_path}{f', line {line}' if line else ''}: {cause}") from None
 
 
 def _package_for(folder: Path) -> str:
@@ -79,27 +75,3 @@ def _package_for(folder: Path) -> str:
     package = sys.modules.setdefault(name, ModuleType(name))
     package.__path__ = [str(folder.resolve())]
     return name
-
-
-def _bounds(ends: Range | None) -> Bounds:
-    def bound(end: Decimal) -> Fraction | None:
-        return Fraction(end) if end.is_finite() else None
-
-    return (bound(ends[0]), bound(ends[1])) if ends else (None, None)
-
-
-def _form(part: PartSpec) -> Form:
-    declared = part.variables if isinstance(part.variables, dict) else dict.fromkeys(part.variables)
-    ranges = tuple((canonical_name(name), _bounds(ends)) for name, ends in declared.items())
-    return Form(
-        kind=part.kind,
-        names=tuple(name for name, _ in ranges) or tuple(part.options),
-        members=part.members if part.kind == "set" else "",
-        unit=part.unit,
-        log_base=part.log_base,
-        count=part.count if part.kind == "sentences" else 0,
-        optional=part.optional,
-        tolerance=Tolerance.parse(part.tolerance),
-        bounds=_bounds(part.range),
-        domain=domain(ranges, part.constraints) if ranges else None,
-    )

@@ -5,27 +5,19 @@ import tomllib
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import msgspec
 from msgspec import Meta, Struct
 
 from grader.errors import CourseError, GraderError, suggest
 from grader.files import decode
-from grader.kinds import KINDS
-from grader.kinds.tolerance import Tolerance
+from grader.kinds import DEFAULT_KIND, KINDS
+from grader.kinds.base import Spec
 
 NAME = re.compile(r"[a-z][a-z0-9_]*")
-MAX_STEPS = 20
 Level = Literal["marks", "hints", "solutions"]
-Range = tuple[Decimal, Decimal]
 S = TypeVar("S", bound=Struct)
-
-
-class StepSpec(Struct, frozen=True):
-    text: str
-    needs: tuple[str, ...] = ()
-    refute: str = ""
 
 
 class RubricSpec(Struct, frozen=True):
@@ -33,30 +25,27 @@ class RubricSpec(Struct, frozen=True):
     points: Decimal
 
 
-class PartSpec(Struct, frozen=True):
+class _CommonKeys(Struct, frozen=True):
     ask: str
-    kind: str = "number"
+    kind: str = DEFAULT_KIND
     points: Decimal = Decimal(1)
-    tolerance: str = "2sf"
     hint: str = ""
     solution: str = ""
     figure: str = ""
     carry: Decimal = Decimal(1)
     key: Any = None
     wrong: dict[str, Any] = {}
-    range: Range | None = None
-    unit: str = ""
-    log_base: Annotated[int, Meta(ge=2)] | None = None
-    variables: dict[str, Range] | list[str] = []
-    constraints: tuple[str, ...] = ()
-    options: dict[str, str] | list[str] = []
-    members: Literal["spans", "numbers", "words"] = "words"
-    tokens: str = ""
-    count: Annotated[int, Meta(ge=1)] = 1
-    optional: tuple[str, ...] = ()
     conditions: dict[str, str] = {}
-    steps: dict[str, StepSpec] = {}
     rubric: dict[str, RubricSpec] = {}
+
+
+class PartSpec(_CommonKeys, frozen=True, kw_only=True):
+    own: Spec  # the keys of its kind
+    ignored: dict[str, Any]  # keys of other kinds, which `verify` warns of
+
+    def shuffled(self) -> list[str]:
+        # Released variants shuffle `steps` whatever the kind, and all that they draw afterwards depends on that.
+        return self.own.shuffled() or list(self.ignored.get("steps", ()))
 
 
 class ExerciseSpec(Struct, frozen=True):
@@ -109,10 +98,24 @@ def _convert(table: Any, record: type[S], place: str) -> S:
         if key not in record.__struct_fields__:
             raise CourseError(f"{place}: “{key}” is not a known key. {suggest(key, record.__struct_fields__)}")
     try:
-        return msgspec.convert(table, record)
+        return msgspec.convert(table | _inner_tables(table, record, place), record)
     except msgspec.ValidationError as error:
         cause = str(error).replace("Object missing required field", "add the key").replace("`$.", "`")
         raise CourseError(f"{place}: {cause}. See the spec reference for what this key takes.") from None
+
+
+def _inner_tables(table: dict[str, Any], record: type[Struct], place: str) -> dict[str, Any]:
+    """Those keys that hold named records, each converted with its own place, which msgspec would not name."""
+    converted = {}
+    for key, items in table.items():
+        if isinstance(items, dict) and items:
+            (kind,) = (field.type for field in msgspec.structs.fields(record) if field.name == key)
+            for inner in get_args(kind)[1:]:
+                if isinstance(inner, type(Struct)):
+                    converted[key] = {
+                        name: _convert(item, inner, f"{place}.{key}.{name}") for name, item in items.items()
+                    }
+    return converted
 
 
 def _assignment(table: dict[str, Any]) -> AssignmentSpec:
@@ -134,13 +137,22 @@ def _exercise(table: dict[str, Any]) -> ExerciseSpec:
 
 def _part(name: str, table: Any, exercise: ExerciseSpec) -> PartSpec:
     place = f"parts.{name}"
-    if isinstance(table, dict):
-        if isinstance(amount := table.get("tolerance"), int | Decimal):
-            raise CourseError(f'{place}: a tolerance is text. Write "abs {amount}", or one like "2sf" or "rel 1%".')
-        for field, record in (("steps", StepSpec), ("rubric", RubricSpec)):
-            if isinstance(items := table.get(field), dict):
-                table[field] = {key: _convert(item, record, f"{place}.{field}.{key}") for key, item in items.items()}
-    part = _convert(table, PartSpec, place)
+    if not isinstance(table, dict):
+        raise CourseError(f"{place}: this must be a table. Put its keys under a [{place}] heading.")
+    if isinstance(amount := table.get("tolerance"), int | Decimal):
+        raise CourseError(f'{place}: a tolerance is text. Write "abs {amount}", or one like "2sf" or "rel 1%".')
+    if (kind := KINDS.get(written := str(table.get("kind", DEFAULT_KIND)))) is None:
+        raise CourseError(f"{place}: “{written}” is not a kind of answer. {suggest(written, KINDS)}")
+    known = [*_CommonKeys.__struct_fields__, *kind.__struct_fields__]
+    ignored = {key: value for key, value in table.items() if key not in known}
+    for key in ignored:
+        if not any(key in other.__struct_fields__ for other in KINDS.values()):
+            raise CourseError(f"{place}: “{key}” is not a known key. {suggest(key, known)}")
+
+    def keys_of(record: type[S]) -> S:
+        return _convert({key: value for key, value in table.items() if key in record.__struct_fields__}, record, place)
+
+    part = PartSpec(**msgspec.structs.asdict(keys_of(_CommonKeys)), own=keys_of(kind), ignored=ignored)
     try:
         if not NAME.fullmatch(name):
             raise CourseError("a part's name is lower-case letters, digits and _. Rename it.")
@@ -151,20 +163,10 @@ def _part(name: str, table: Any, exercise: ExerciseSpec) -> PartSpec:
 
 
 def _check(part: PartSpec, exercise: ExerciseSpec) -> None:
-    Tolerance.parse(part.tolerance)
-    if part.kind not in KINDS:
-        raise CourseError(f"“{part.kind}” is not a kind of answer. {suggest(part.kind, KINDS)}")
+    part.own.check()
     if not (part.points.is_finite() and part.points >= 0 and part.carry.is_finite() and 0 <= part.carry <= 1):
         raise CourseError("`points` must be 0 or more, and `carry` a share from 0 to 1.")
-    needed = {"formula": "variables", "proof": "steps", "prose": "solution"}.get(part.kind)
-    if needed and not getattr(part, needed):
-        raise CourseError(f"a {part.kind} part needs `{needed}`. Add that key.")
+    if part.own.by_person and not part.solution:
+        raise CourseError(f"a {part.kind} part needs `solution`. Add that key.")
     for mistake in part.wrong.keys() - exercise.mistakes.keys():
         raise CourseError(f"`wrong` names “{mistake}”. Add its message under [mistakes].")
-    if part.steps and not 0 < sum(not step.refute for step in part.steps.values()) <= len(part.steps) <= MAX_STEPS:
-        raise CourseError(f"a proof needs a true step, and takes {MAX_STEPS} steps at most.")
-    earlier: list[str] = []
-    for name, step in part.steps.items():
-        for need in set(step.needs) - set(earlier):
-            raise CourseError(f"step “{name}” needs “{need}”, which is no true step above it. {suggest(need, earlier)}")
-        earlier += [] if step.refute else [name]

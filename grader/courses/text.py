@@ -25,6 +25,10 @@ _VALUE = re.compile(r"\{\{(?!\{)(.+?)\}\}", re.S)
 
 
 class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(Exception):  # a damaged file can raise anything; the template is then compiled and kept afresh
+            super().load_bytecode(bucket)
+
     def dump_bytecode(self, bucket: Bucket) -> None:
         with suppress(OSError):  # a full disk costs speed, not the run
             super().dump_bytecode(bucket)
@@ -32,7 +36,7 @@ class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
 
 @cache
 def bytecode_cache() -> jinja2.BytecodeCache | None:
-    # Compiled code depends on this module's filters, so another install must not find it.
+    # Compiled code depends on how the filters are declared, so another install must not find it.
     folder, pattern = cache_folder(), f"{Path(__file__).stat().st_mtime_ns}-%s.jinja"
     return _CompiledTemplates(str(folder), pattern) if folder else None
 

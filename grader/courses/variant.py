@@ -9,9 +9,9 @@ from grader.courses.assignment import Assignment
 from grader.courses.data import storable
 from grader.courses.exercise import Exercise
 from grader.courses.question import ORDERS, Expected, Question
-from grader.courses.work import Work
-from grader.errors import CourseError, GraderError, Unreadable, quote
-from grader.kinds import KINDS
+from grader.courses.work import Run
+from grader.errors import CourseError, Failure, GraderError, Unreadable, quote
+from grader.part_id import PartId
 
 ORIGINAL = "original"
 MAX_DRAWS = 500
@@ -22,17 +22,17 @@ class Variant:
     """An assignment with one student's data."""
 
     name: str
-    _assignment: Assignment
-    _questions: dict[str, Question]
+    assignment: Assignment
+    questions: dict[str, Question]
+    failure: Failure | None = None
 
     @property
-    def _data(self) -> dict[str, Any]:
-        return {name: question.data for name, question in self._questions.items()}
+    def data(self) -> dict[str, Any]:
+        return {name: question.data for name, question in self.questions.items()}
 
-    def _parts(self, exercise: str) -> list[str]:
-        """The names of those parts of an exercise that the assignment has."""
-        parts = self._questions[exercise].spec.parts
-        return [name for name in parts if f"{exercise}.{name}" in self._assignment._points]
+    def parts(self, exercise: str) -> list[PartId]:
+        """Those parts of an exercise that the assignment has."""
+        return [part for part in self.assignment.points if part.exercise == exercise]
 
 
 def public_name(variant: str | int) -> str:
@@ -52,7 +52,7 @@ def draw(assignment: Assignment, variant: str | int = ORIGINAL) -> Variant:
 def from_seed(assignment: Assignment, name: str, seed: str) -> Variant:
     """A fault in one exercise is kept with its question, so that the others can still be marked."""
     questions = {}
-    for key, exercise in assignment._exercises.items():
+    for key, exercise in assignment.exercises.items():
         try:
             questions[key] = draw_question(exercise, seed)[0]
         except CourseError as error:
@@ -61,19 +61,20 @@ def from_seed(assignment: Assignment, name: str, seed: str) -> Variant:
 
 
 def from_data(assignment: Assignment, name: str, data: dict[str, Any]) -> Variant:
-    return Variant(name, assignment, {key: Question(e, data[key]) for key, e in assignment._exercises.items()})
+    return Variant(name, assignment, {key: Question(e, data[key]) for key, e in assignment.exercises.items()})
 
 
-def without_solvers(assignment: Assignment, name: str, cause: str) -> Variant:
+def without_solvers(assignment: Assignment, name: str, failure: Failure) -> Variant:
     """A variant that never runs a solver, for reporting on one that hung or died."""
-    return Variant(name, assignment, {key: Question(e, {}, cause) for key, e in assignment._exercises.items()})
+    questions = {key: Question(e, {}, failure.value) for key, e in assignment.exercises.items()}
+    return Variant(name, assignment, questions, failure)
 
 
 def draw_question(exercise: Exercise, seed: str) -> tuple[Question, int]:
     """A fair question, and how many draws it took."""
     rng = random.Random(f"{seed}/{exercise.name}")
-    proofs = {name: list(part.steps) for name, part in exercise.spec.parts.items() if part.steps}
-    orders = {ORDERS: {name: rng.sample(steps, len(steps)) for name, steps in proofs.items()}} if proofs else {}
+    lists = {name: items for name, part in exercise.spec.parts.items() if (items := part.shuffled())}
+    orders = {ORDERS: {name: rng.sample(items, len(items)) for name, items in lists.items()}} if lists else {}
     generate = None if seed == ORIGINAL and exercise.spec.original else getattr(exercise.solver, "draw", None)
     with exercise.reading("original"):
         original = storable(exercise.spec.original, "original")
@@ -95,16 +96,16 @@ def draw_question(exercise: Exercise, seed: str) -> tuple[Question, int]:
 
 def unfairness(question: Question) -> str | None:
     """Why this data must be drawn again, if it must."""
-    if not question.solved._acceptable:
+    if not question.solved.is_acceptable:
         return "a work.require() failed. Loosen it, or widen draw()."
-    keys = {name: question.key(name) for name in question.solved._entries}
+    keys = {name: question.key(name) for name in question.solved.entries}
     for name, key in keys.items():
         if key.entry.check and question.judge(name, key.value, key).credit < 1:
             return f"the example for {name} did not meet its own condition. Give one that does."
     mistakes = question.spec.mistakes
     for mistake in mistakes:
         if not is_recognisable(question, mistake):
-            if mistake not in question.solved._asked:
+            if mistake not in question.solved.asked:
                 return f"the solver never asked about the mistake “{mistake}”. Call work.mistake(), or remove it."
             return (
                 f"the mistake “{mistake}” could not be told from the key or from another mistake. Change it, or draw()."
@@ -119,10 +120,10 @@ def is_recognisable(question: Question, mistake: str) -> bool:
     """
     runs = {name: question.explore(frozenset([name])) for name in question.spec.mistakes}
     untouched: list[str] = []
-    for name, entry in question.solved._entries.items():
+    for name, entry in question.solved.entries.items():
         key = question.key(name)
         ours = question.expected(runs[mistake], name) if mistake in entry.mistakes_before else key
-        if ours is key:
+        if ours and ours.is_key:
             untouched.append(name)
         elif ours and _apart(question, name, ours, key):
             others = (
@@ -131,23 +132,22 @@ def is_recognisable(question: Question, mistake: str) -> bool:
             close = (
                 other
                 for other, value in others
-                if value and value is not key and not _apart(question, name, ours, value)
+                if value and not value.is_key and not _apart(question, name, ours, value)
             )
             if all(any(_shows(question, runs[other], earlier) for earlier in untouched) for other in close):
                 return True
     return False
 
 
-def _shows(question: Question, run: Work, name: str) -> bool:
+def _shows(question: Question, run: Run, name: str) -> bool:
     value = question.expected(run, name)
     return value is not None and _apart(question, name, value, question.key(name))
 
 
 def _apart(question: Question, name: str, ours: Expected, rival: Expected) -> bool:
-    form = question.form(name)
     if ours.entry.check:
         return not question.accepts(name, ours.value, rival)
     try:
-        return KINDS[form.kind].apart(ours.value, rival.value, form)
+        return question.form(name).apart(ours.value, rival.value)
     except Unreadable:
         return False

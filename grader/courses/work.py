@@ -1,6 +1,7 @@
 """The record of one run of a solver."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -23,6 +24,19 @@ class Finished(BaseException):
     """Ends a run that has reached the last part of interest."""
 
 
+@dataclass
+class Run:
+    """What a solver was told, and what it did."""
+
+    mistakes: frozenset[str]
+    answers: Mapping[str, Any]
+    until: str  # the last part of interest, or "" for all
+    asked: dict[str, None] = field(default_factory=dict)  # the mistakes, in order
+    entries: dict[str, Entry] = field(default_factory=dict)
+    shown: dict[str, Any] = field(default_factory=dict)
+    is_acceptable: bool = True
+
+
 class Work:
     """What `solve(given, work)` writes on.
 
@@ -33,17 +47,12 @@ class Work:
     def __init__(
         self, mistakes: frozenset[str] = frozenset(), answers: Mapping[str, Any] | None = None, until: str = ""
     ) -> None:
-        self._mistakes, self._answers, self._until = mistakes, answers or {}, until
-        self._asked: dict[str, None] = {}
-        self._entries: dict[str, Entry] = {}
-        self._adopted: dict[str, Any] = {}  # the entries as the engine compares them
-        self._shown: dict[str, Any] = {}
-        self._acceptable = True
+        self._run = Run(mistakes, answers or {}, until)
 
     def mistake(self, name: str) -> bool:
         """True only in a run that explores this mistake."""
-        self._asked[name] = None
-        return name in self._mistakes
+        self._run.asked[name] = None
+        return name in self._run.mistakes
 
     def part(
         self, name: str, value: Any, *, check: Callable[[Any], Any] | None = None, options: Iterable[object] = ()
@@ -53,18 +62,20 @@ class Work:
         With `check`, any answer for which it returns None or True is right, and `value` is an example.
         `options` are the choices, labels or words that the part takes, where they differ by variant.
         """
-        if name in self._entries:
+        if name in self._run.entries:
             raise ValueError(f"work.part({name!r}) is called twice. Call it once")
-        self._entries[name] = Entry(value, check, tuple(map(str, options)) if options else (), tuple(self._asked))
-        if name == self._until:
+        self._run.entries[name] = Entry(
+            value, check, tuple(map(str, options)) if options else (), tuple(self._run.asked)
+        )
+        if name == self._run.until:
             raise Finished
-        if name in self._answers:
-            return self._answers[name] in ("yes", "true") if is_truth(value) else self._answers[name]
+        if name in self._run.answers:
+            return self._run.answers[name] in ("yes", "true") if is_truth(value) else self._run.answers[name]
         return to_solver(value) if type(value) in (int, Fraction) else value
 
     def show(self, **values: Any) -> None:
         """Make values available to the spec's texts."""
-        self._shown.update(values)
+        self._run.shown.update(values)
 
     def unmet(self, condition: str, **values: Any) -> object:
         """What a `check` returns to name the condition that failed. Its message can use `values`."""
@@ -72,4 +83,10 @@ class Work:
 
     def require(self, condition: object) -> None:
         """Have the data drawn again unless `condition` holds. The original data is exempt."""
-        self._acceptable = self._acceptable and bool(condition)
+        if self._run.is_acceptable and not condition:
+            self._run.is_acceptable = False
+
+
+def run_of(work: Work) -> Run:
+    """The record that `work` keeps. Solvers have no use for it, so it is no attribute that they see."""
+    return work._run

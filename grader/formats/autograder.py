@@ -12,18 +12,20 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from grader.batch.tickets import Setup, Ticket, on_variant
 from grader.batch.walk import walk
-from grader.batch.workers import FAILED, Workers
-from grader.classes.classroom import Directory, Setup, Student
+from grader.batch.workers import Workers
+from grader.classes.classroom import Directory, Student
 from grader.classes.ledger import penalty
-from grader.courses.variant import from_data, without_solvers
+from grader.courses.variant import Variant
 from grader.errors import BadFile, GraderError
 from grader.files import write
 from grader.formats.gradescope import Bundle
-from grader.marking.mark import answers_to, failed, mark_answers
+from grader.marking.mark import answers_to, mark_answers
 from grader.marking.result import points
 from grader.reading.submission import Answer, Note, read_submission
-from grader.rendering.reports import record
+from grader.rendering.report import report_of
+from grader.rendering.report_formats import record
 from grader.rendering.sheets import sheet_files
 
 Json = dict[str, Any]
@@ -31,7 +33,6 @@ Json = dict[str, Any]
 
 class _Job(NamedTuple):
     student: Student
-    data: Json
     answers: dict[str, Answer]
     notes: list[Note]
     penalty: Fraction
@@ -62,7 +63,7 @@ def _results(root: Path) -> Json:
     course = root / "source" / "course"
     setup = Setup(course if course.exists() else None, bundle.assignment, bundle.spec, bundle.parts)
     earlier = _earlier_scores(metadata)
-    is_best = setup.assignment._spec.attempts == "best"
+    is_best = setup.assignment.spec.attempts == "best"
     standing = (max(earlier) if is_best else earlier[-1]) if earlier else 0
     kept = (
         f" Your earlier score, {points(Fraction(standing))}, stands." if earlier else " The score is 0 only until then."
@@ -71,17 +72,16 @@ def _results(root: Path) -> Json:
         student = _student(metadata, Directory(student for student, _ in bundle.students))
     except BadFile as error:
         return {"score": standing, "output": f"{error}{kept}"}
-    data = next(data for known, data in bundle.students if known == student)
-    try:
-        answers, notes = _answers(root / "submission", setup, student)
-    except BadFile as error:
-        sheet = sheet_files(from_data(setup.assignment, student.variant, data), student.id, student.name)["answers.txt"]
-        invitation = "Your own sheet is below: save it as answers.txt, fill it in and submit it."
-        return {"score": standing, "output": f"{error}\n{invitation}{kept}\n\n{sheet}"}
-    job = _Job(student, data, answers, notes, _lateness(metadata, setup, student), bundle.feedback)
+    ticket = Ticket(setup, student.variant, next(data for known, data in bundle.students if known == student))
     with Workers() as workers:
-        (marked,) = workers.map("", partial(_mark, setup, False), [job])
-    results = _from_record(marked or _mark(setup, True, job))
+        try:
+            answers, notes = _answers(root / "submission", setup, student)
+        except BadFile as error:
+            sheet = on_variant(workers, ticket, partial(_blank_file, student))
+            invitation = "Your own sheet is below: save it as answers.txt, fill it in and submit it."
+            return {"score": standing, "output": f"{error}\n{invitation}{kept}\n\n{sheet}"}
+        job = _Job(student, answers, notes, _lateness(metadata, setup, student), bundle.feedback)
+        results = _from_record(on_variant(workers, ticket, partial(_mark, job)))
     if is_best and standing > results["score"]:
         results |= {"score": standing, "output": f"{results['output']}\nThe best attempt counts.{kept}"}
     return results
@@ -142,23 +142,21 @@ def _answers(folder: Path, setup: Setup, student: Student) -> tuple[dict[str, An
 
 
 def _lateness(metadata: Json, setup: Setup, student: Student) -> Fraction:
-    terms = setup.assignment._terms
+    terms = setup.assignment.terms
     if not terms.due and (due := (metadata.get("assignment") or {}).get("due_date")):
         terms = replace(terms, due=datetime.fromisoformat(due))
     return penalty(terms, metadata.get("created_at") or "", student.extension)
 
 
-def _mark(setup: Setup, solver_failed: bool, job: _Job) -> Json:
-    student = job.student
-    if solver_failed:
-        result = failed(without_solvers(setup.assignment, student.variant, FAILED), job.answers, student.id, FAILED)
-    else:
-        result = mark_answers(
-            from_data(setup.assignment, student.variant, job.data), job.answers, student.id, job.notes
-        )
-    for note in result._notes:
+def _mark(job: _Job, variant: Variant) -> Json:
+    result = mark_answers(variant, job.answers, job.student.id, job.notes)
+    for note in result.notes:
         print(note.message, file=sys.stderr)  # only staff see this
-    return record(replace(result, _penalty=job.penalty), job.feedback)
+    return record(report_of(replace(result, penalty=job.penalty), job.feedback))
+
+
+def _blank_file(student: Student, variant: Variant) -> str:
+    return sheet_files(variant, student.id, student.name)["answers.txt"]
 
 
 def _from_record(marked: Json) -> Json:
@@ -166,8 +164,10 @@ def _from_record(marked: Json) -> Json:
         Fraction(marked[key]) for key in ("score", "max_score", "undecided", "late_penalty")
     )
     lines = [f"{points(score)} of {points(available)} points."]
-    lines += [f"{points(undecided)} of the points are still to be marked by a person."] * bool(undecided)
-    lines += [f"This is after {points(late * 100)}% off for lateness."] * bool(late)
+    if undecided:
+        lines.append(f"{points(undecided)} of the points are still to be marked by a person.")
+    if late:
+        lines.append(f"This is after {points(late * 100)}% off for lateness.")
     lines += [note["message"] for note in marked["notes"]]
     return {"score": marked["score"], "output": "\n".join(lines), "tests": list(map(_test, marked["parts"]))}
 
@@ -175,7 +175,7 @@ def _from_record(marked: Json) -> Json:
 def _test(part: Json) -> Json:
     is_right = part["status"] in ("correct", "carried", "pending")
     texts = {"": part["question"], "You wrote: ": part["answer"], "Read as: ": part["read_as"]}
-    texts |= {f"{part['status'].capitalize()}. ": part["feedback"] or " ", "Hint: ": "" if is_right else part["hint"]}
+    texts |= {f"{part['status'].capitalize()}. ": part["feedback"] or " ", "Hint: ": part["hint"]}
     texts |= {"Solution: ": part["solution"]}
     test = {"name": part["id"], "status": "passed" if is_right else "failed"}
     test["output"] = "\n\n".join(f"{label}{text}".rstrip() for label, text in texts.items() if text)

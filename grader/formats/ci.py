@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 from grader.batch.walk import Problem
 from grader.files import printable
 from grader.marking.result import points
 from grader.rendering.environment import page
+from grader.rendering.report_formats import Record
 
-Record = dict[str, Any]
 MAX_SUMMARY_BYTES = 1_000_000  # GitHub drops a larger summary whole
 _MAX_ANNOTATIONS = 10  # of each level, for a step
 _MAX_MESSAGE = 1000

@@ -80,7 +80,7 @@ def _export(system: str, grades: str, finals: list[Final], warnings: list[str], 
 def canvas(folder: str, options: Options) -> Export:
     with Classroom(Path(folder), options.course) as room:
         finals, warnings = _finals(room, options)
-        column, available = options.column or room.assignment.title, sum(room.assignment._points.values(), Fraction(0))
+        column, available = options.column or room.assignment.title, sum(room.assignment.points.values(), Fraction(0))
         maxima = room.store.decode(room.store.setting("canvas_maxima") or "{}", dict[str, str])
     # The Points Possible row sets the column's maximum, so keep the one that Canvas has, and scale to it.
     maximum = Fraction(maxima.get(column, available))
@@ -108,7 +108,7 @@ def canvas(folder: str, options: Options) -> Export:
 def moodle(folder: str, options: Options) -> Export:
     with Classroom(Path(folder), options.course) as room:
         finals, warnings = _finals(room, options)
-        column, available = options.column or room.assignment.title, sum(room.assignment._points.values(), Fraction(0))
+        column, available = options.column or room.assignment.title, sum(room.assignment.points.values(), Fraction(0))
         if stored := room.store.setting("worksheet"):
             rows = _filled_worksheet(room.store.decode(stored, Table), finals, available, warnings)
         else:

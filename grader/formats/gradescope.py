@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from grader.batch.tickets import on_variant
 from grader.classes.classroom import Classroom, Student
 from grader.classes.store import encode
 from grader.courses.course import bundled
@@ -29,9 +30,10 @@ def bundle(folder: str, options: Options) -> Export:
         room.adopt_assignment()
         setup, students = room.setup, room.students()
         for student in students[:1]:
-            key_file(room.variant(student.id))  # a broken course should fail here, not on Gradescope
+            # A broken course should fail here, not on Gradescope.
+            on_variant(options.workers, room.ticket(student), key_file)
         # Students there see the feedback and then submit again, so solutions are shown only if someone chose them.
-        level = options.feedback or room.store.setting("feedback") or room.assignment._spec.feedback or "hints"
+        level = options.feedback or room.store.setting("feedback") or room.assignment.spec.feedback or "hints"
         contents = Bundle(setup.name, setup.spec, setup.parts, level, [(s, room.data(s.id)) for s in students])
     scripts, (wheel_name, wheel) = bundled("templates") / "gradescope", own_wheel()
     files: dict[str, str | bytes] = {
@@ -46,9 +48,9 @@ def bundle(folder: str, options: Options) -> Export:
             files |= files_under(course / part, f"course/{part}")
         if (course / "requirements.txt").is_file():
             files["course/requirements.txt"] = (course / "requirements.txt").read_bytes()
-    warnings = ["Students will see the solutions, and can then submit again. Consider --feedback hints."] * (
-        level == "solutions"
-    )
+    warnings = []
+    if level == "solutions":
+        warnings.append("Students will see the solutions, and can then submit again. Consider --feedback hints.")
     if unreachable := [student.id for student in students if not student.email]:
         warnings.append(
             f"Gradescope names students by email, and the roster has none for {', '.join(unreachable[:20])}."

@@ -3,15 +3,13 @@
 import html
 import math
 import re
-from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from grader.courses.question import Question
 from grader.formats import quiz
 from grader.formats.base import Export, Options
-from grader.kinds.number import Quantity
-from grader.markup import escape, to_foreign_html, to_text
-from grader.rendering.views import PartView, QuestionView
+from grader.kinds.base import Band, Pick
+from grader.markup import to_foreign_html, to_text
+from grader.rendering.views import PartView
 
 _SLOT = "CLOZEFIELD"
 
@@ -23,20 +21,20 @@ def export(name: str, options: Options) -> Export:
     for bank in made.banks:
         path = "/".join(["$course$", "top", *(text.replace("/", "-") for text in (made.assignment.name, bank.name))])
         # A cloze field's weight is a whole number.
-        scale = math.lcm(*(part.points.denominator for part in bank.variants[0].parts if part.name in bank.automatic))
+        scale = math.lcm(*(part.points.denominator for part in bank.items[0].view.parts if part.name in bank.automatic))
         if scale > 1:
             notes.append(f"The weights of {bank.name} are {scale} times its points: set its maximum mark in the quiz.")
         if bank.automatic:
             _text(SubElement(root, "question", type="category"), "category", path)
             root.extend(
-                _cloze(view, f"{bank.name} v{n}", bank.automatic, scale, made.level)
-                for n, view in enumerate(bank.variants, 1)
+                _cloze(item, f"{bank.name} v{n}", bank.automatic, scale, made.level)
+                for n, item in enumerate(bank.items, 1)
             )
         if bank.essays:
             _text(SubElement(root, "question", type="category"), "category", f"{path} essays")
             root.extend(
-                _essay(view, f"{bank.name} essay v{n}", list(bank.essays), made.level)
-                for n, view in enumerate(bank.variants, 1)
+                _essay(item, f"{bank.name} essay v{n}", list(bank.essays), made.level)
+                for n, item in enumerate(bank.items, 1)
             )
     indent(root)
     notes += made.notes("and answers typed as fractions or arithmetic")
@@ -64,16 +62,18 @@ def _question(kind: str, name: str, text: str, solutions: str, level: str) -> El
     return question
 
 
-def _cloze(view: QuestionView, name: str, asked: list[str], scale: int, level: str) -> Element:
-    text = _html("\n\n".join(quiz.question_text(view, asked, lambda part: f"{_SLOT} {quiz.instruction(part)}")))
-    fields = (_field(view.question, part, scale, level) for part in view.parts if part.name in asked)
+def _cloze(item: quiz.Item, name: str, asked: list[str], scale: int, level: str) -> Element:
+    view = item.view
+    pieces = quiz.question_text(item, asked, lambda part: f"{_SLOT} {item.fields[part.name].instruction}")
+    text = _html("\n\n".join(pieces))
+    fields = (_field(item.fields[part.name], part, scale, level) for part in view.parts if part.name in asked)
     question = _question("cloze", name, re.sub(_SLOT, lambda _: next(fields), text), quiz.solutions(view, asked), level)
     SubElement(question, "penalty").text = "0"
     return question
 
 
-def _essay(view: QuestionView, name: str, asked: list[str], level: str) -> Element:
-    text = "\n\n".join(quiz.question_text(view, asked, lambda part: "" if part.kind == "prose" else escape(part.how)))
+def _essay(item: quiz.Item, name: str, asked: list[str], level: str) -> Element:
+    view, text = item.view, "\n\n".join(quiz.question_text(item, asked, quiz.essay_instruction))
     question = _question("essay", name, _html(text), quiz.solutions(view, asked), level)
     SubElement(question, "defaultgrade").text = quiz.decimal(quiz.worth(view, asked))
     SubElement(question, "responseformat").text = "plain"
@@ -87,37 +87,29 @@ def _inside_field(text: str) -> str:
     return re.sub(r"[{}~#\\]", lambda match: f"&#{ord(match[0])};", shown.replace("&", "&amp;"))
 
 
-def _mistakes(question: Question, part: PartView) -> Iterator[tuple[Quantity, str]]:
-    """Each named mistake's value on this part, with its message."""
-    key = question.key(part.name)
-    for mistake in key.entry.mistakes_before:
-        expected = question.expected(question.explore(frozenset([mistake])), part.name)
-        if expected and question.judge(part.name, expected.value, key).credit < 1:
-            yield expected.value, to_text(question.text(question.spec.mistakes[mistake], f"mistakes.{mistake}"))
-
-
-def _field(question: Question, part: PartView, scale: int, level: str) -> str:
+def _field(field: quiz.Field, part: PartView, scale: int, level: str) -> str:
     def feedback(text: str) -> str:
         return f"#{_inside_field(text)}" if text and level != "marks" else ""
 
-    key, hint = question.key(part.name).value, to_text(part.hint)
-    if part.kind == "choice":
-        # A choice is too easily hit by chance to name a mistake for it.
+    right, hint = field.right, feedback(to_text(part.hint))
+    if isinstance(right, Pick):
+        # An option is too easily hit by chance to name a mistake for it.
         options = [
-            f"={_inside_field(o)}" if o == key else f"%0%{_inside_field(o)}{feedback(hint)}" for o in part.form.names
+            f"={_inside_field(o)}" if o == right.right else f"%0%{_inside_field(o)}{hint}" for o in right.options
         ]
         return f"{{{part.points * scale}:MULTICHOICE:{'~'.join(options)}}}"
-
-    def band(quantity: Quantity) -> str:
-        value = quantity.value
-        return f"{quiz.decimal(value)}:{quiz.decimal(part.form.tolerance.margin(value))}"
-
-    # The first alternative that matches wins.
     slips: dict[str, list[str]] = {}
-    for value, message in _mistakes(question, part) if level != "marks" else ():
-        slips.setdefault(band(value), []).append(message)
-    named = [
-        f"%0%{value}{feedback(' Another slip gives the same answer. '.join(texts))}" for value, texts in slips.items()
-    ]
-    alternatives = [f"={band(key)}", *named, *([f"%0%*{feedback(hint)}"] if feedback(hint) else [])]
+    for value, message in field.mistakes:
+        if isinstance(value, Band) and level != "marks":
+            slips.setdefault(_band(value), []).append(message)
+    # The first alternative that matches wins.
+    alternatives = [f"={_band(right)}"]
+    for band, texts in slips.items():
+        alternatives.append(f"%0%{band}{feedback(' Another slip gives the same answer. '.join(texts))}")
+    if hint:
+        alternatives.append(f"%0%*{hint}")
     return f"{{{part.points * scale}:NUMERICAL:{'~'.join(alternatives)}}}"
+
+
+def _band(band: Band) -> str:
+    return f"{quiz.decimal(band.centre)}:{quiz.decimal(band.margin)}"

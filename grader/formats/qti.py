@@ -7,8 +7,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.formats import quiz
 from grader.formats.base import Export, Options, zipped
+from grader.kinds.base import Band, Pick
 from grader.markup import escape, to_foreign_html
-from grader.rendering.views import PartView, QuestionView
+from grader.rendering.views import PartView
 
 # Canvas may keep only four decimals, so a narrower band is asked for in larger units.
 _NARROWEST = Fraction(5, 10_000)
@@ -31,15 +32,15 @@ def export(name: str, options: Options) -> Export:
             selection = _nested(group, "selection_ordering", "selection")
             SubElement(selection, "selection_number").text = "1"
             _nested(selection, "selection_extension", "points_per_item").text = quiz.decimal(
-                quiz.worth(bank.variants[0], asked)
+                quiz.worth(bank.items[0].view, asked)
             )
-            for n, view in enumerate(bank.variants, 1):
+            for n, variant in enumerate(bank.items, 1):
                 item = SubElement(group, "item", ident=f"{group_id}_v{n}", title=f"{bank.name}.{label} v{n}")
-                _fill(item, view, asked, asked[0] in bank.essays, made.level)
+                _fill(item, variant, asked, asked[0] in bank.essays, made.level)
     files = {
         "imsmanifest.xml": _manifest(ident),
         f"{ident}/{ident}.xml": root,
-        f"{ident}/assessment_meta.xml": _meta(ident, title, sum(made.assignment._points.values(), Fraction(0))),
+        f"{ident}/assessment_meta.xml": _meta(ident, title, made.assignment.max_score),
     }
     for tree in files.values():
         indent(tree)
@@ -63,9 +64,10 @@ def _material(parent: Element, markdown: str) -> None:
     SubElement(SubElement(parent, "material"), "mattext", texttype="text/html").text = to_foreign_html(markdown, maths)
 
 
-def _fill(item: Element, view: QuestionView, asked: list[str], is_essay: bool, level: str) -> None:
+def _fill(item: Element, variant: quiz.Item, asked: list[str], is_essay: bool, level: str) -> None:
+    view, right = variant.view, None if is_essay else variant.fields[asked[0]].right
     part = next(part for part in view.parts if part.name == asked[0])
-    kind = "essay" if is_essay else "numerical" if part.kind == "number" else "multiple_choice"
+    kind = "essay" if right is None else "numerical" if isinstance(right, Band) else "multiple_choice"
     metadata = _nested(item, "itemmetadata", "qtimetadata")
     for label, entry in {
         "question_type": f"{kind}_question",
@@ -77,26 +79,26 @@ def _fill(item: Element, view: QuestionView, asked: list[str], is_essay: bool, l
     SubElement(
         SubElement(processing, "outcomes"), "decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal"
     )
-    factor = _factor(view, part) if kind == "numerical" else 1
+    factor = _factor(right) if isinstance(right, Band) else 1
 
     def after(part: PartView) -> str:
         scaled = f" Multiply your answer by {factor} before you type it." if factor > 1 else ""
-        return (escape(part.how) if part.kind != "prose" else "") if is_essay else quiz.instruction(part) + scaled
+        return quiz.essay_instruction(part) if is_essay else variant.fields[part.name].instruction + scaled
 
-    _material(presentation, "\n\n".join(quiz.question_text(view, asked, after)))
+    _material(presentation, "\n\n".join(quiz.question_text(variant, asked, after)))
     if level == "solutions":
         _feedback(item, processing, "general_fb", quiz.solutions(view, asked))
-    if is_essay:
+    if right is None:
         _blank(presentation)
         SubElement(SubElement(SubElement(processing, "respcondition", {"continue": "No"}), "conditionvar"), "other")
         return
-    right = SubElement(processing, "respcondition", {"continue": "No"})
-    if kind == "numerical":
+    condition = SubElement(processing, "respcondition", {"continue": "No"})
+    if isinstance(right, Band):
         _blank(presentation, fibtype="Decimal")
-        _band(SubElement(right, "conditionvar"), view, part, factor)
+        _band(SubElement(condition, "conditionvar"), right, factor)
     else:
-        _choices(presentation, SubElement(right, "conditionvar"), view, part)
-    SubElement(right, "setvar", action="Set", varname="SCORE").text = "100"
+        _choices(presentation, SubElement(condition, "conditionvar"), right)
+    SubElement(condition, "setvar", action="Set", varname="SCORE").text = "100"
     if level != "marks" and part.hint:
         _feedback(item, processing, "general_incorrect_fb", part.hint)
 
@@ -113,17 +115,15 @@ def _blank(presentation: Element, **kind: str) -> None:
     SubElement(SubElement(response, "render_fib", kind), "response_label", ident="answer1")
 
 
-def _factor(view: QuestionView, part: PartView) -> int:
-    value = view.question.key(part.name).value.value
-    size, factor = part.form.tolerance.margin(value) or abs(value), 1
+def _factor(band: Band) -> int:
+    size, factor = band.margin or abs(band.centre), 1
     while 0 < size * factor < _NARROWEST:
         factor *= 1000
     return factor
 
 
-def _band(condition: Element, view: QuestionView, part: PartView, factor: int) -> None:
-    value = view.question.key(part.name).value.value
-    centre, margin = value * factor, part.form.tolerance.margin(value) * factor
+def _band(condition: Element, band: Band, factor: int) -> None:
+    centre, margin = band.centre * factor, band.margin * factor
     either = SubElement(condition, "or")
     SubElement(either, "varequal", respident=_RESPONSE).text = quiz.decimal(centre)
     both = SubElement(either, "and")
@@ -131,13 +131,13 @@ def _band(condition: Element, view: QuestionView, part: PartView, factor: int) -
     SubElement(both, "varlte", respident=_RESPONSE).text = quiz.decimal(centre + margin)
 
 
-def _choices(presentation: Element, condition: Element, view: QuestionView, part: PartView) -> None:
+def _choices(presentation: Element, condition: Element, pick: Pick) -> None:
     choices = SubElement(
         SubElement(presentation, "response_lid", ident=_RESPONSE, rcardinality="Single"), "render_choice"
     )
-    for at, option in enumerate(part.form.names):
+    for at, option in enumerate(pick.options):
         _material(SubElement(choices, "response_label", ident=f"choice{at}"), escape(option))
-    right = part.form.names.index(view.question.key(part.name).value)
+    right = pick.options.index(pick.right)
     SubElement(condition, "varequal", respident=_RESPONSE).text = f"choice{right}"
 
 

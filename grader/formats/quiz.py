@@ -5,22 +5,40 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from grader.batch.tickets import Setup, Ticket, on_variants
 from grader.courses.assignment import Assignment
 from grader.courses.course import Course
 from grader.courses.question import Question
-from grader.courses.variant import from_seed
+from grader.courses.variant import Variant
 from grader.formats.base import Options
-from grader.markup import escape
+from grader.kinds.base import Band, Pick
+from grader.markup import escape, to_text
 from grader.reading.printing import exact_decimal
-from grader.rendering.views import PartView, QuestionView, views
+from grader.rendering.views import PartView, QuestionView, view_of
+
+
+class Field(NamedTuple):
+    """How a quiz system can mark one part."""
+
+    right: Band | Pick
+    mistakes: list[tuple[Band | Pick, str]]  # each named mistake's value, with its message
+    instruction: str
+
+
+class Item(NamedTuple):
+    """One variant of one exercise."""
+
+    view: QuestionView
+    fields: dict[str, Field]
+    obstacles: dict[str, str]  # why each of the other parts has no field
+    context: set[str]  # the parts whose wording a later one may lean on
 
 
 class Bank(NamedTuple):
     """The variants of one exercise."""
 
     name: str
-    title: str
-    variants: list[QuestionView]
+    items: list[Item]
     automatic: list[str]
     essays: dict[str, str]  # with the reason
 
@@ -39,53 +57,74 @@ class Quiz(NamedTuple):
 
 def build(name: str, options: Options) -> Quiz:
     assignment = Course(options.course).named_by_instructor(name)
-    prefix = "" if options.seed is None else f"quiz/{options.seed}/"
-    drawn = [views(from_seed(assignment, str(n), f"{prefix}{n}")) for n in range(1, options.variants + 1)]
+    setup, prefix = Setup.of(assignment), "" if options.seed is None else f"quiz/{options.seed}/"
+    jobs = [(Ticket(setup, str(n), seed=f"{prefix}{n}"), None) for n in range(1, options.variants + 1)]
+    drawn = [items for _, items in on_variants(options.workers, "Drawing variants", _items, jobs, len(jobs))]
     banks = []
-    for variants in zip(*drawn, strict=True):
-        reasons = {
-            part.name: why for view in variants for part in view.parts if (why := _obstacle(view.question, part))
-        }
-        names = [part.name for part in variants[0].parts]
+    for items in zip(*drawn, strict=True):
+        reasons = {part: why for item in items for part, why in item.obstacles.items()}
+        names = [part.name for part in items[0].view.parts]
         automatic, essays = [n for n in names if n not in reasons], {n: reasons[n] for n in names if n in reasons}
-        banks.append(Bank(variants[0].name, variants[0].title, list(variants), automatic, essays))
-    return Quiz(assignment, banks, options.feedback or assignment._spec.feedback or "solutions")
+        banks.append(Bank(items[0].view.name, list(items), automatic, essays))
+    return Quiz(assignment, banks, options.feedback or assignment.spec.feedback or "solutions")
 
 
-def _obstacle(question: Question, part: PartView) -> str:
-    """Why a quiz system cannot mark the part as the grader does."""
-    if part.kind not in ("number", "choice"):
-        return (
-            "prose"
-            if part.kind == "prose"
-            else f"the quiz cannot read {'' if part.kind == 'sentences' else 'a '}{part.kind}"
-        )
+def _items(variant: Variant, _: None) -> list[Item]:
+    items = []
+    for view in view_of(variant).whole(with_solutions=True).questions:
+        question = variant.questions[view.name]
+        context = {name for name, part in question.spec.parts.items() if part.own.solver_gives_key}
+        items.append(item := Item(view, {}, {}, context))
+        for part in view.parts:
+            if isinstance(found := _field(question, part), Field):
+                item.fields[part.name] = found
+            else:
+                item.obstacles[part.name] = found
+    return items
+
+
+def _field(question: Question, part: PartView) -> Field | str:
+    """The part's field, or why a quiz system cannot mark it as the grader does."""
+    form = question.form(part.name)
+    if part.by_person:
+        return form.noun
     key = question.key(part.name)
+    if (right := form.quiz_field(key.value)) is None:
+        return f"the quiz cannot read {form.noun}"
     if key.entry.check:
         return "it has many right answers"
-    if part.kind == "number" and not part.form.tolerance.margin(key.value.value) and not exact_decimal(key.value.value):
+    if isinstance(right, Band) and not right.margin and not exact_decimal(right.centre):
         return "its exact value is no decimal"
-    for other, entry in question.solved._entries.items():
-        if other == part.name:
+    if other := _free_source(question, part.name):
+        return f"it depends on the student's own answer to {other}"
+    mistakes = []
+    for mistake in key.entry.mistakes_before:
+        expected = question.expected(question.explore(frozenset([mistake])), part.name)
+        if expected and not question.accepts(part.name, expected.value, key):
+            if slip := form.quiz_field(expected.value):
+                mistakes.append((slip, to_text(question.mistake_text(mistake))))
+    # Quiz systems read only plain decimals.
+    return Field(right, mistakes, f"Type a decimal number, {form.tolerance}." if isinstance(right, Band) else "")
+
+
+def _free_source(question: Question, name: str) -> str | None:
+    """An earlier part with many right answers that this one follows from."""
+    for other, entry in question.solved.entries.items():
+        if other == name:
             break
-        if (
-            entry.check
-            and question.expected(question.explore(frozenset(), {other: _changed(entry.value)}), part.name) is not key
-        ):
-            return f"it depends on the student's own answer to {other}"
-    return ""
+        if entry.check:
+            expected = question.expected(question.explore(frozenset(), {other: _changed(entry.value)}), name)
+            if not (expected and expected.is_key):
+                return other
+    return None
 
 
 def _changed(value: Any) -> Any:
     if isinstance(value, dict):
         return {label: cell + 1 for label, cell in value.items()}
-    return (
-        frozenset()
-        if isinstance(value, set | frozenset)
-        else ()
-        if isinstance(value, list | tuple | str)
-        else value + 1
-    )
+    if isinstance(value, set | frozenset):
+        return frozenset()
+    return () if isinstance(value, list | tuple | str) else value + 1
 
 
 def decimal(value: Fraction) -> str:
@@ -94,19 +133,20 @@ def decimal(value: Fraction) -> str:
     return format(context.normalize(context.divide(Decimal(value.numerator), Decimal(value.denominator))), "f")
 
 
-def instruction(part: PartView) -> str:
-    """Quiz systems read only plain decimals."""
-    return f"Type a decimal number, {part.form.tolerance}." if part.kind == "number" else ""
+def essay_instruction(part: PartView) -> str:
+    return "" if part.by_person else escape(part.how)
 
 
-def question_text(view: QuestionView, asked: list[str], after: Callable[[PartView], str]) -> Iterator[str]:
+def question_text(item: Item, asked: list[str], after: Callable[[PartView], str]) -> Iterator[str]:
     """The Markdown of a question that stands alone: a part may lean on the wording of any before it."""
+    view = item.view
     yield view.statement
     last = max(at for at, part in enumerate(view.parts) if part.name in asked)
     context: list[str] = []
     for part in view.parts[: last + 1]:
         if part.name not in asked:
-            context += [] if part.kind in ("prose", "proof") else [part.prompt]
+            if part.name in item.context:
+                context.append(part.prompt)
             continue
         if context:
             quoted = "\n\n".join(["*Background, not to be answered here:*", *context])

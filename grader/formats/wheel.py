@@ -5,9 +5,9 @@ import hashlib
 from importlib import metadata
 from pathlib import Path
 
-import grader
 from grader.courses.course import bundled
 from grader.formats.base import zipped
+from grader.version import __version__
 
 _DISTRIBUTION = "exercise-grader"
 _MAPPED = ("exercises", "solutions", "templates")
@@ -25,14 +25,14 @@ def constraints() -> str:
 
 
 def own_wheel() -> tuple[str, bytes]:
-    files = files_under(Path(grader.__file__).parent, "grader")
+    files = files_under(Path(__file__).parent.parent, "grader")
     files.pop("grader/solutions", None)  # the link that mypy needs, where git has made a file of it
     for folder in _MAPPED:
         files |= files_under(bundled(folder), f"grader/{folder}")
-    stem = f"{_DISTRIBUTION.replace('-', '_')}-{grader.__version__}"
+    stem = f"{_DISTRIBUTION.replace('-', '_')}-{__version__}"
     needs = [f"Requires-Dist: {need}" for need in metadata.requires(_DISTRIBUTION) or [] if "extra ==" not in need]
     about = {
-        "METADATA": ["Metadata-Version: 2.1", f"Name: {_DISTRIBUTION}", f"Version: {grader.__version__}", *needs],
+        "METADATA": ["Metadata-Version: 2.1", f"Name: {_DISTRIBUTION}", f"Version: {__version__}", *needs],
         "WHEEL": ["Wheel-Version: 1.0", "Generator: grader", "Root-Is-Purelib: true", "Tag: py3-none-any"],
         "entry_points.txt": ["[console_scripts]", "grader = grader.cli:main"],
     }

@@ -1,34 +1,24 @@
-"""The kinds of answer: how each is read, judged and shown. A new kind is one module and one entry in KINDS."""
+"""The kinds of answer. A new kind is one module, with a Spec and a Form, and one entry in KINDS."""
 
-from typing import Any
+from grader.kinds.base import Spec
+from grader.kinds.choice import ChoiceSpec
+from grader.kinds.formula import FormulaSpec
+from grader.kinds.number import NumberSpec
+from grader.kinds.proof import ProofSpec
+from grader.kinds.prose import ProseSpec
+from grader.kinds.sentences import SentenceSpec, SentencesSpec
+from grader.kinds.sets import SetSpec
+from grader.kinds.table import TableSpec
 
-from grader.kinds.base import Form, Kind
-from grader.kinds.choice import Choice
-from grader.kinds.formula import FORMULA
-from grader.kinds.number import NUMBER
-from grader.kinds.proof import Proof
-from grader.kinds.prose import Prose
-from grader.kinds.sentences import Sentence, Sentences
-from grader.kinds.sets import SET
-from grader.kinds.table import Table
-from grader.reading.grammar import MAX_LENGTH, check_length
-
-MAX_PROSE_LENGTH = 20_000
-
-KINDS: dict[str, Kind[Any]] = {
-    "number": NUMBER,
-    "formula": FORMULA,
-    "choice": Choice(),
-    "set": SET,
-    "table": Table(),
-    "sentence": Sentence(),
-    "sentences": Sentences(),
-    "proof": Proof(),
-    "prose": Prose(),
+DEFAULT_KIND = "number"
+KINDS: dict[str, type[Spec]] = {
+    "number": NumberSpec,
+    "formula": FormulaSpec,
+    "choice": ChoiceSpec,
+    "set": SetSpec,
+    "table": TableSpec,
+    "sentence": SentenceSpec,
+    "sentences": SentencesSpec,
+    "proof": ProofSpec,
+    "prose": ProseSpec,
 }
-
-
-def read_answer(text: str, form: Form) -> Any:
-    """The value of what a student typed. Raises Unreadable."""
-    check_length(text, MAX_PROSE_LENGTH if form.kind == "prose" else MAX_LENGTH)
-    return KINDS[form.kind].read(text, form)

@@ -1,44 +1,20 @@
-"""What every kind of answer provides."""
+"""What every kind of answer provides: a Spec, for its keys in a part's TOML, and a Form, for its behaviour."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import Any, Generic, NamedTuple, TypeVar
+from random import Random
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
-from grader.kinds.domain import Domain
-from grader.kinds.tolerance import Tolerance
+import msgspec
+
+from grader.kinds.tolerance import DEFAULT_TOLERANCE, Tolerance
 from grader.markup import escape
+from grader.reading.grammar import MAX_LENGTH, check_length
 
 V = TypeVar("V")
-
-
-class Step(NamedTuple):
-    """A step on offer in a proof. A false one can `refute` itself."""
-
-    needs: frozenset[str]
-    refute: Callable[[], str] | None
-
-
-@dataclass(frozen=True)
-class Form:
-    """What one part takes for an answer. The fields down to `optional` are all that reading needs."""
-
-    kind: str
-    names: tuple[str, ...] = ()  # variables, options, labels, known words or step labels
-    members: str = ""
-    unit: str = ""
-    log_base: int | None = None
-    count: int = 0
-    optional: tuple[str, ...] = ()
-    tolerance: Tolerance = field(default_factory=Tolerance)
-    bounds: tuple[Fraction | None, Fraction | None] = (None, None)
-    domain: Domain | None = None
-    steps: dict[str, Step] = field(default_factory=dict)
-
-    def allows(self, value: Fraction) -> bool:
-        low, high = self.bounds
-        return (low is None or value >= low) and (high is None or value <= high)
+Check = Callable[[Any], str | None]
+Widget = Literal["line", "box", "order"]
 
 
 class Judgement(NamedTuple):
@@ -55,56 +31,191 @@ def wrong(message: str = "") -> Judgement:
     return Judgement(Fraction(0), message)
 
 
-Check = Callable[[Any], str | None]
+class Setting(NamedTuple):
+    """What one variant adds to a part."""
+
+    value: Any  # as the solver gave it
+    options: tuple[str, ...]  # from work.part
+    order: tuple[str, ...]  # of what the spec has `shuffled`
+    fill: Callable[[str, str], str]  # a text and its place within the part, to Markdown in the variant's numbers
 
 
-class Kind(ABC, Generic[V]):
-    """One kind of answer, whose values are of type V."""
+class Band(NamedTuple):
+    """A field of a quiz system that takes a decimal."""
+
+    centre: Fraction
+    margin: Fraction
+
+
+class Pick(NamedTuple):
+    """A field of a quiz system that takes one option."""
+
+    options: tuple[str, ...]
+    right: str
+
+
+class Spec(msgspec.Struct, frozen=True):
+    """The keys that a kind adds to a part."""
+
+    solver_gives_key: ClassVar[bool] = True
+    by_person: ClassVar[bool] = False  # only a person can mark it, and its `solution` is the model answer
+    names_key: ClassVar[str] = "options"  # the key that `names` stands for in an answer file's note
+
+    def form(self) -> "Form[Any]":
+        """What the part takes, as far as that is the same in every variant."""
+        raise NotImplementedError
+
+    def check(self) -> None:
+        """Raises GraderError if the keys do not make sense."""
+
+    def shuffled(self) -> list[str]:
+        """What each variant shows in an order of its own."""
+        return []
+
+    def texts(self) -> dict[str, str]:
+        """Texts that only a wrong answer brings up, by their place within the part, so that `verify` can try them."""
+        return {}
+
+    @classmethod
+    def from_note(cls, note: Mapping[str, Any]) -> "Form[Any]":
+        """The form that wrote this note, as far as reading goes. Raises msgspec.ValidationError."""
+        keys = {cls.names_key if key == "names" else key: value for key, value in note.items()}
+        return msgspec.convert(keys, cls).form()
+
+
+class Form(ABC, Generic[V]):
+    """What one part takes for an answer. Its values are of type V."""
+
+    noun: ClassVar[str]  # as in "the quiz cannot read a formula"
+    widget: ClassVar[Widget] = "line"
+    max_length: ClassVar[int] = MAX_LENGTH
+    easily_guessed: ClassVar[bool] = False  # a match with a mistake's value is weak evidence of that mistake
+    key_is_an_example: ClassVar[bool] = False
+    tolerance: Tolerance = Tolerance.parse(DEFAULT_TOLERANCE)
+
+    # Setting the question
+
+    def in_variant(self, setting: Setting) -> "Form[V]":
+        return self
 
     @abstractmethod
-    def describe(self, form: Form) -> str:
+    def describe(self) -> str:
         """How to write the answer, in plain text."""
 
-    @abstractmethod
-    def read(self, text: str, form: Form) -> V:
-        """The value of what a student typed. Raises Unreadable."""
+    def offers(self) -> Mapping[str, str]:
+        """The labelled texts to list under the question, not yet filled in."""
+        return {}
+
+    def clickable(self, names: Mapping[str, Any]) -> list[str]:
+        """The words of the variant's data that an answer can be made from by clicking."""
+        return []
+
+    def note(self) -> dict[str, Any]:
+        """What `grader check` needs in order to read an answer without the course."""
+        return {}
+
+    def quiz_field(self, value: V) -> Band | Pick | None:
+        """The field with which a quiz system accepts `value`, if it has one."""
+        return None
+
+    # Keys
+
+    def own_key(self) -> Any:
+        """The key of a kind that needs no solver for it."""
+        return None
+
+    def key_from(self, value: Any) -> V:
+        """The value for what a solver or a spec gave. Text is read as a student's would be."""
+        return self.read(value) if isinstance(value, str) else self.adopt(value)
 
     @abstractmethod
-    def show(self, value: V) -> str:
-        """Text that reads back as `value`."""
-
-    @abstractmethod
-    def judge(self, answer: V, key: V, form: Form) -> Judgement:
-        """Raises Unreadable if only a person can tell."""
-
-    @abstractmethod
-    def adopt(self, value: Any, form: Form) -> V:
-        """The value for what a solver gave. Raises CourseError."""
-
-    def accepts(self, answer: V, key: V, form: Form) -> bool:
-        return self.judge(answer, key, form).credit == 1
-
-    def apart(self, a: V, b: V, form: Form) -> bool:
-        """Whether no honest way to write `a`, rounding included, would pass for `b`."""
-        return not self.accepts(a, b, form)
+    def adopt(self, value: Any) -> V:
+        """The value for a solver's own object. Raises CourseError."""
 
     def release(self, value: V) -> Any:
         """`value` as a solver takes it."""
         return value
 
-    def meets(self, answer: V, check: Check, form: Form) -> Judgement:
-        """Judge by a condition. `check` returns the complaint, if it has one."""
-        complaint = check(self.release(answer))
-        return RIGHT if complaint is None else wrong(complaint)
+    # Reading and showing
 
-    def possible(self, answer: V, key: V, form: Form) -> bool:
-        """Whether `answer` could have been right at all, and so may be carried forward."""
-        return True
+    def read(self, text: str) -> V:
+        """The value of what a student typed. Raises Unreadable."""
+        check_length(text, self.max_length)
+        return self.parse(text)
 
-    def typeset(self, value: V, form: Form) -> str:
+    @abstractmethod
+    def parse(self, text: str) -> V: ...
+
+    @abstractmethod
+    def show(self, value: V) -> str:
+        """Text that reads back as `value`."""
+
+    def summary(self, value: V) -> str:
+        """What `grader check` says of `value`."""
+        return self.show(value)
+
+    def typeset(self, value: V) -> str:
         """`value` in Markdown."""
         return escape(self.show(value)).replace("\n", "\\\n")
 
     def fingerprint(self, value: V) -> str:
         """Text that a key shares with the usual ways to copy it."""
         return self.show(value)
+
+    # Judging
+
+    @abstractmethod
+    def judge(self, answer: V, key: V) -> Judgement:
+        """Raises Unreadable if only a person can tell."""
+
+    def accepts(self, answer: V, key: V) -> bool:
+        return self.judge(answer, key).credit == 1
+
+    def apart(self, a: V, b: V) -> bool:
+        """Whether no honest way to write `a`, rounding included, would pass for `b`."""
+        return not self.accepts(a, b)
+
+    def meets(self, answer: V, check: Check) -> Judgement:
+        """Judge by a condition. `check` returns the complaint, if it has one."""
+        complaint = check(self.release(answer))
+        return RIGHT if complaint is None else wrong(complaint)
+
+    # Carrying
+
+    def can_carry(self, answer: V, key: V) -> bool:
+        """Whether `answer` could have been right at all, so that later parts may go on from it."""
+        return True
+
+    def is_rounded(self, answer: V, key: V) -> bool:
+        """Whether a right `answer` differs from the key enough to change later parts."""
+        return False
+
+    def is_degenerate(self, value: V, key: V) -> bool:
+        """Whether `value` is one that wrong inputs give without any work."""
+        return False
+
+    def repeats(self, value: V, earlier: object) -> bool:
+        """Whether `value` is just an earlier answer again."""
+        return False
+
+    # Verifying and simulating
+
+    def key_fault(self, key: V) -> str:
+        return ""
+
+    def values_in(self, text: str, *, is_maths: bool) -> list[str]:
+        """The pieces of a worked solution that may state the answer."""
+        return []
+
+    def spelt(self, value: V, rng: Random) -> str:
+        """`value` as some honest student would type it."""
+        return self.show(value)
+
+    def slip(self, value: V, rng: Random) -> str:
+        """A careless student's try at `value`."""
+        text = self.show(value)
+        digits = [at for at, character in enumerate(text) if character.isdigit() and text[at - 1] != "_"]
+        if not digits:
+            return text
+        at = rng.choice(digits)
+        return f"{text[:at]}{int(text[at]) % 9 + 1}{text[at + 1 :]}"

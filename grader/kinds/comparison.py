@@ -1,15 +1,16 @@
 """One answer against one key, outside any course."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from grader.errors import CourseError, GraderError, Unreadable
-from grader.kinds import KINDS, read_answer
 from grader.kinds.base import Form
+from grader.kinds.bounds import Bounds
 from grader.kinds.domain import domain
-from grader.kinds.formula import Member
-from grader.kinds.number import Quantity
+from grader.kinds.formula import Formula, Member
+from grader.kinds.number import Number, Quantity
+from grader.kinds.sets import Set
 from grader.kinds.status import Status
 from grader.kinds.tolerance import Tolerance
 from grader.markup import to_text
@@ -37,51 +38,45 @@ def compare(answer: str, key: str, tolerance: str = "2sf") -> Verdict:
         raise GraderError(f"The key cannot be read. {error}") from None
     if not answer.strip():
         return Verdict(Status.BLANK, "", "There is no answer.")
-    kind = KINDS[form.kind]
     try:
         try:
-            value = read_answer(answer, form)
+            value = form.read(answer)
         except Unreadable:
-            if form.kind != "formula":
+            if not isinstance(form, Formula):
                 raise
-            form = _in_variables(form, {*form.names, *_other_letters(answer, form)})
-            value = read_answer(answer, form)
-        credit, message = kind.judge(value, expected, form)
+            form = _in_variables({*form.variables, *_other_letters(answer, form)}, form.tolerance)
+            value = form.read(answer)
+        credit, message = form.judge(value, expected)
     except Unreadable as error:
         return Verdict(Status.UNREADABLE, "", str(error))
     except CourseError:
         raise GraderError(f"The key {key!r} has no value for most values of its variables.") from None
     if credit == 1:
-        return Verdict(Status.CORRECT, kind.show(value), "This is right.")
-    return Verdict(Status.WRONG, kind.show(value), to_text(message) or "This is not the expected value.")
+        return Verdict(Status.CORRECT, form.show(value), "This is right.")
+    return Verdict(Status.WRONG, form.show(value), to_text(message) or "This is not the expected value.")
 
 
-def _read_key(key: str, tolerance: Tolerance) -> tuple[Form, Any]:
+def _read_key(key: str, tolerance: Tolerance) -> tuple[Form[Any], Any]:
     check_length(key)
     text = clean(key)
     if text.startswith("{") and text.endswith("}"):
         are_words = re.fullmatch(r"\{[^\d()]*[^\W\d]{2}[^\d()]*\}", text) and not re.search(r"\bpi\b", text)
         are_letters = re.fullmatch(r"\{\s*[a-z](\s*,\s*[a-z])+\s*\}|\{\s*[a-df-z]\s*\}", text)
         are_spans = re.fullmatch(r"\{(\s*[(<]\s*\d+\s*,\s*\d+\s*[)>]\s*,?)+\s*\}", text)
-        form = Form(
-            "set",
-            members="words" if are_words or are_letters else "spans" if are_spans else "numbers",
-            tolerance=tolerance,
-        )
-        return form, read_answer(key, form)
+        form = Set({}, "words" if are_words or are_letters else "spans" if are_spans else "numbers", tolerance)
+        return form, form.read(key)
     expr = read_chain(text, None)[-1][1]
     if names := variables(expr):
-        return _in_variables(Form("formula", tolerance=tolerance), names), (Member(expr),)
-    return Form("number", tolerance=tolerance), Quantity(evaluate(expr), expr)
+        return _in_variables(names, tolerance), (Member(expr),)
+    return Number(tolerance), Quantity(evaluate(expr), expr)
 
 
-def _other_letters(answer: str, form: Form) -> set[str]:
+def _other_letters(answer: str, form: Formula) -> set[str]:
     """With no declared variables, a formula in some other letter is wrong, not unreadable."""
     letters = {canonical_name(name) for name in _NAME.findall(clean(answer[:2000]))} - {"pi", "e"}
-    doubtful = {spelling for name in form.names for spelling in (name.swapcase(), name.partition("_")[0])}
+    doubtful = {spelling for name in form.variables for spelling in (name.swapcase(), name.partition("_")[0])}
     return set(sorted(letters - doubtful)[:6])
 
 
-def _in_variables(form: Form, names: set[str]) -> Form:
-    ordered = tuple(sorted(names))
-    return replace(form, names=ordered, domain=domain(tuple((name, (None, None)) for name in ordered)))
+def _in_variables(names: set[str], tolerance: Tolerance) -> Formula:
+    return Formula(domain(tuple((name, Bounds()) for name in sorted(names))), tolerance)

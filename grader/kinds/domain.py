@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from grader.errors import CourseError, Unreadable
+from grader.kinds.bounds import Bounds
 from grader.reading.expression import Expr, equal, evaluate, substitute, variables
 from grader.reading.grammar import parse
 from grader.reading.spelling import clean
 
-Bounds = tuple[Fraction | None, Fraction | None]
 Point = dict[str, Fraction]
 _POINTS = 24
 
@@ -32,7 +32,7 @@ class Domain:
                     point[name] = evaluate(formula, point)
             except Unreadable:
                 continue
-            if all(_inside(point[name], bounds) for name, bounds in self.ranges):
+            if all(bounds.surrounds(point[name]) for name, bounds in self.ranges):
                 points.append(point)
             if len(points) == _POINTS:
                 break
@@ -68,10 +68,6 @@ def domain(ranges: tuple[tuple[str, Bounds], ...], equations: tuple[str, ...] = 
     return Domain(ranges, tuple(constraints))
 
 
-def _inside(value: Fraction, bounds: Bounds) -> bool:
-    return (bounds[0] is None or value > bounds[0]) and (bounds[1] is None or value < bounds[1])
-
-
 def _sample(rng: random.Random, bounds: Bounds, attempt: int) -> Fraction:
     """Small and large values, of both signs; some points are all positive, for roots, or whole, for factorials."""
     low, high = bounds
@@ -83,4 +79,4 @@ def _sample(rng: random.Random, bounds: Bounds, attempt: int) -> Fraction:
         sign = 1 if attempt % 4 in (0, 3) else rng.choice((1, -1, -1))
         value = low + size if low is not None else high - size if high is not None else sign * size
     whole = Fraction(round(value) + 1)
-    return whole if attempt % 4 == 3 and attempt > 3 and _inside(whole, bounds) else value
+    return whole if attempt % 4 == 3 and attempt > 3 and bounds.surrounds(whole) else value

@@ -55,8 +55,10 @@ def _product(factors: tuple[Any, ...]) -> Expr:
     for factor in factors:
         if factor.is_Rational:
             negative ^= factor.p < 0
-            top += [Fraction(abs(factor.p))] * (abs(factor.p) != 1)
-            bottom += [Fraction(factor.q)] * (factor.q != 1)
+            if abs(factor.p) != 1:
+                top.append(Fraction(abs(factor.p)))
+            if factor.q != 1:
+                bottom.append(Fraction(factor.q))
         elif factor.is_Pow:
             base, exponent = map(from_solver, factor.args)
             side = top

@@ -1,18 +1,22 @@
 """A formula in declared variables."""
 
 import re
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from grader.errors import CourseError, Unreadable
-from grader.kinds.base import RIGHT, Form, Judgement, Kind, wrong
-from grader.kinds.domain import domain
+from grader.kinds.base import RIGHT, Form, Judgement, wrong
+from grader.kinds.bounds import Bounds, Range
+from grader.kinds.domain import Domain, domain
 from grader.kinds.equivalence import agree, agree_roughly, values
 from grader.kinds.exact import from_solver, to_solver
+from grader.kinds.number import Measured, stated_in_maths
+from grader.kinds.tolerance import Tolerance
 from grader.reading import printing
 from grader.reading.chain import read_chain
 from grader.reading.expression import Expr, evaluate, variables
-from grader.reading.spelling import GREEK, clean
+from grader.reading.spelling import GREEK, canonical_name, clean
 
 _LETTER_FOR = {name: letter for letter, name in GREEK.items()}
 _DECIMAL = re.compile(r"\.\d|\d,\d|%|\d[eE]-\d")
@@ -26,32 +30,64 @@ class Member(NamedTuple):
 Chain = tuple[Member, ...]
 
 
-class Formula(Kind[Chain]):
-    def describe(self, form: Form) -> str:
+class FormulaSpec(Measured, frozen=True):
+    names_key = "variables"
+
+    variables: dict[str, Range] | list[str] = []
+    constraints: tuple[str, ...] = ()
+
+    def check(self) -> None:
+        super().check()
+        if not self.variables:
+            raise CourseError("a formula part needs `variables`. Add that key.")
+
+    def form(self) -> "Formula":
+        declared = self.variables if isinstance(self.variables, dict) else dict.fromkeys(self.variables)
+        ranges = tuple((canonical_name(name), Bounds.of(ends)) for name, ends in declared.items())
+        tolerance = Tolerance.parse(self.tolerance)
+        return Formula(domain(ranges, self.constraints), tolerance, Bounds.of(self.range), self.log_base)
+
+
+@dataclass(frozen=True)
+class Formula(Form[Chain]):
+    noun = "a formula"
+
+    domain: Domain
+    tolerance: Tolerance = Form.tolerance
+    bounds: Bounds = field(default_factory=Bounds)
+    log_base: int | None = None
+
+    @property
+    def variables(self) -> list[str]:
+        return [name for name, _ in self.domain.ranges]
+
+    def describe(self) -> str:
         names = []
-        for name in form.names:
+        for name in self.variables:
             stem, _, index = name.partition("_")
             names.append(f"{_LETTER_FOR[stem]}{index} (or {stem}{index})" if stem in _LETTER_FOR else name)
-        decimals = "no rounded decimals" if form.tolerance.mode == "exact" else f"decimals {form.tolerance}"
-        base = f"; log means base {form.log_base}" if form.log_base else ""
+        decimals = "no rounded decimals" if self.tolerance.mode == "exact" else f"decimals {self.tolerance}"
+        base = f"; log means base {self.log_base}" if self.log_base else ""
         return f"A formula in {' and '.join(names)}; {decimals}{base}."
 
-    def read(self, text: str, form: Form) -> Chain:
-        members = read_chain(clean(text), form.names, form.log_base)
+    def note(self) -> dict[str, Any]:
+        return {"names": self.variables, "log_base": self.log_base}
+
+    def parse(self, text: str) -> Chain:
+        members = read_chain(clean(text), self.variables, self.log_base)
         return tuple(Member(expr, bool(_DECIMAL.search(typed))) for typed, expr in members)
 
     def show(self, value: Chain) -> str:
         return printing.text(value[-1].expr)
 
-    def typeset(self, value: Chain, form: Form) -> str:
+    def typeset(self, value: Chain) -> str:
         return f"${printing.latex(value[-1].expr)}$"
 
-    def judge(self, answer: Chain, key: Chain, form: Form) -> Judgement:
-        assert form.domain
-        expected, rough = key[-1].expr, form.tolerance.mode != "exact"
+    def judge(self, answer: Chain, key: Chain) -> Judgement:
+        expected, rough = key[-1].expr, self.tolerance.mode != "exact"
         right = [
-            agree(member.expr, expected, form.domain)
-            or (rough and member.has_decimals and agree_roughly(member.expr, expected, form.domain, form.tolerance))
+            agree(member.expr, expected, self.domain)
+            or (rough and member.has_decimals and agree_roughly(member.expr, expected, self.domain, self.tolerance))
             for member in answer
         ]
         if all(right):
@@ -62,30 +98,34 @@ class Formula(Kind[Chain]):
             return wrong("This is a number, and the part asks for a formula. Leave the variables in it.")
         return wrong()
 
-    def adopt(self, value: Any, form: Form) -> Chain:
+    def adopt(self, value: Any) -> Chain:
         expr = from_solver(value)
-        if unknown := variables(expr) - set(form.names):
+        if unknown := variables(expr) - set(self.variables):
             raise CourseError(f"the key uses {', '.join(sorted(unknown))}. Add that to the part's `variables`.")
         return (Member(expr),)
 
-    def apart(self, a: Chain, b: Chain, form: Form) -> bool:
-        return not self.accepts((Member(a[-1].expr, has_decimals=True),), b, form)
+    def apart(self, a: Chain, b: Chain) -> bool:
+        return not self.accepts((Member(a[-1].expr, has_decimals=True),), b)
 
     def release(self, value: Chain) -> Any:
         return to_solver(value[-1].expr)
 
-    def possible(self, answer: Chain, key: Chain, form: Form) -> bool:
-        assert form.domain
-        pairs = values(answer[-1].expr, key[-1].expr, form.domain)
-        return _is_modest(answer[-1].expr) and all(form.allows(value) and abs(value) < 10**30 for value, _ in pairs)
+    def can_carry(self, answer: Chain, key: Chain) -> bool:
+        pairs = values(answer[-1].expr, key[-1].expr, self.domain)
+        return _is_modest(answer[-1].expr) and all(
+            self.bounds.allows(value) and abs(value) < 10**30 for value, _ in pairs
+        )
 
     def fingerprint(self, value: Chain) -> str:
         expr = value[-1].expr
-        ranges = tuple((name, (Fraction(0), Fraction(1))) for name in sorted(variables(expr)))
+        ranges = tuple((name, Bounds(Fraction(0), Fraction(1))) for name in sorted(variables(expr)))
         try:
             return " ".join(printing.rounded(evaluate(expr, point), 6) for point in domain(ranges).points[:2])
         except Unreadable:
             return self.show(value)
+
+    def values_in(self, text: str, *, is_maths: bool) -> list[str]:
+        return stated_in_maths(text) if is_maths else []
 
 
 def _is_modest(expr: Expr, in_power: bool = False) -> bool:
@@ -96,6 +136,3 @@ def _is_modest(expr: Expr, in_power: bool = False) -> bool:
         size = abs(evaluate(expr[-1], dict.fromkeys(variables(expr), Fraction(1, 3))))
         return not in_power and size <= 20 and all(_is_modest(operand, True) for operand in expr[1:])
     return all(_is_modest(operand, in_power) for operand in expr[1:])
-
-
-FORMULA = Formula()

@@ -1,11 +1,18 @@
 """A number."""
 
+import re
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple
+from random import Random
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta
 
 from grader.errors import CourseError, Unreadable
-from grader.kinds.base import RIGHT, Check, Form, Judgement, Kind, wrong
+from grader.kinds.base import RIGHT, Band, Check, Form, Judgement, Spec, wrong
+from grader.kinds.bounds import Bounds, Range
 from grader.kinds.exact import from_solver, to_solver
+from grader.kinds.tolerance import DEFAULT_TOLERANCE, Tolerance
 from grader.reading import printing
 from grader.reading.chain import read_chain
 from grader.reading.expression import Approximate, Expr, evaluate, variables
@@ -22,16 +29,51 @@ class Quantity(NamedTuple):
     earlier: tuple[Fraction, ...] = ()
 
 
-class Number(Kind[Quantity]):
-    def describe(self, form: Form) -> str:
-        unit = f" of {form.unit}" if form.unit else ""
-        base = f"; log means base {form.log_base}" if form.log_base else ""
-        if form.tolerance.mode == "exact":
-            return f"An exact number{unit}{base}."
-        return f"A number{unit}: a fraction, or a decimal {form.tolerance}{base}."
+class Measured(Spec, frozen=True):
+    """The keys of every kind that is made of numbers."""
 
-    def read(self, text: str, form: Form) -> Quantity:
-        members = read_chain(clean(text), (), form.log_base, form.unit)
+    tolerance: str = DEFAULT_TOLERANCE
+    range: Range | None = None
+    log_base: Annotated[int, Meta(ge=2)] | None = None
+
+    def check(self) -> None:
+        Tolerance.parse(self.tolerance)
+
+    def number(self, unit: str = "") -> "Number":
+        return Number(Tolerance.parse(self.tolerance), Bounds.of(self.range), unit, self.log_base)
+
+
+class NumberSpec(Measured, frozen=True):
+    unit: str = ""
+
+    def form(self) -> "Number":
+        return self.number(self.unit)
+
+
+@dataclass(frozen=True)
+class Number(Form[Quantity]):
+    noun = "a number"
+
+    tolerance: Tolerance = Form.tolerance
+    bounds: Bounds = field(default_factory=Bounds)
+    unit: str = ""
+    log_base: int | None = None
+
+    def describe(self) -> str:
+        unit = f" of {self.unit}" if self.unit else ""
+        base = f"; log means base {self.log_base}" if self.log_base else ""
+        if self.tolerance.mode == "exact":
+            return f"An exact number{unit}{base}."
+        return f"A number{unit}: a fraction, or a decimal {self.tolerance}{base}."
+
+    def note(self) -> dict[str, Any]:
+        return {"unit": self.unit, "log_base": self.log_base}
+
+    def quiz_field(self, value: Quantity) -> Band:
+        return Band(value.value, self.tolerance.margin(value.value))
+
+    def parse(self, text: str) -> Quantity:
+        members = read_chain(clean(text), (), self.log_base, self.unit)
         values = [evaluate(expr) for _, expr in members]
         return Quantity(values[-1], members[-1][1], tuple(values[:-1]))
 
@@ -40,24 +82,24 @@ class Number(Kind[Quantity]):
             return printing.number(value.value)
         return printing.text(value.expr)
 
-    def typeset(self, value: Quantity, form: Form) -> str:
+    def typeset(self, value: Quantity) -> str:
         exact = value.expr if type(value.value) is Approximate else value.value
-        decimal = form.tolerance.decimal(value.value)
+        decimal = self.tolerance.decimal(value.value)
         is_unwieldy = len(printing.text(exact)) > (18 if isinstance(exact, tuple) else 40)
-        if type(exact) is Approximate or (is_unwieldy and form.tolerance.mode != "exact"):
+        if type(exact) is Approximate or (is_unwieldy and self.tolerance.mode != "exact"):
             return f"$\\approx {printing.latex_digits(decimal)}$"
         sign = "=" if Fraction(decimal) == value.value else "\\approx"
         is_plain = isinstance(exact, Fraction) and "/" not in printing.text(exact)
-        if is_plain or (form.tolerance.mode == "exact" and sign != "="):
+        if is_plain or (self.tolerance.mode == "exact" and sign != "="):
             return f"${printing.latex(exact)}$"
         return f"${printing.latex(exact)} {sign} {printing.latex_digits(decimal)}$"
 
-    def accepts(self, answer: Quantity, key: Quantity, form: Form) -> bool:
-        accepts = form.tolerance.accepts
+    def accepts(self, answer: Quantity, key: Quantity) -> bool:
+        accepts = self.tolerance.accepts
         return accepts(answer.value, key.value) and all(accepts(value, key.value) for value in answer.earlier)
 
-    def judge(self, answer: Quantity, key: Quantity, form: Form) -> Judgement:
-        accepts, expected = form.tolerance.accepts, key.value
+    def judge(self, answer: Quantity, key: Quantity) -> Judgement:
+        accepts, expected = self.tolerance.accepts, key.value
         right = [accepts(value, expected) for value in (*answer.earlier, answer.value)]
         if all(right):
             return RIGHT
@@ -71,20 +113,20 @@ class Number(Kind[Quantity]):
             return wrong(f"Each step of a chain must be right, and the one that comes to {off} is not.")
         if expected and accepts(answer.value / 100, expected):
             return wrong("This is 100 times too large. A percentage needs its % sign.")
-        if not form.allows(answer.value):
-            return wrong(f"This cannot be right: the value must be {_bounds(form)}.")
+        if not self.bounds.allows(answer.value):
+            return wrong(f"This cannot be right: the value must be {self.bounds}.")
         if expected and accepts(-answer.value, expected):
             return wrong("The size is right, but not the sign.")
         if abs(answer.value - expected) * 20 <= abs(expected):
             return wrong("This is close, but not close enough. If you rounded along the way, keep more digits.")
         return wrong()
 
-    def meets(self, answer: Quantity, check: Check, form: Form) -> Judgement:
-        if not all(form.tolerance.accepts(answer.value, value) for value in answer.earlier):
+    def meets(self, answer: Quantity, check: Check) -> Judgement:
+        if not all(self.tolerance.accepts(answer.value, value) for value in answer.earlier):
             return wrong("The steps of the chain are not equal to each other.")
-        return super().meets(answer, check, form)
+        return super().meets(answer, check)
 
-    def adopt(self, value: Any, form: Form) -> Quantity:
+    def adopt(self, value: Any) -> Quantity:
         expr = from_solver(value)
         if type(expr) is Fraction:
             return Quantity(expr, expr)
@@ -92,25 +134,52 @@ class Number(Kind[Quantity]):
             raise CourseError(f'{value} has variables, but the part is a number. Set kind = "formula".')
         return Quantity(evaluate(expr), expr)
 
-    def apart(self, a: Quantity, b: Quantity, form: Form) -> bool:
-        return abs(a.value - b.value) > form.tolerance.margin(a.value) + form.tolerance.margin(b.value)
+    def apart(self, a: Quantity, b: Quantity) -> bool:
+        return abs(a.value - b.value) > self.tolerance.margin(a.value) + self.tolerance.margin(b.value)
 
     def release(self, value: Quantity) -> Any:
         return to_solver(value.value)
 
-    def possible(self, answer: Quantity, key: Quantity, form: Form) -> bool:
+    def can_carry(self, answer: Quantity, key: Quantity) -> bool:
         value = answer.value
-        is_count = form.tolerance.mode == "exact" and key.value.denominator == 1
+        is_count = self.tolerance.mode == "exact" and key.value.denominator == 1
         small = abs(value) < 10**15 and value.denominator.bit_length() < _MAX_CARRIED_BITS
-        return small and form.allows(value) and not (is_count and value.denominator > 1)
+        return small and self.bounds.allows(value) and not (is_count and value.denominator > 1)
 
     def fingerprint(self, value: Quantity) -> str:
         return printing.number(value.value) if value.value.denominator == 1 else printing.rounded(value.value, 2)
 
+    def is_rounded(self, answer: Quantity, key: Quantity) -> bool:
+        return answer.value != key.value
 
-def _bounds(form: Form) -> str:
-    low, high = (None if bound is None else printing.number(bound) for bound in form.bounds)
-    return f"at least {low}" if high is None else f"at most {high}" if low is None else f"between {low} and {high}"
+    def is_degenerate(self, value: Quantity, key: Quantity) -> bool:
+        return not self.bounds.allows(value.value) or (value.value != key.value and value.value in (0, *self.bounds))
+
+    def repeats(self, value: Quantity, earlier: object) -> bool:
+        return isinstance(earlier, Quantity) and self.tolerance.accepts(earlier.value, value.value)
+
+    def key_fault(self, key: Quantity) -> str:
+        if self.bounds.allows(key.value):
+            return ""
+        return "the key lies outside the part's `range`. Mend the solver, or widen the range."
+
+    def values_in(self, text: str, *, is_maths: bool) -> list[str]:
+        return stated_in_maths(text) if is_maths else re.findall(r"-?\d+(?:[./]\d+)?%?", text)
+
+    def spelt(self, value: Quantity, rng: Random) -> str:
+        is_decimal = self.tolerance.mode != "exact" and rng.random() < 0.5
+        return self.tolerance.decimal(value.value) if is_decimal else self.show(value)
+
+    def slip(self, value: Quantity, rng: Random) -> str:
+        exact = Fraction(value.value).limit_denominator(200)
+        top, bottom = exact.numerator + rng.choice([-1, 0, 1, 2]), exact.denominator + rng.choice([0, 1, 1, 2, 3])
+        if exact.denominator < 40:
+            return printing.number(Fraction(top, bottom))
+        return printing.number(exact * Fraction(rng.randint(5, 15), 10))
 
 
-NUMBER = Number()
+def stated_in_maths(latex: str) -> list[str]:
+    """A worked solution's formula and, where it has signs that a student could not type, its last member alone."""
+    if re.search(r"\\(sum|prod|int)", latex):
+        return [latex, re.split(r"=|\\approx", latex)[-1]]
+    return [latex]

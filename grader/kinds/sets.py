@@ -1,14 +1,17 @@
 """A set of spans, numbers or words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from grader.errors import CourseError, Unreadable, quote
-from grader.kinds.base import RIGHT, Form, Judgement, Kind
+from grader.kinds.base import RIGHT, Form, Judgement, Spec
 from grader.kinds.exact import to_solver
-from grader.kinds.number import NUMBER
+from grader.kinds.number import Number
+from grader.kinds.options import Listed, WithOptions, options_of
+from grader.kinds.tolerance import DEFAULT_TOLERANCE, Tolerance
 from grader.markup import escape
 from grader.reading import printing, words
 from grader.reading.chain import is_label
@@ -21,58 +24,89 @@ _EMPTY = re.compile(r"(?i)\{\s*\}|\[\s*\]|\(\s*\)|set\(\)|none|empty|(the )?empt
 _EXAMPLES = {"spans": "{(2,4), (8,8)}", "numbers": "{1, 2.5}", "words": "{one, two}"}
 
 
-class Set(Kind[Members]):
-    def describe(self, form: Form) -> str:
-        precision = f", each {form.tolerance}" if form.members == "numbers" else ""
-        return f"A set of {form.members}, written like {_EXAMPLES[form.members]}{precision}."
+class SetSpec(Spec, frozen=True):
+    members: Literal["spans", "numbers", "words"] = "words"
+    options: Listed = []
+    tolerance: str = DEFAULT_TOLERANCE
+    tokens: str = ""
 
-    def read(self, text: str, form: Form) -> Members:
+    def check(self) -> None:
+        Tolerance.parse(self.tolerance)
+
+    def form(self) -> "Set":
+        return Set(options_of(self.options), self.members, Tolerance.parse(self.tolerance), self.tokens)
+
+
+@dataclass(frozen=True)
+class Set(WithOptions[Members]):
+    noun = "a set"
+
+    members: str
+    tolerance: Tolerance = Form.tolerance
+    tokens: str = ""  # the name, in the data, of the words that spans count
+
+    def describe(self) -> str:
+        precision = f", each {self.tolerance}" if self.members == "numbers" else ""
+        return f"A set of {self.members}, written like {_EXAMPLES[self.members]}{precision}."
+
+    def clickable(self, names: Mapping[str, Any]) -> list[str]:
+        if self.tokens and self.tokens not in names:
+            raise CourseError(f"the data has no “{self.tokens}”. Name the list of words.")
+        return list(map(str, names.get(self.tokens, ())))
+
+    def note(self) -> dict[str, Any]:
+        return super().note() | {"members": self.members}
+
+    def parse(self, text: str) -> Members:
         body = "\n".join(words.lines(text))
         label, *rest = re.split(r"[=:]", body, maxsplit=1)
         if rest and is_label(label.strip()):
             body = rest[0].strip()
-        if _EMPTY.fullmatch(body) and not words.find(body, form.names):
+        if _EMPTY.fullmatch(body) and not words.find(body, self.options):
             return frozenset()
-        if form.members == "words":
-            typed = [word for word in words.split(body) if word != "and" or words.find(word, form.names)]
-            if not typed or (not form.names and "or" in typed):
+        if self.members == "words":
+            typed = [word for word in words.split(body) if word != "and" or words.find(word, self.options)]
+            if not typed or (not self.options and "or" in typed):
                 raise Unreadable(f"{quote(text)} is not one set of words. Write it like {_EXAMPLES['words']}.")
-            return frozenset(words.pick(word, form.names, "words in the question") for word in typed)
+            return frozenset(words.pick(word, self.options, "words in the question") for word in typed)
         try:
-            members = frozenset(map(_value, parse_members(_listed(body, form.members == "spans"))))
+            members = frozenset(map(_value, parse_members(_listed(body, self.members == "spans"))))
         except Unreadable as error:
             cause = re.sub(r"(Write it like|Give a number|Give one value).*", "", str(error)).rstrip()
-            raise Unreadable(f"{cause} Write the set like {_EXAMPLES[form.members]}.") from None
-        if form.members == "spans" and not all(map(_is_span, members)):
+            raise Unreadable(f"{cause} Write the set like {_EXAMPLES[self.members]}.") from None
+        if self.members == "spans" and not all(map(_is_span, members)):
             raise Unreadable(f"Each span is a pair of whole numbers. Write the set like {_EXAMPLES['spans']}.")
         return members
 
     def show(self, value: Members) -> str:
         return f"{{{_list(value)}}}"
 
-    def judge(self, answer: Members, key: Members, form: Form) -> Judgement:
+    def judge(self, answer: Members, key: Members) -> Judgement:
         extra, missing = set(answer - key), set(key - answer)
         for member in _ordered(extra):
             for expected in _ordered(missing):
-                if _close(member, expected, form):
+                if _close(member, expected, self.tolerance):
                     extra.remove(member)
                     missing.remove(expected)
                     break
         if not extra and not missing:
             return RIGHT
-        complaints = [f"Not in the set: {escape(_list(extra))}."] * bool(extra)
-        complaints += [f"{len(missing)} {'member is' if len(missing) == 1 else 'members are'} missing."] * bool(missing)
+        complaints = []
+        if extra:
+            complaints.append(f"Not in the set: {escape(_list(extra))}.")
+        if missing:
+            complaints.append(f"{len(missing)} {'member is' if len(missing) == 1 else 'members are'} missing.")
         return Judgement(Fraction(len(key) - len(missing), len(key) + len(extra)), " ".join(complaints))
 
-    def adopt(self, value: Any, form: Form) -> Members:
+    def adopt(self, value: Any) -> Members:
         if not isinstance(value, Iterable):
-            raise CourseError(f"{value!r} is not a collection. Give a set or a list of {form.members}.")
-        if form.members == "words":
-            return frozenset(words.pick(str(word), form.names, "options") for word in value)
+            raise CourseError(f"{value!r} is not a collection. Give a set or a list of {self.members}.")
+        if self.members == "words":
+            return frozenset(words.pick(str(word), self.options, "options") for word in value)
         return frozenset(
-            tuple(NUMBER.adopt(item, form).value for item in member)
+            tuple(Number().adopt(item).value for item in member)
             if isinstance(member, tuple | list)
-            else NUMBER.adopt(member, form).value
+            else Number().adopt(member).value
             for member in value
         )
 
@@ -84,8 +118,8 @@ class Set(Kind[Members]):
 
         return frozenset(map(released, value))
 
-    def possible(self, answer: Members, key: Members, form: Form) -> bool:
-        spans = [member for member in answer if isinstance(member, tuple) and form.members == "spans"]
+    def can_carry(self, answer: Members, key: Members) -> bool:
+        spans = [member for member in answer if isinstance(member, tuple) and self.members == "spans"]
         return all(0 <= start <= end < 10**4 for start, end in spans)
 
 
@@ -111,11 +145,11 @@ def _is_span(member: Member) -> bool:
     return isinstance(member, tuple) and len(member) == 2 and all(end.denominator == 1 for end in member)
 
 
-def _close(member: Member, key: Member, form: Form) -> bool:
+def _close(member: Member, key: Member, tolerance: Tolerance) -> bool:
     """Numbers have a tolerance; whole numbers in a tuple are positions, and have none."""
     if isinstance(member, tuple) and isinstance(key, tuple) and len(member) == len(key):
-        return all(a == b or (b.denominator > 1 and _close(a, b, form)) for a, b in zip(member, key, strict=True))
-    return isinstance(member, Fraction) and isinstance(key, Fraction) and form.tolerance.accepts(member, key)
+        return all(a == b or (b.denominator > 1 and _close(a, b, tolerance)) for a, b in zip(member, key, strict=True))
+    return isinstance(member, Fraction) and isinstance(key, Fraction) and tolerance.accepts(member, key)
 
 
 def _ordered(members: Iterable[Member]) -> list[Member]:
@@ -131,6 +165,3 @@ def _list(members: Iterable[Member]) -> str:
         return printing.rounded(member, 50) if type(member) is Approximate else printing.number(member)
 
     return ", ".join(map(spelt, _ordered(members)))
-
-
-SET = Set()

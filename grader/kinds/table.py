@@ -1,13 +1,16 @@
 """Labelled numbers, with credit by cell."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from grader.errors import CourseError, Unreadable, quote
-from grader.kinds.base import RIGHT, Check, Form, Judgement, Kind, wrong
-from grader.kinds.number import NUMBER, Quantity
+from grader.kinds.base import RIGHT, Check, Judgement, wrong
+from grader.kinds.number import Measured, Number, Quantity
+from grader.kinds.options import Listed, WithOptions, options_of
+from grader.kinds.tolerance import Tolerance
 from grader.markup import escape
 from grader.reading import words
 from grader.reading.chain import split_outside_brackets
@@ -19,16 +22,37 @@ _CELL = re.compile(rf"({_LABEL})(?:\s*(?:[=:~]|->)|\s+(?=[\d.(\\-])(?!\([^()]*\)
 _BETWEEN_CELLS = re.compile(r"[\n;]|(?<!\d),|,(?!\d)|(?<=[\d%}])\s+(?=(?:and\s+)?(?:[^\W\d]|<)[^\s=]*\s*[=:])")
 
 
-class Table(Kind[Cells]):
-    def describe(self, form: Form) -> str:
-        example = ", ".join(f"{name} = …" for name in (form.names if len(form.names) <= 5 else ("word", "word")))
-        return f"A list, written like {example}; each value {form.tolerance}."
+class TableSpec(Measured, frozen=True):
+    options: Listed = []
+    unit: str = ""
 
-    def read(self, text: str, form: Form) -> Cells:
+    def form(self) -> "Table":
+        cell = self.number(self.unit)
+        return Table(options_of(self.options), cell, cell.tolerance)
+
+
+@dataclass(frozen=True)
+class Table(WithOptions[Cells]):
+    noun = "a table"
+
+    cell: Number
+    tolerance: Tolerance
+
+    def implied_options(self, value: Any) -> Iterable[str]:
+        return map(str, value) if isinstance(value, Mapping) else ()
+
+    def describe(self) -> str:
+        example = ", ".join(f"{name} = …" for name in (self.options if len(self.options) <= 5 else ("word", "word")))
+        return f"A list, written like {example}; each value {self.tolerance}."
+
+    def note(self) -> dict[str, Any]:
+        return super().note() | self.cell.note()
+
+    def parse(self, text: str) -> Cells:
         cells: Cells = {}
-        for label, typed in _pairs(_cells(text), form):
+        for label, typed in _pairs(_cells(text), self.options):
             try:
-                value = NUMBER.read(typed, form)
+                value = self.cell.parse(typed)
             except Unreadable as error:
                 raise Unreadable(f"The value of {quote(label)} cannot be read. {error}") from None
             first = cells.setdefault(label, value)
@@ -37,49 +61,48 @@ class Table(Kind[Cells]):
         return cells
 
     def show(self, value: Cells) -> str:
-        return ", ".join(f"{label} = {NUMBER.show(cell)}" for label, cell in value.items())
+        return ", ".join(f"{label} = {self.cell.show(cell)}" for label, cell in value.items())
 
-    def judge(self, answer: Cells, key: Cells, form: Form) -> Judgement:
+    def judge(self, answer: Cells, key: Cells) -> Judgement:
         """A label that the key leaves out counts as 0, so listing zeros neither earns nor costs."""
         labels = [*key, *(label for label, cell in answer.items() if label not in key and cell.value)]
         missing = sum(label not in answer for label in labels)
         bad = [
-            label
-            for label in labels
-            if label in answer and not NUMBER.accepts(answer[label], key.get(label, _ZERO), form)
+            label for label in labels if label in answer and not self.cell.accepts(answer[label], key.get(label, _ZERO))
         ]
         if not bad and not missing:
             return RIGHT
-        complaints = [f"The value is not right for “{escape('”, “'.join(bad))}”."] * bool(bad)
-        complaints += [f"{missing} {'entry is' if missing == 1 else 'entries are'} missing."] * bool(missing)
+        complaints = []
+        if bad:
+            complaints.append(f"The value is not right for “{escape('”, “'.join(bad))}”.")
+        if missing:
+            complaints.append(f"{missing} {'entry is' if missing == 1 else 'entries are'} missing.")
         return Judgement(1 - Fraction(len(bad) + missing, len(labels)), " ".join(complaints))
 
-    def meets(self, answer: Cells, check: Check, form: Form) -> Judgement:
-        if missing := [name for name in form.names if name not in answer]:
+    def meets(self, answer: Cells, check: Check) -> Judgement:
+        if missing := [name for name in self.options if name not in answer]:
             return wrong(f"There is no value for {escape(', '.join(missing))}.")
-        chains = (NUMBER.meets(cell, lambda _: None, form) for cell in answer.values())
-        return next((chain for chain in chains if not chain.credit), None) or super().meets(answer, check, form)
+        chains = (self.cell.meets(cell, lambda _: None) for cell in answer.values())
+        return next((chain for chain in chains if not chain.credit), None) or super().meets(answer, check)
 
-    def adopt(self, value: Any, form: Form) -> Cells:
+    def adopt(self, value: Any) -> Cells:
         if not isinstance(value, Mapping) or not value:
             raise CourseError(f"{value!r} is not a table. Give a dict from labels to numbers.")
-        return {
-            words.pick(str(label), form.names, "options"): NUMBER.adopt(cell, form) for label, cell in value.items()
-        }
+        return {words.pick(str(label), self.options, "options"): self.cell.adopt(cell) for label, cell in value.items()}
 
     def release(self, value: Cells) -> Any:
-        return {label: NUMBER.release(cell) for label, cell in value.items()}
+        return {label: self.cell.release(cell) for label, cell in value.items()}
 
-    def possible(self, answer: Cells, key: Cells, form: Form) -> bool:
+    def can_carry(self, answer: Cells, key: Cells) -> bool:
         total, expected = (sum((cell.value for cell in cells.values()), Fraction(0)) for cells in (answer, key))
-        rounding = sum((form.tolerance.margin(cell.value) for cell in answer.values()), Fraction(0))
-        is_distribution = expected == 1 and form.bounds == (Fraction(0), Fraction(1))
+        rounding = sum((self.tolerance.margin(cell.value) for cell in answer.values()), Fraction(0))
+        is_distribution = expected == 1 and self.cell.bounds == (Fraction(0), Fraction(1))
         if is_distribution and abs(total - 1) > rounding:
             return False
-        return all(NUMBER.possible(cell, key.get(label, _ZERO), form) for label, cell in answer.items())
+        return all(self.cell.can_carry(cell, key.get(label, _ZERO)) for label, cell in answer.items())
 
     def fingerprint(self, value: Cells) -> str:
-        return " ".join(f"{label}={NUMBER.fingerprint(cell)}" for label, cell in sorted(value.items()) if cell.value)
+        return " ".join(f"{label}={self.cell.fingerprint(cell)}" for label, cell in sorted(value.items()) if cell.value)
 
 
 def _cells(text: str) -> list[str]:
@@ -102,10 +125,10 @@ def _cells(text: str) -> list[str]:
     return [cell.strip() for cell in split_outside_brackets(body_text, _BETWEEN_CELLS) if cell.strip()]
 
 
-def _pairs(cells: list[str], form: Form) -> Iterator[tuple[str, str]]:
+def _pairs(cells: list[str], names: Collection[str]) -> Iterator[tuple[str, str]]:
     matches = [_CELL.fullmatch(cell) or _CELL.fullmatch(cell.removeprefix("and").lstrip()) for cell in cells]
-    if cells and len(cells) == len(form.names) and not any(matches) and not any("=" in cell for cell in cells):
-        yield from zip(form.names, cells, strict=True)
+    if cells and len(cells) == len(names) and not any(matches) and not any("=" in cell for cell in cells):
+        yield from zip(names, cells, strict=True)
         return
     if not cells:
         raise Unreadable("There are no entries. Write each as label = value.")
@@ -113,7 +136,7 @@ def _pairs(cells: list[str], form: Form) -> Iterator[tuple[str, str]]:
         if re.match(r"[^\s=:]+\s+-\s", cell):
             raise Unreadable(f"In {quote(cell)} the dash may be a minus sign. Write each entry as label = value.")
         label, _, value = cell.partition("=")
-        if words.find(label.strip(), form.names) and value:
+        if words.find(label.strip(), names) and value:
             label = label.strip()
         elif match:
             label, value = match.groups()
@@ -121,16 +144,16 @@ def _pairs(cells: list[str], form: Form) -> Iterator[tuple[str, str]]:
             continue
         else:
             raise Unreadable(f"{quote(cell)} is not an entry. Write each as label = value, with commas between.")
-        while (shared := _CELL.fullmatch(value.strip())) and words.find(shared[1], form.names):
+        while (shared := _CELL.fullmatch(value.strip())) and words.find(shared[1], names):
             value = shared[2]
-            yield _label(shared[1], form), value.rpartition("=")[2]
-        yield _label(label, form), value
+            yield _label(shared[1], names), value.rpartition("=")[2]
+        yield _label(label, names), value
 
 
-def _label(text: str, form: Form) -> str:
+def _label(text: str, names: Collection[str]) -> str:
     """The label that `text` names: `a` for a, P(a | b), P(X = a) or θ_a."""
     inner = re.search(r"\((?:\w+\s*=)?\s*([^|()]+?)\s*(?:\|[^()]*)?\)$|_\{?\s*([^\W\d_]+)\s*\}?$", text)
     text = re.sub(r"\s+", "", text) if text.startswith("<") else text
-    word = inner[1] or inner[2] if inner and not words.find(text, form.names) else text
-    word = word if words.find(word, form.names) else word.removeprefix("θ")
-    return words.pick(word, form.names, "labels")
+    word = inner[1] or inner[2] if inner and not words.find(text, names) else text
+    word = word if words.find(word, names) else word.removeprefix("θ")
+    return words.pick(word, names, "labels")

@@ -1,7 +1,7 @@
 """How far from the key an answer may be. The key fixes the band; the digits typed never do."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 
@@ -9,6 +9,7 @@ from grader.errors import GraderError
 from grader.reading.expression import SLACK, Approximate
 from grader.reading.printing import exact_decimal, rounded
 
+DEFAULT_TOLERANCE = "2sf"
 _SPELLING = re.compile(r"exact|(\d{1,2}) ?(sf|dp)|(abs|rel) ?((?:\d+\.?\d*|\.\d+)(?:e-?\d{1,3})?) ?(%?)")
 
 
@@ -16,6 +17,7 @@ _SPELLING = re.compile(r"exact|(\d{1,2}) ?(sf|dp)|(abs|rel) ?((?:\d+\.?\d*|\.\d+
 class Tolerance:
     mode: str = "exact"
     amount: Fraction = Fraction(0)
+    written: str = field(default="exact", compare=False)
 
     @staticmethod
     @lru_cache(maxsize=64)
@@ -24,8 +26,8 @@ class Tolerance:
         if not match or (match[2] == "sf" and not int(match[1])):
             raise GraderError(f"{text!r} is not a tolerance. Write one like exact, 2sf, 3dp, abs 0.01 or rel 1%.")
         if match[3]:
-            return Tolerance(match[3], Fraction(match[4]) / (100 if match[5] else 1))
-        return Tolerance(match[2], Fraction(match[1])) if match[2] else Tolerance()
+            return Tolerance(match[3], Fraction(match[4]) / (100 if match[5] else 1), text)
+        return Tolerance(match[2], Fraction(match[1]), text) if match[2] else Tolerance()
 
     def margin(self, key: Fraction) -> Fraction:
         """Half the width of the band around `key`."""

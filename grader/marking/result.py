@@ -4,17 +4,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from msgspec import Struct
+from msgspec import Struct, field
 
+from grader.courses.assignment import Assignment
 from grader.courses.variant import Variant
 from grader.kinds.status import Status
+from grader.part_id import PartId
 from grader.reading.submission import Note
 
 UNDECIDED = (Status.PENDING, Status.ERROR)
 
 
 class PartResult(Struct, frozen=True, omit_defaults=True):
-    id: str
+    id: PartId
     status: Status
     score: Fraction
     max_score: Fraction
@@ -22,10 +24,14 @@ class PartResult(Struct, frozen=True, omit_defaults=True):
     read_as: str = ""
     mistake: str | None = None
     feedback: str = ""  # Markdown
-    _line: int = 0
-    _typeset: str = ""  # `read_as` in Markdown
-    _fingerprint: str = ""
-    _marker: str = ""  # who gave the mark, if a person did
+    # These four have the names under which classes store them.
+    line: int = field(default=0, name="_line")
+    typeset: str = field(default="", name="_typeset")  # `read_as` in Markdown
+    fingerprint: str = field(default="", name="_fingerprint")
+    marker: str = field(default="", name="_marker")  # who gave the mark, if a person did
+    meant: str = ""  # what a marker read the answer as
+    ticked: tuple[str, ...] | None = None  # the rubric's items, if a person marked by it
+    comment: str = ""  # a marker's, as plain text
 
 
 @dataclass(frozen=True)
@@ -33,36 +39,50 @@ class Result:
     student: str
     variant: Variant
     parts: tuple[PartResult, ...]
-    _notes: tuple[Note, ...] = ()
-    _penalty: Fraction = Fraction(0)  # the share of the score that lateness costs
+    notes: tuple[Note, ...] = ()
+    penalty: Fraction = Fraction(0)  # the share of the score that lateness costs
 
     @property
     def score(self) -> Fraction:
-        return total(self.parts) * (1 - self._penalty)
+        return total(self.parts) * (1 - self.penalty)
 
     @property
     def max_score(self) -> Fraction:
         return available(self.parts)
 
     @property
-    def _undecided(self) -> Fraction:
+    def undecided(self) -> Fraction:
         return undecided(self.parts)
 
     @property
-    def _automatic_share(self) -> Fraction:
-        """The share earned of the points that a machine marks. Prose and errors count neither way."""
-        prose = self.variant._assignment._prose
-        marked = [part for part in self.parts if part.id not in prose and part.status not in UNDECIDED]
-        worth = available(marked)
-        return total(marked) / worth if worth else Fraction(1)
+    def automatic_share(self) -> Fraction:
+        return automatic_share(self.parts, self.variant.assignment)
+
+
+def automatic_share(parts: Iterable[PartResult], assignment: Assignment) -> Fraction:
+    """The share earned of the points that a machine marks. Prose and errors count neither way."""
+    marked = [part for part in parts if part.id not in assignment.by_person and part.status not in UNDECIDED]
+    worth = available(marked)
+    return total(marked) / worth if worth else Fraction(1)
 
 
 def total(parts: Iterable[PartResult]) -> Fraction:
-    return sum((part.score for part in parts if part.score), Fraction(0))
+    return _sum(part.score for part in parts)
 
 
 def available(parts: Iterable[PartResult]) -> Fraction:
-    return sum((part.max_score for part in parts), Fraction(0))
+    return _sum(part.max_score for part in parts)
+
+
+def _sum(scores: Iterable[Fraction]) -> Fraction:
+    """Most scores are whole, and adding those as fractions would be most of the time that a gradebook takes."""
+    whole, rest = 0, Fraction(0)
+    for score in scores:
+        if score.denominator == 1:
+            whole += score.numerator
+        else:
+            rest += score
+    return rest + whole
 
 
 def undecided(parts: Iterable[PartResult]) -> Fraction:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from grader.errors import closest
+from grader.part_id import PartId
 
 Entry = tuple[str, str, int]  # a name, its text and its line
 HEADERS = ("assignment", "variant", "student")
@@ -27,7 +28,7 @@ def spelling(name: str) -> str:
 
 def meant(name: str, ids: Collection[str]) -> str | None:
     """The part that an unknown `name` most likely stands for."""
-    bare = [known for known in ids if known.partition(".")[2] == name]
+    bare = [known for known in ids if PartId(known).name == name]
     return bare[0] if len(bare) == 1 else closest(name, ids, cutoff=0.75)
 
 
@@ -102,7 +103,7 @@ class Layout:
         if name in HEADERS:
             return not (in_prose and (indented or self._started[name]))
         if re.fullmatch(r"[\w-]{3,}\.[\w-]+", name):
-            if not in_prose or any(known.startswith(name.partition(".")[0] + ".") for known in self._ids):
+            if not in_prose or any(PartId(known).exercise == PartId(name).exercise for known in self._ids):
                 return True
         self._look_ups += 1
         if (indented and not re.search(r"[._]", name)) or self._look_ups > MAX_STRAYS:

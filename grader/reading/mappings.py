@@ -4,6 +4,8 @@ import json
 import re
 from typing import Any
 
+import yaml
+
 from grader.errors import BadFile
 from grader.reading.layout import Entry
 
@@ -33,8 +35,6 @@ def json_entries(text: str) -> list[Entry]:
 
 def yaml_entries(text: str) -> list[Entry] | None:
     """None if the text is not YAML: a flat mapping with one bad value still reads as a plain answer file."""
-    import yaml
-
     stack: list[list[Any]] = [[]]
     starts: list[Any] = []
     try:

@@ -163,7 +163,8 @@ def _words(match: re.Match[str], names: Collection[str]) -> str:
         return f"{_SYNONYMS.get(lower, lower)} "
     if letters.lower() in _FUNCTIONS and index.isdigit():
         return f"{letters.lower()} {index}"
-    stems = sorted({*_FUNCTIONS, "pi", *(name.partition("_")[0] for name in names), *"e" * bool(names)}, key=len)
+    constants = ("pi", "e") if names else ("pi",)
+    stems = sorted({*_FUNCTIONS, *constants, *(name.partition("_")[0] for name in names)}, key=len)
     pieces = re.findall("|".join(map(re.escape, reversed(stems))), letters)
     if len(pieces) < 2 or "".join(pieces) != letters:
         return f"{whole} "

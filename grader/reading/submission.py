@@ -5,6 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
+import filetype
+
 from grader.errors import BadFile, quote
 from grader.files import decode, printable, read_bytes
 from grader.reading import layout
@@ -14,6 +16,7 @@ from grader.reading.mappings import json_entries, yaml_entries
 MAX_FILE_SIZE = 1_000_000
 MAX_LINES = 10_000
 _HAND_IN = "Hand in the answers.txt that came with the sheet, filled in and saved as plain text."
+_FORM_NOTE = re.compile(r"\s*# form of (\w+\.\w+): (\w+) ?(\{.*\})?\s*")
 _FILE_TYPES = {
     **dict.fromkeys(["doc", "docx"], "a Word document"),
     **dict.fromkeys(["xls", "xlsx", "ods"], "a spreadsheet"),
@@ -46,16 +49,22 @@ class Submission:
     assignment: str = ""
     variant: str = ""
     student: str = ""
-    _lines: tuple[str, ...] = ()
-    _entries: tuple[Entry, ...] = ()
+    lines: tuple[str, ...] = ()
+    entries: tuple[Entry, ...] = ()
 
     @property
-    def _is_bare(self) -> bool:
+    def is_bare(self) -> bool:
         """Whether it has a header at most."""
-        return not layout.has_content(self._lines) and all(spelling(name) in HEADERS for name, _, _ in self._entries)
+        return not layout.has_content(self.lines) and all(spelling(name) in HEADERS for name, _, _ in self.entries)
 
-    def _answers(self, ids: Collection[str], prose: Collection[str] = ()) -> tuple[dict[str, Answer], list[Note]]:
-        return _assign([*self._entries, *layout.Layout(self._lines, ids, prose).entries()], ids)
+    @property
+    def form_notes(self) -> dict[str, tuple[str, str]]:
+        """The kind and the JSON that a blank answer file notes for each part."""
+        matches = (_FORM_NOTE.fullmatch(line[:2000]) for line in self.lines)
+        return {match[1]: (match[2], match[3] or "{}") for match in matches if match}
+
+    def answers(self, ids: Collection[str], prose: Collection[str] = ()) -> tuple[dict[str, Answer], list[Note]]:
+        return _assign([*self.entries, *layout.Layout(self.lines, ids, prose).entries()], ids)
 
 
 def from_answers(answers: dict[str, str], **header: str) -> Submission:
@@ -92,8 +101,6 @@ def read_submission(data: bytes, filename: str = "") -> Submission:
 
 
 def _text(data: bytes, suffix: str) -> str:
-    import filetype
-
     # Some signatures are two letters that text may start with; those of PDF and RTF are text themselves.
     if (kind := filetype.guess(data)) and (kind.extension in _FILE_TYPES or re.search(rb"[^\t-~]", data[:16])):
         extension = "docx" if suffix in (".doc", ".docx") and kind.extension == "zip" else kind.extension
@@ -103,7 +110,8 @@ def _text(data: bytes, suffix: str) -> str:
         raise BadFile(f"This file is larger than the limit of {MAX_FILE_SIZE // 10**6} MB. {_HAND_IN}")
     text = decode(data)
     if "\0" in text:
-        raise BadFile(f"This is {'a Word document, ' * suffix.startswith('.doc')}not a text file. {_HAND_IN}")
+        what = "a Word document, " if suffix.startswith(".doc") else ""
+        raise BadFile(f"This is {what}not a text file. {_HAND_IN}")
     if not text.strip():
         raise BadFile(f"This file is empty. {_HAND_IN}")
     if text.count("\n") > MAX_LINES:

@@ -1,7 +1,7 @@
 """Answers made of words: their one spelling, and lists of them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection
 
 from grader.errors import Unreadable, quote, suggest
 from grader.reading.spelling import canonical_name, clean
@@ -25,7 +25,7 @@ def split(text: str) -> list[str]:
     return [word for word in map(fold, re.split(r"[\s,;(){}\[\]]+", text)) if word]
 
 
-def find(word: str, known: Sequence[str]) -> str | None:
+def find(word: str, known: Collection[str]) -> str | None:
     """The one of `known` that `word` spells."""
     if word in known:
         return word
@@ -33,7 +33,7 @@ def find(word: str, known: Sequence[str]) -> str | None:
     return next((name for name in known if fold(name) in spellings), None)
 
 
-def pick(word: str, known: Sequence[str], what: str) -> str:
+def pick(word: str, known: Collection[str], what: str) -> str:
     """The one of `known` that `word` spells; any word if none are known."""
     found = find(word, known) if known else fold(canonical_name(word))
     if found is None:

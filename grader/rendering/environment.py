@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.runtime import Context
 from markupsafe import Markup
 
 from grader import markup
@@ -14,6 +15,9 @@ from grader.courses.course import bundled
 from grader.courses.text import bytecode_cache
 from grader.errors import CourseError
 from grader.marking.result import points
+
+# What courses' copies of the templates of version 0.1 call some fields.
+_RELEASED_NAMES = {"_typeset": "typeset", "_marker": "marker", "_terms": "terms"}
 
 
 def _wrap(text: str, prefix: str, width: int = 100) -> str:
@@ -28,10 +32,21 @@ def _wrap(text: str, prefix: str, width: int = 100) -> str:
     return "\n".join((prefix + line).rstrip() for line in lines)
 
 
+class _Environment(jinja2.Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        return super().getattr(obj, _RELEASED_NAMES.get(attribute, attribute))
+
+
+@jinja2.pass_context
+def _html(context: Context, text: str) -> Markup:
+    """A page may come with the HTML of its texts, as `known_html`."""
+    return Markup(context.get("known_html", {}).get(text) or markup.to_html(text))
+
+
 @cache
 def environment(course: Path | None) -> jinja2.Environment:
     folders = [*([course / "templates"] if course else []), bundled("templates")]
-    pages = jinja2.Environment(
+    pages = _Environment(
         loader=jinja2.FileSystemLoader(folders),
         bytecode_cache=bytecode_cache(),
         autoescape=jinja2.select_autoescape(["html"]),
@@ -42,7 +57,7 @@ def environment(course: Path | None) -> jinja2.Environment:
         auto_reload=False,
     )
     pages.filters.update(
-        html=lambda text: Markup(markup.to_html(text)),
+        html=_html,
         inline=lambda text: Markup(markup.to_inline_html(text)),
         text=markup.to_text,
         markdown=markup.escape,

@@ -116,7 +116,10 @@ def spans(tokens: Sequence[str], rows: Mapping[str, Iterable[tuple[int, int]]]) 
     """A sentence with a band under it for each set of spans."""
 
     def band(at: int, found: Iterable[tuple[int, int]]) -> str:
-        return next((f"in{' first' * (at == a)}{' last' * (at == b)}" for a, b in found if a <= at <= b), "")
+        for start, end in found:
+            if start <= at <= end:
+                return "in" + (" first" if at == start else "") + (" last" if at == end else "")
+        return ""
 
     columns = [(token, [band(at, found) for found in rows.values()]) for at, token in enumerate(tokens)]
     return "spans", {"columns": columns, "names": list(rows)}
@@ -174,7 +177,7 @@ def draw_figure(question: Question, name: str, course: Path | None) -> Markup:
             raise CourseError(f"this must call one of {', '.join(_FIGURES)}.")
         try:
             return drawn(
-                _call(f"_draw({arguments}")({"zip": zip, **question._names, "_draw": _FIGURES[function]}), course
+                _call(f"_draw({arguments}")({"zip": zip, **question.names, "_draw": _FIGURES[function]}), course
             )
         except CourseError:
             raise

@@ -7,7 +7,7 @@ from grader import markup
 from grader.courses.variant import Variant
 from grader.errors import CourseError, GraderError
 from grader.rendering.environment import page
-from grader.rendering.views import views
+from grader.rendering.views import view_of
 
 _BLOCKS = {
     **{"paragraph_close": "\n\n", "bullet_list_open": "#list(", "ordered_list_open": "#enum(", "list_item_open": "["},
@@ -75,14 +75,14 @@ def pdf(variant: Variant, student: str = "", name: str = "", *, with_key: bool =
     require_typst()
     import typst
 
-    assignment = variant._assignment
+    assignment = variant.assignment
     source = page(
-        assignment._course,
+        assignment.course,
         "sheet.typ",
         assignment=assignment,
         variant=variant,
         who=" · ".join(filter(None, [name, student])),
-        questions=views(variant),
+        questions=view_of(variant).whole(with_solutions=with_key).questions,
         with_key=with_key,
         typst=_typst,
         string=_string,

@@ -1,135 +1,53 @@
-"""A variant as templates see it. Texts are Markdown, and each is made only when a template asks for it."""
+"""A variant as templates see it: plain records, made once. Texts are Markdown unless a field says otherwise."""
 
 import json
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property, partial
+from typing import TypeVar
 
 from markupsafe import Markup
+from msgspec import Struct
 
 from grader.courses.question import Question
 from grader.courses.variant import Variant
 from grader.errors import CourseError
-from grader.kinds import KINDS
-from grader.kinds.base import Form
+from grader.kinds.base import Widget
 from grader.markup import escape, to_html, to_text
+from grader.part_id import PartId
 from grader.rendering.figures import draw_figure
 
-_READING_FIELDS = ("names", "members", "unit", "log_base", "count", "optional")
+T = TypeVar("T")
 
 
-class QuestionView:
-    """With `forgiving`, a text that cannot be made is left out: a report still shows the marks."""
-
-    def __init__(self, variant: Variant, name: str, forgiving: bool) -> None:
-        self.question: Question = variant._questions[name]
-        self.name, self.title, self.source = name, self.question.spec.title, self.question.spec.source
-        self.course, self.forgiving = variant._assignment._course, forgiving
-        points = variant._assignment._points
-        self.parts = [PartView(self, part, points[f"{name}.{part}"]) for part in variant._parts(name)]
-
-    def guarded(self, place: str, make: Callable[[], str]) -> str:
-        try:
-            with self.question.exercise.reading(place):
-                text = make()
-                to_html(text)  # so that bad LaTeX is reported with its place; the HTML is cached
-                return text
-        except CourseError:
-            if self.forgiving:
-                return ""
-            raise
-
-    @cached_property
-    def statement(self) -> str:
-        return self.guarded("statement", lambda: self.question.text(self.question.spec.statement, "statement"))
-
-
-class PartView:
-    def __init__(self, owner: QuestionView, name: str, points: Fraction) -> None:
-        self._owner, self._question, self._spec = owner, owner.question, owner.question.spec.parts[name]
-        self.name, self.id, self.points, self.kind = name, f"{owner.name}.{name}", points, self._spec.kind
-
-    def _text(self, field: str) -> str:
-        return self._owner.guarded(f"parts.{self.name}.{field}", lambda: self._question.part_text(self.name, field))
-
-    @cached_property
-    def ask(self) -> str:
-        """The question, with the steps or described options on offer."""
-        return self._owner.guarded(f"parts.{self.name}.ask", self._ask)
-
-    def _ask(self) -> str:
-        listed = "".join(f"\n- **{escape(label)}**: {text}" for label, text in self.offers.items())
-        return self.prompt + (f"\n{listed}" if listed else "")
+class PartView(Struct, frozen=True):
+    id: PartId
+    points: Fraction
+    kind: str  # to show, not to test: what a page needs to know of it is in the next two fields
+    by_person: bool  # only a person can mark it
+    widget: Widget  # how the answer is entered
+    prompt: str  # the question alone
+    offers: dict[str, str]  # the steps or described options, by label
+    ask: str  # the question with its offers
+    tokens: list[str]  # words to make the answer from, by clicking
+    how: str  # how to write the answer, in plain text
+    form_note: str  # what `grader check` needs in order to read the answer without the course
+    # A report holds the rest only as far as its level of feedback allows.
+    hint: str = ""
+    solution: str = ""
+    drawing: str = ""  # the picture's HTML
+    rubric: dict[str, str] = {}
+    typed_key: str = ""
+    lead: str = ""  # what to call `value`
+    value: str = ""  # the key, typeset
 
     @property
-    def prompt(self) -> str:
-        return self._question.part_text(self.name, "ask")
-
-    @cached_property
-    def offers(self) -> dict[str, str]:
-        spec, place = self._spec, f"parts.{self.name}"
-        texts = spec.options if isinstance(spec.options, dict) else {}
-        if spec.steps:
-            texts = {label: spec.steps[step].text for step, label in self._question.labels(self.name).items()}
-        return {label: self._question.text(text, place) for label, text in texts.items()}
-
-    @property
-    def tokens(self) -> list[str]:
-        """The words that a span part's positions count, for choosing spans by clicking."""
-        if self._spec.tokens and self._spec.tokens not in self._question._names:
-            with self._question.exercise.reading(f"parts.{self.name}.tokens"):
-                raise CourseError(f"the data has no “{self._spec.tokens}”. Name the list of words.")
-        return list(map(str, self._question._names.get(self._spec.tokens, ())))
-
-    @property
-    def hint(self) -> str:
-        return self._text("hint")
-
-    @cached_property
-    def solution(self) -> str:
-        return self._text("solution")
-
-    @property
-    def rubric(self) -> dict[str, str]:
-        place = f"parts.{self.name}.rubric"
-        texts = {name: partial(self._question.text, item.text, place) for name, item in self._spec.rubric.items()}
-        return {name: self._owner.guarded(place, text) or self._spec.rubric[name].text for name, text in texts.items()}
-
-    @property
-    def form(self) -> Form:
-        return self._question.form(self.name)
-
-    @property
-    def how(self) -> str:
-        """How to write the answer, in plain text."""
-        return KINDS[self.kind].describe(self.form)
-
-    @property
-    def form_note(self) -> str:
-        """What `grader check` needs in order to read this part's answer without the course."""
-        fields = {field: value for field in _READING_FIELDS if (value := getattr(self.form, field))}
-        return f"{self.kind} {json.dumps(fields, ensure_ascii=False) if fields else ''}".rstrip()
+    def name(self) -> str:
+        return self.id.name
 
     @property
     def key(self) -> str:
         """A full-marks answer, as it would be typed."""
-        if self.kind == "prose":
-            return to_text(self.solution)
-        return KINDS[self.kind].show(self._question.key(self.name).value)
-
-    @property
-    def lead(self) -> str:
-        """What to call the value that ends a worked solution."""
-        return "One right answer" if self.kind == "proof" or self._question.key(self.name).entry.check else "Answer"
-
-    @cached_property
-    def value(self) -> str:
-        """The key, typeset."""
-
-        def typeset() -> str:
-            return KINDS[self.kind].typeset(self._question.key(self.name).value, self.form)
-
-        return "" if self.kind == "prose" else self._owner.guarded(f"parts.{self.name}", typeset)
+        return to_text(self.solution) if self.by_person else self.typed_key
 
     @property
     def answer(self) -> str:
@@ -138,13 +56,104 @@ class PartView:
 
     @property
     def figure(self) -> Markup:
+        return Markup(self.drawing)
+
+
+class QuestionView(Struct, frozen=True):
+    name: str
+    title: str
+    source: str
+    statement: str
+    parts: list[PartView]
+
+
+class VariantView(Struct, frozen=True):
+    """A text that cannot be made is left empty, so that a report can still show the marks."""
+
+    name: str
+    questions: list[QuestionView]
+    html: dict[str, str]  # of the texts, by their Markdown
+    sheet_faults: list[str]  # why a question or a key could not be made
+    solution_faults: list[str]  # the same for hints, solutions, rubrics and pictures
+
+    def whole(self, *, with_solutions: bool = False) -> "VariantView":
+        """Raises CourseError if a text is missing."""
+        for fault in self.sheet_faults + (self.solution_faults if with_solutions else []):
+            raise CourseError(fault)
+        return self
+
+    def part(self, part: PartId) -> tuple[QuestionView, PartView]:
+        return next((question, view) for question in self.questions for view in question.parts if view.id == part)
+
+
+def view_of(variant: Variant) -> VariantView:
+    view = VariantView(variant.name, [], {}, [], [])
+    for name, question in variant.questions.items():
+        sheet, spec = _Writer(question, view.html, view.sheet_faults), question.spec
+        statement = sheet.text("statement", spec.statement)
+        parts = [_part(variant, part, sheet, sheet.noting(view.solution_faults)) for part in variant.parts(name)]
+        view.questions.append(QuestionView(name, spec.title, spec.source, statement, parts))
+    return view
+
+
+class _Writer:
+    """Makes a question's texts, keeps their HTML, and notes each fault with its place."""
+
+    def __init__(self, question: Question, html: dict[str, str], faults: list[str]) -> None:
+        self.question, self._html, self._faults = question, html, faults
+
+    def noting(self, faults: list[str]) -> "_Writer":
+        return _Writer(self.question, self._html, faults)
+
+    def attempt(self, place: str, make: Callable[[], T], otherwise: T) -> T:
         try:
-            return draw_figure(self._question, self.name, self._owner.course)
-        except CourseError:
-            if self._owner.forgiving:
-                return Markup()
-            raise
+            with self.question.exercise.reading(place):
+                return make()
+        except CourseError as error:
+            self._faults.append(str(error))
+            return otherwise
+
+    def markdown(self, place: str, make: Callable[[], str]) -> str:
+        def rendered() -> str:
+            text = make()
+            self._html[text] = to_html(text)
+            return text
+
+        return self.attempt(place, rendered, "")
+
+    def text(self, place: str, source: str) -> str:
+        return self.markdown(place, lambda: self.question.text(source, place))
+
+    def field(self, name: str, field: str) -> str:
+        return self.markdown(f"parts.{name}.{field}", lambda: self.question.part_text(name, field))
 
 
-def views(variant: Variant, *, forgiving: bool = False) -> list[QuestionView]:
-    return [QuestionView(variant, name, forgiving) for name in variant._questions]
+def _part(variant: Variant, part: PartId, sheet: _Writer, solutions: _Writer) -> PartView:
+    question, name, place = sheet.question, part.name, f"parts.{part.name}"
+    spec = question.spec.parts[name]
+    form = sheet.attempt(place, lambda: question.form(name), None)
+    key = sheet.attempt(place, lambda: question.key(name), None) if form and not spec.own.by_person else None
+    prompt = sheet.field(name, "ask")
+    offers = {label: sheet.text(place, text) for label, text in form.offers().items()} if form else {}
+    listed = "".join(f"\n- **{escape(label)}**: {text}" for label, text in offers.items())
+    note = {field: value for field, value in form.note().items() if value} if form else {}
+    return PartView(
+        id=part,
+        points=variant.assignment.points[part],
+        kind=spec.kind,
+        by_person=spec.own.by_person,
+        widget=form.widget if form else "line",
+        prompt=prompt,
+        offers=offers,
+        ask=sheet.markdown(f"{place}.ask", lambda: f"{prompt}\n{listed}") if listed else prompt,
+        tokens=solutions.attempt(f"{place}.tokens", lambda: form.clickable(question.names), []) if form else [],
+        how=form.describe() if form else "",
+        form_note=f"{spec.kind} {json.dumps(note, ensure_ascii=False)}" if note else spec.kind,
+        hint=solutions.field(name, "hint"),
+        solution=solutions.field(name, "solution"),
+        drawing=str(solutions.attempt(place, lambda: draw_figure(question, name, variant.assignment.course), Markup())),
+        rubric={item: solutions.text(f"{place}.rubric", line.text) or item for item, line in spec.rubric.items()},
+        typed_key=form.show(key.value) if form and key else "",
+        lead="One right answer" if form and key and (form.key_is_an_example or key.entry.check) else "Answer",
+        value=solutions.markdown(place, lambda: form.typeset(key.value)) if form and key else "",
+    )

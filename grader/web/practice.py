@@ -1,59 +1,68 @@
 """`grader practice`: endless public variants, marked at once. It opens no class, so it serves no class's variant."""
 
 import secrets
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import NamedTuple, TypeVar
 
 import msgspec
 from flask import Flask, abort, redirect, request
 from werkzeug import Response
 
+from grader.batch.tickets import Setup, Ticket
+from grader.batch.workers import Workers
 from grader.courses.course import Course
-from grader.courses.variant import Variant, draw
+from grader.courses.variant import Variant
 from grader.errors import Unreadable
 from grader.files import printable
-from grader.kinds import KINDS, read_answer
 from grader.marking.mark import mark
+from grader.marking.result import PartResult
 from grader.markup import to_inline_html, to_text
+from grader.part_id import PartId
 from grader.reading.submission import from_answers
 from grader.rendering.environment import page
-from grader.rendering.views import PartView, views
+from grader.rendering.views import view_of
 from grader.web.server import LOOPBACK, guarded_app
 
+R = TypeVar("R")
 _VARIANTS = 1_000_000
 
 
-class Attempt(msgspec.Struct):
+class _Posted(msgspec.Struct):
     """All of the page's answers, since marking one part may carry from the others."""
 
     part: str
     answers: dict[str, str] = {}
 
 
-def practice_app(course: Course, host: str = LOOPBACK) -> Flask:
+class _Attempt(NamedTuple):
+    part: PartId
+    answers: dict[str, str]
+
+
+def practice_app(course: Course, workers: Workers, host: str = LOOPBACK) -> Flask:
     app = guarded_app(course.folder, "web/practice.js", host)
-    assignments = sorted(map(course.assignment, course.names()), key=lambda assignment: -len(assignment._exercises))
-    exercises = {name: exercise.spec for each in assignments for name, exercise in each._exercises.items()}
+    assignments = sorted(map(course.assignment, course.names()), key=lambda assignment: -len(assignment.exercises))
+    exercises = {name: exercise.spec for each in assignments for name, exercise in each.exercises.items()}
+    setups = {name: Setup.of(course.assignment(name)) for name in exercises}
 
-    @lru_cache(maxsize=64)
-    def variant_of(name: str, number: str) -> Variant:
-        return draw(course.assignment(name), number) if name in exercises else abort(404, "There is no such exercise.")
+    def setup_of(name: str) -> Setup:
+        return setups.get(name) or abort(404, "There is no such exercise.")
 
-    def attempted(name: str, number: str) -> tuple[Variant, PartView, dict[str, str]]:
+    def on(name: str, number: str, action: Callable[[Variant], R]) -> R:
+        return workers.one(partial(_on_kept_variant, action), Ticket.public(setup_of(name), number))
+
+    def attempt_at(name: str) -> _Attempt:
         if not request.is_json:
             abort(415, "Send JSON.")
         try:
-            attempt = msgspec.json.decode(request.get_data(), type=Attempt)
+            posted = msgspec.json.decode(request.get_data(), type=_Posted)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             abort(400, f"This is not an attempt: {error}.")
-        variant = variant_of(name, number)
-        parts = {part.id: part for part in views(variant)[0].parts}
-        if attempt.part not in parts:
+        if posted.part not in (parts := setup_of(name).parts):
             abort(404, "There is no such part.")
-        return (
-            variant,
-            parts[attempt.part],
-            {id: printable(text).strip() for id, text in attempt.answers.items() if id in parts},
-        )
+        answers = {part: printable(text).strip() for part, text in posted.answers.items() if part in parts}
+        return _Attempt(PartId(posted.part), answers)
 
     @app.get("/")
     def home() -> str:
@@ -61,36 +70,51 @@ def practice_app(course: Course, host: str = LOOPBACK) -> Flask:
 
     @app.get("/exercise/<name>")
     def fresh(name: str) -> Response:
-        if name not in exercises:
-            abort(404, "There is no such exercise.")
+        setup_of(name)
         return redirect(f"/exercise/{name}/{1 + secrets.randbelow(_VARIANTS)}")
 
     @app.get("/exercise/<name>/<number>")
     def exercise(name: str, number: str) -> str:
-        variant = variant_of(name, number)
-        return page(course.folder, "web/exercise.html", question=views(variant)[0], variant=variant.name)
+        view = on(name, number, view_of).whole()
+        return page(course.folder, "web/exercise.html", question=view.questions[0], variant=view.name)
 
     @app.post("/exercise/<name>/<number>/read")
     def read(name: str, number: str) -> dict[str, str]:
-        _, part, answers = attempted(name, number)
-        if not answers.get(part.id) or part.kind == "prose":
-            return {"html": ""}
-        try:
-            return {
-                "html": to_inline_html(KINDS[part.kind].typeset(read_answer(answers[part.id], part.form), part.form))
-            }
-        except Unreadable as error:
-            return {"fault": str(error)}
+        return on(name, number, partial(_read, attempt_at(name)))
 
     @app.post("/exercise/<name>/<number>/check")
     def check(name: str, number: str) -> dict[str, str | None]:
-        variant, part, answers = attempted(name, number)
-        (result,) = (p for p in mark(variant, from_answers(answers, assignment=name)).parts if p.id == part.id)
+        result = on(name, number, partial(_check, attempt_at(name)))
         html = page(course.folder, "web/mark.html", mark=result)
         return {"html": html, "status": result.status, "mistake": result.mistake, "feedback": to_text(result.feedback)}
 
     @app.post("/exercise/<name>/<number>/<any(hint, solution):wanted>")
     def reveal(name: str, number: str, wanted: str) -> dict[str, str]:
-        return {"html": page(course.folder, "web/reveal.html", part=attempted(name, number)[1], wanted=wanted)}
+        attempt = attempt_at(name)
+        _, part = on(name, number, view_of).whole(with_solutions=True).part(attempt.part)
+        return {"html": page(course.folder, "web/reveal.html", part=part, wanted=wanted)}
 
     return app
+
+
+_kept_variant = lru_cache(maxsize=64)(Ticket.variant)  # drawing takes longer than the pause between keystrokes
+
+
+def _on_kept_variant(action: Callable[[Variant], R], ticket: Ticket) -> R:
+    return action(_kept_variant(ticket))
+
+
+def _read(attempt: _Attempt, variant: Variant) -> dict[str, str]:
+    part = attempt.part
+    if not attempt.answers.get(part) or part in variant.assignment.by_person:
+        return {"html": ""}
+    form = variant.questions[part.exercise].form(part.name)
+    try:
+        return {"html": to_inline_html(form.typeset(form.read(attempt.answers[part])))}
+    except Unreadable as error:
+        return {"fault": str(error)}
+
+
+def _check(attempt: _Attempt, variant: Variant) -> PartResult:
+    result = mark(variant, from_answers(attempt.answers, assignment=variant.assignment.name))
+    return next(part for part in result.parts if part.id == attempt.part)

@@ -1,13 +1,16 @@
 """Keeping the reports and the gradebook in step with the markers, in a process of its own so that nobody waits."""
 
+import os
+import signal
 import sys
 import threading
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import AbstractContextManager
 from functools import partial
+from multiprocessing import get_context, parent_process
 from pathlib import Path
 
-from grader.batch.workers import Workers, process_pool
+from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.publish import CLASS_REPORT, publish, refresh
 from grader.errors import GraderError
@@ -15,8 +18,18 @@ from grader.errors import GraderError
 _PAUSE = 0.5  # seconds in which further marks join the same round
 
 
+def _end_with_parent() -> None:
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def _follow(folder: Path, course: Path | None) -> None:
-    with Classroom(folder, course) as room, Workers(isolated=False) as workers:
+    with Classroom(folder, course) as room, Workers() as workers:
         refresh(room, workers)
         if not (folder / CLASS_REPORT).exists():
             publish(room, workers)
@@ -25,7 +38,8 @@ def _follow(folder: Path, course: Path | None) -> None:
 class Publisher(AbstractContextManager["Publisher"]):
     def __init__(self, folder: Path, course: Path | None) -> None:
         self._job = partial(_follow, folder, course)
-        self._pool = process_pool(1)
+        os.environ["PYTHONSAFEPATH"] = "1"  # the new Python must not import from the current folder
+        self._pool = ProcessPoolExecutor(1, get_context("spawn"), _end_with_parent)
         self._wanted, self._stopping = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()

@@ -11,19 +11,22 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from flask import Flask, abort, g, redirect, request
+from msgspec.structs import replace
 from werkzeug import Response
 
+from grader.batch.tickets import on_variant
 from grader.classes import corrections
 from grader.classes.classroom import Student
 from grader.classes.decisions import Decisions, Saved, answer_key, current
 from grader.classes.ledger import Ledger
-from grader.classes.publish import CLASS_REPORT, variant_of
+from grader.classes.publish import CLASS_REPORT, ticket_for
 from grader.classes.queue import Queue
 from grader.classes.store import user
 from grader.errors import GraderError
 from grader.files import printable
 from grader.rendering.environment import page
-from grader.rendering.views import views
+from grader.rendering.report import feedback_on
+from grader.rendering.views import view_of
 from grader.web.publisher import Publisher
 from grader.web.server import LOOPBACK, guarded_app, status_of
 
@@ -205,12 +208,14 @@ class _Desk:
     def student(self, label: str, error: str = "") -> str:
         ledger, student = Ledger(self.room), self._student(label)
         standing = ledger.standing(student)
-        marks = {part.id: part for part in standing.parts or ledger.blank_parts()}
+        view = on_variant(self.queue.workers, ticket_for(self.room, standing), view_of)
+        parts = standing.parts or ledger.blank_parts()
+        marks = {part.id: replace(part, feedback=feedback_on(part, view.part(part.id)[1])) for part in parts}
         return self._page(
             "student.html",
             standing=standing,
             marks=marks,
-            questions=views(variant_of(self.room.setup, standing, self.room.data(student.id)), forgiving=True),
+            questions=view.questions,
             seen={id: current(self.room, id, answer_key(part.answer, student.id)) for id, part in marks.items()},
             answer_key=answer_key,
             error=error,

@@ -9,17 +9,18 @@ from pathlib import Path
 
 import pytest
 import typer
-from support import DATA, FIXTURES, answers, hand_in, run, scores, serving, text_at
+from support import DATA, FIXTURES, answers, hand_in, load, run, scores, serving, text_at
 
 import grader
+from grader.courses.variant import draw
 
 RELEASED = json.loads((FIXTURES / "released-0.1.0.json").read_text())
 
 
 @pytest.mark.parametrize("exercise", RELEASED["variants"])
 def test_the_data_of_numbered_variants(exercise):
-    assignment = grader.load(exercise)
-    drawn = (json.dumps(grader.draw(assignment, number)._data[exercise]) for number in range(1, 51))
+    assignment = load(exercise)
+    drawn = (json.dumps(draw(assignment, number).data[exercise]) for number in range(1, 51))
     assert [hashlib.sha256(data.encode()).hexdigest()[:12] for data in drawn] == RELEASED["variants"][exercise].split()
 
 

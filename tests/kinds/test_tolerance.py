@@ -1,3 +1,4 @@
+from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 import pytest
@@ -45,7 +46,13 @@ def test_a_bad_key_or_tolerance_is_the_callers_fault(key, tolerance):
 
 @given(st.fractions(min_value=Fraction(1, 10**6), max_value=10**6), st.integers(1, 6))
 def test_honest_rounding_is_accepted(key, figures):
-    assert compare(f"{float(key):.{figures + 1}e}", str(key), f"{figures}sf").status == "correct"
+    """To just the figures asked for, by the decimal module; and a whole unit further from the key is refused."""
+    context = Context(prec=figures, rounding=ROUND_HALF_UP)
+    honest = context.divide(Decimal(key.numerator), Decimal(key.denominator))
+    beyond = context.next_plus(honest) if honest >= key else context.next_minus(honest)
+    assert compare(str(honest), str(key), f"{figures}sf").status == "correct"
+    if beyond.adjusted() == honest.adjusted():
+        assert compare(str(beyond), str(key), f"{figures}sf").status == "wrong"
 
 
 @pytest.mark.parametrize(

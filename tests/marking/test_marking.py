@@ -3,9 +3,10 @@ from fractions import Fraction
 from itertools import permutations
 
 import pytest
-from support import edit, marked, run, variant
+from support import edit, load, marked, run, variant
 
-import grader
+from grader.courses.variant import draw
+from grader.marking.mark import mark
 from grader.marking.result import points
 from grader.reading.submission import from_answers
 
@@ -143,7 +144,7 @@ def test_a_carried_answer_names_just_what_it_follows_from():
 
 
 def test_the_f1_of_a_right_annotation_that_is_not_the_example():
-    questions = ((number, variant("spans", number)._questions["spans"].given) for number in range(200))
+    questions = ((number, variant("spans", number).questions["spans"].given) for number in range(200))
     number, data = next((number, data) for number, data in questions if data.low * len(data.gold) > 2)
     parts = marked("spans", number, lopsided=str(set(data.gold[:2])), lopsided_f1=f"4/(2 + {len(data.gold)})")
     assert (parts["lopsided"].status, parts["lopsided_f1"].status) == ("correct", "correct")
@@ -160,8 +161,8 @@ def test_a_later_part_is_about_the_students_own_choice(course, choice, third, st
         "6, check=lambda n: n % 2 == 0",
     )
     edit(course / "exercises/sums.toml", 'product = "This multiplies."', "")
-    drawn = grader.draw(grader.load("hw", course), 1)
-    assert grader.mark(drawn, from_answers({"sums.total": choice, "sums.third": third})).parts[1].status == status
+    drawn = draw(load("hw", course), 1)
+    assert mark(drawn, from_answers({"sums.total": choice, "sums.third": third})).parts[1].status == status
 
 
 def test_carrying_from_the_exact_value_behind_a_rounded_one():
@@ -182,8 +183,8 @@ def test_a_choice_is_blamed_on_a_mistake_of_its_own():
 
 def test_the_spec_can_give_less_for_a_carried_answer(course):
     edit(course / "exercises/sums.toml", "points = 3", "points = 3\ncarry = 0.5")
-    drawn = grader.draw(grader.load("hw", course), 1)
-    result = grader.mark(drawn, from_answers({"sums.total": "30", "sums.third": "10"}))
+    drawn = draw(load("hw", course), 1)
+    result = mark(drawn, from_answers({"sums.total": "30", "sums.third": "10"}))
     assert [(part.status, part.score) for part in result.parts] == [("wrong", 0), ("carried", Fraction(3, 2))]
     assert (result.score, result.max_score) == (Fraction(3, 2), 4)
 
@@ -242,7 +243,7 @@ NEEDS = {
 
 
 def proof(steps, name="original"):
-    labels = variant("mle", name)._questions["mle"].labels("proof")
+    labels = {step.name: label for label, step in variant("mle", name).questions["mle"].form("proof").steps.items()}
     return marked("mle", name, proof=" -> ".join(labels[step] for step in steps))["proof"], labels
 
 

@@ -177,7 +177,7 @@ def test_a_practice_round_from_mistake_to_full_marks(serve, visit):
     page = visit(url)
     for number in ("original", "1"):
         page.goto(f"{url}exercise/spans/{number}")
-        question = variant("spans", number)._questions["spans"]
+        question = variant("spans", number).questions["spans"]
         part = page.locator('[data-part="spans.precision"]')
         part.get_by_role("textbox").fill(str(question.key("recall").value.value))
         expect(part.locator(".reading mfrac")).to_be_visible()
@@ -200,7 +200,7 @@ def test_a_practice_round_from_mistake_to_full_marks(serve, visit):
     expect(page.locator('[data-part="spans.flaw"] .solution')).to_contain_text("near miss")
 
     page.goto(f"{url}exercise/mle/original")
-    part, order = page.locator('[data-part="mle.proof"]'), variant("mle")._questions["mle"].key("proof").value
+    part, order = page.locator('[data-part="mle.proof"]'), variant("mle").questions["mle"].key("proof").value
     for label in (order[-1], *order[:-3], order[-2], order[-3]):
         part.get_by_role("button", name=f"Use step {label}").press("Enter")
     part.get_by_role("button", name=f"Move step {order[-3]} up").press("Enter")

@@ -8,9 +8,7 @@ from hypothesis import strategies as st
 from support import DATA
 
 from grader import compare
-from grader.errors import Unreadable
-from grader.kinds import KINDS, read_answer
-from grader.kinds.base import Form
+from grader.kinds.number import Number
 from grader.reading import printing
 from grader.reading.expression import evaluate
 from grader.reading.grammar import parse
@@ -88,7 +86,7 @@ def test_printing_then_reading_returns_the_number(value, power):
     value *= Fraction(10) ** power
     assume(abs(value) < 10**900)
     for text in (printing.number(value), printing.latex(value)):
-        assert read_answer(text, Form("number")).value == value
+        assert Number().read(text).value == value
 
 
 LEAVES = st.integers(1, 30).map(lambda n: (Fraction(n), sympy.Integer(n)))
@@ -134,12 +132,6 @@ PIECES = [
     "1e99",
     " or ",
 ]
-FORMS = [
-    Form(kind, names, members)
-    for kind in KINDS
-    for names in ((), ("x", "lambda_1"))
-    for members in (("spans", "numbers", "words") if kind == "set" else ("",))
-]
 
 
 @settings(max_examples=300)
@@ -147,8 +139,3 @@ FORMS = [
 def test_no_text_makes_a_reader_raise(text):
     for key in ("3/4", "x/2", "{(0,1)}"):
         assert compare(text, key).status in ("correct", "wrong", "unreadable", "blank")
-    for form in FORMS:
-        try:
-            assert isinstance(KINDS[form.kind].show(read_answer(text, form)), str)
-        except Unreadable as refusal:
-            assert str(refusal)

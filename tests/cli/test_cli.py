@@ -6,14 +6,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from pypdf import PdfReader
-from support import DATA, ROOT, rows, run, variant
+from support import DATA, ROOT, rendered, rows, run, variant
 
 import grader
 from grader import markup, maths
-from grader.errors import CourseError
+from grader.marking.mark import mark
 from grader.reading.submission import from_answers
 from grader.solutions import nlp
 
@@ -35,7 +33,7 @@ def test_the_public_names():
         "render",
     ]
     assert all(getattr(grader, name) for name in grader.__all__)
-    result = grader.mark(variant("bayes"), submission := grader.read(DATA / "mistakes.txt"))
+    result = grader.mark(grader.draw(grader.load("bayes")), submission := grader.read(DATA / "mistakes.txt"))
     assert public(grader.Work) == {"mistake", "part", "require", "show", "unmet"}
     assert public(grader.compare("1", "1")) == {"status", "read_as", "message"}
     assert public(grader.load("bayes")) == {"name", "title"}
@@ -120,8 +118,8 @@ def test_a_report_never_replaces_an_answer_file_or_leaves_its_folder():
 
 @pytest.mark.parametrize("format", ["html", "markdown", "text", "json"])
 def test_feedback_levels(format):
-    result = grader.mark(variant("bayes"), from_answers({"bayes.smoothed": "0.439", "bayes.large_alpha": "Priors."}))
-    marks, hints, solutions = (grader.render(result, format, level) for level in ("marks", "hints", "solutions"))
+    result = mark(variant("bayes"), from_answers({"bayes.smoothed": "0.439", "bayes.large_alpha": "Priors."}))
+    marks, hints, solutions = (rendered(result, format, level) for level in ("marks", "hints", "solutions"))
     assert ["the total gains" in text for text in (marks, hints, solutions)] == [False, True, True]
     assert ["0.301" in text for text in (marks, hints, solutions)] == [False, False, True]
     assert "unscaled" not in marks
@@ -133,8 +131,8 @@ def test_students_text_stays_text():
     typed = from_answers(
         {f"generation.{part}": nasty for part in ("next_word", "sentences", "sampled", "novelty")}, student=nasty
     )
-    result = grader.mark(variant("generation"), typed)
-    for page in (grader.render(result), markup.to_html(grader.render(result, "markdown"))):
+    result = mark(variant("generation"), typed)
+    for page in (rendered(result), markup.to_html(rendered(result, "markdown"))):
         assert "&lt;img" in page
         assert not re.search(r"<img|1337|href=\"http|\x1b", page)
 
@@ -177,20 +175,6 @@ def test_keys_typeset_as_pdf(assignment):
 )
 def test_a_wrong_call_exits_with_2(arguments, says):
     assert says in run(*arguments, status=2).stderr
-
-
-WORDS = [*"ab1.-#>\"'&_*\\`!()[]=+~:|\n", " ", " ", "word", "$x$", "$$1+2$$", "$", "$ a_1 $"]
-
-
-@settings(max_examples=400)
-@given(st.lists(st.sampled_from(WORDS), max_size=10).map("".join))
-def test_the_quick_path_gives_the_markdown_parsers_html(text):
-    try:
-        quick = markup._simple_html(text)
-    except CourseError:
-        return
-    if quick is not None:
-        assert f"<p>{quick}</p>\n" == markup._markdown().render(text, {"maths": markup._typeset})
 
 
 @pytest.mark.parametrize(

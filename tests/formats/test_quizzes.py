@@ -19,16 +19,14 @@ def texts(node, tag):
 
 def probes(exercise, number, part):
     """Values around the key and far from it, with the grader's verdict on each."""
-    key = Fraction(variant(exercise, number)._questions[exercise].key(part).value.value)
+    key = Fraction(variant(exercise, number).questions[exercise].key(part).value.value)
     for step in (0, 7, -7, 33, -33, 97, -97, 301, -301, 1003, -1003, 7001):
         value = float(key * (1 + Fraction(step, 10_001)))
         yield value, marked(exercise, number, **{part: repr(value)})[part]
 
 
 def automatic(listing, exercise):
-    return [
-        part for part in variant(exercise)._questions[exercise].spec.parts if f"  {exercise}.{part}:" not in listing
-    ]
+    return [part for part in variant(exercise).questions[exercise].spec.parts if f"  {exercise}.{part}:" not in listing]
 
 
 @pytest.mark.parametrize("assignment", ["tutorial", "lecture"])
@@ -38,7 +36,7 @@ def test_moodle_bands_and_mistakes(assignment):
     listing = run("export", assignment, "--to", "moodle-xml", "--variants", 2, "--out", "q.xml").stdout
     assert "Lost: carried errors" in listing
     questions = {question.name: question for question in parse_file("q.xml")["cloze"]}
-    assert len(questions) == 2 * len(variant(assignment)._questions)
+    assert len(questions) == 2 * len(variant(assignment).questions)
     named = 0
     for name, question in questions.items():
         exercise, number = name.split(" v")
@@ -87,7 +85,7 @@ def test_canvas_bands(assignment):
     assert sorted([*files, "imsmanifest.xml"]) == sorted(package.namelist())
     groups = minidom.parseString(package.read(files[0])).getElementsByTagName("section")[1:]
     assert sum(Fraction(texts(group, "points_per_item")[0]) for group in groups) == sum(
-        variant(assignment)._assignment._points.values()
+        variant(assignment).assignment.points.values()
     )
     numeric = 0
     for group in groups:

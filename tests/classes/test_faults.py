@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from support import GRADER, answers, edit, grades, hand_in, run, scores, total_of, zip_of
+from support import GRADER, answers, edit, grades, hand_in, run, run_apart, scores, total_of, zip_of
 
 from grader.batch.walk import walk
 
@@ -91,7 +91,7 @@ def test_a_full_disk(issued):
     hand_in(a=answers("007"))
     Path("big.txt").write_text(answers("s3") + f"# {'x' * 99}\n" * 5000)
     size = Path("class/class.sqlite").stat().st_size + 50_000
-    done = run(
+    done = run_apart(
         "grade",
         "--class",
         "class",
@@ -116,7 +116,7 @@ def test_a_read_only_folder(issued):
     Path("b.txt").write_text(answers("s3"))
     Path("class/class.sqlite").chmod(0o444)
     Path("class").chmod(0o555)
-    assert "read-only" in run("grade", "--class", "class", "b.txt", status=2, preexec_fn=obey_permissions).stderr
+    assert "read-only" in run_apart("grade", "--class", "class", "b.txt", status=2, preexec_fn=obey_permissions).stderr
     Path("class").chmod(0o755)
     assert scores()["007"] == "4"
 

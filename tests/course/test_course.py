@@ -7,10 +7,11 @@ from itertools import pairwise
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import marked, run, variant
+from support import marked, run_apart, variant
 
 import grader
-from grader.authoring.checks import CHECKS
+from grader.authoring.checks import CHECKS, Sample
+from grader.marking.mark import mark
 from grader.markup import to_text
 from grader.reading.submission import read_submission
 from grader.rendering.sheets import key_file
@@ -110,18 +111,17 @@ NUMBERS = range(1, 9)
 
 @pytest.mark.parametrize("exercise", ORIGINAL)
 def test_original_keys(exercise):
-    question, parts = variant(exercise)._questions[exercise], marked(exercise, **ORIGINAL[exercise])
+    question, parts = variant(exercise).questions[exercise], marked(exercise, **ORIGINAL[exercise])
     for name, value in ORIGINAL[exercise].items():
         assert parts[name].status == "correct", name
-        if question.form(name).kind == "number":
+        if question.spec.parts[name].kind == "number":
             assert (
-                grader.compare(value, grader.kinds.KINDS["number"].show(question.key(name).value), "exact").status
-                == "correct"
+                grader.compare(value, question.form(name).show(question.key(name).value), "exact").status == "correct"
             )
 
 
 def test_the_worked_solution_shows_the_models_variance():
-    text = to_text(variant("generation")._questions["generation"].part_text("mean_length", "solution"))
+    text = to_text(variant("generation").questions["generation"].part_text("mean_length", "solution"))
     assert "2281/304" in text
     assert "3/16" in text
 
@@ -130,26 +130,24 @@ def test_the_worked_solution_shows_the_models_variance():
 @given(number=st.integers(0, 10**9))
 @pytest.mark.parametrize("exercise", ORIGINAL)
 def test_any_variant_passes_every_check(exercise, number):
-    drawn = variant(exercise, number)
-    assert [fault for check in CHECKS for fault in check(drawn, drawn._questions[exercise])] == []
+    sample = Sample.of(variant(exercise, number))
+    assert [fault for check in CHECKS for fault in check(sample)] == []
 
 
 def test_a_variant_is_the_same_in_any_process():
-    keys = {run("key", "tutorial", "--variant", 5, env={"PYTHONHASHSEED": seed}).stdout for seed in "12"}
+    keys = {run_apart("key", "tutorial", "--variant", 5, env={"PYTHONHASHSEED": seed}).stdout for seed in "12"}
     assert keys == {key_file(variant("tutorial", 5))}
 
 
 @pytest.mark.parametrize("assignment", ["tutorial", "lecture"])
 def test_a_neighbours_key_earns_little(assignment):
     drawn = [variant(assignment, number) for number in range(25)]
-    shares = [
-        grader.mark(own, read_submission(key_file(other).encode()))._automatic_share for own, other in pairwise(drawn)
-    ]
+    shares = [mark(own, read_submission(key_file(other).encode())).automatic_share for own, other in pairwise(drawn)]
     assert sum(shares) / len(shares) <= Fraction(35, 100)
 
 
 def drawn(exercise, number):
-    question = variant(exercise, number)._questions[exercise]
+    question = variant(exercise, number).questions[exercise]
 
     def key(name):
         value = question.key(name).value

@@ -5,14 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import DATA, variant
 
-import grader
 from grader.errors import BadFile
+from grader.marking.mark import mark
 from grader.reading.submission import read_submission
 
 
 def result(text, name="answers.txt"):
     data = text if isinstance(text, bytes) else text.encode()
-    return grader.mark(variant("tutorial"), read_submission(data, name))
+    return mark(variant("tutorial"), read_submission(data, name))
 
 
 def statuses(text, name="answers.txt"):
@@ -84,7 +84,7 @@ def test_a_misspelt_name_is_reported_and_not_swallowed(typo, above):
     parts = {part.id: part for part in marked.parts}
     assert parts[above.partition(":")[0]].answer == above.partition(": ")[2]
     assert parts["spans.recall"].status == "unreadable"
-    assert "did you mean spans.recall?" in marked._notes[0].message
+    assert "did you mean spans.recall?" in marked.notes[0].message
 
 
 def test_prose_keeps_lines_that_look_like_names():
@@ -97,7 +97,7 @@ def test_prose_keeps_lines_that_look_like_names():
 @pytest.mark.parametrize("text", ["spans.f1: 0.6\nspans.f1: 0.7", '{"spans.f1": 0.6, "spans.f1": 0.7}'])
 def test_two_different_answers_are_reported(text):
     assert statuses(text) == {"spans.f1": "unreadable"}
-    assert "two different answers" in result(text)._notes[0].message
+    assert "two different answers" in result(text).notes[0].message
 
 
 @pytest.mark.parametrize("text", ["spans.f1 - 0.6", "spans.f1:\n - 0.6"])

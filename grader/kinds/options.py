@@ -1,0 +1,36 @@
+"""The `options` that several kinds take: the choices, labels or words on offer."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from grader.kinds.base import Form, Setting, V
+
+Listed = dict[str, str] | list[str]  # as a spec gives them: with descriptions, or without
+Options = Mapping[str, str | None]
+
+
+def options_of(listed: Mapping[str, str] | Iterable[str]) -> Options:
+    return listed if isinstance(listed, Mapping) else dict.fromkeys(listed)
+
+
+@dataclass(frozen=True)
+class WithOptions(Form[V]):
+    """Without any options, every word is taken."""
+
+    options: Options
+
+    def in_variant(self, setting: Setting) -> Self:
+        if self.options:
+            return self
+        return replace(self, options=options_of(setting.options or self.implied_options(setting.value)))
+
+    def implied_options(self, value: Any) -> Iterable[str]:
+        """Those that the solver's value implies, where neither spec nor solver lists any."""
+        return ()
+
+    def offers(self) -> Mapping[str, str]:
+        return {name: text for name, text in self.options.items() if text is not None}
+
+    def note(self) -> dict[str, Any]:
+        return {"names": list(self.options)}

@@ -1,0 +1,50 @@
+"""How each answer of a file is read. No key is involved."""
+
+import json
+from typing import Any, NamedTuple
+
+import msgspec
+
+from grader.errors import GraderError, Unreadable
+from grader.kinds import KINDS
+from grader.kinds.base import Form
+from grader.reading.submission import Answer, Note, Submission
+
+
+class Asked(NamedTuple):
+    form: Form[Any]
+    by_person: bool
+
+
+class Reading(NamedTuple):
+    id: str
+    answer: Answer
+    read_as: str = ""
+    fault: str = ""
+
+
+def asked_in_comments(submission: Submission) -> dict[str, Asked]:
+    """The forms that a blank answer file carries. Anyone can edit them, so grading never relies on them."""
+    asked = {}
+    for part, (kind, note) in submission.form_notes.items():
+        try:
+            asked[part] = Asked(KINDS[kind].from_note(json.loads(note)), KINDS[kind].by_person)
+        except (KeyError, ValueError, RecursionError, GraderError, msgspec.ValidationError):
+            continue
+    return asked
+
+
+def readings(submission: Submission, asked: dict[str, Asked]) -> tuple[list[Reading], list[Note]]:
+    answers, notes = submission.answers(asked, {part for part, item in asked.items() if item.by_person})
+    doubts = {answer.doubt for answer in answers.values()}
+    found = [_reading(part, answers.get(part, Answer("")), item.form) for part, item in asked.items()]
+    return found, [note for note in notes if note.message not in doubts]
+
+
+def _reading(part: str, answer: Answer, form: Form[Any]) -> Reading:
+    if answer.doubt or not answer.text:
+        return Reading(part, answer, fault=answer.doubt)
+    try:
+        return Reading(part, answer, form.summary(form.read(answer.text)))
+    except Unreadable as error:
+        return Reading(part, answer, fault=str(error))

@@ -1,0 +1,164 @@
+"""What must hold of every kind. A new kind needs only an example here."""
+
+import json
+from fractions import Fraction
+from random import Random
+
+import msgspec
+import pytest
+import sympy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import edit, run
+
+from grader.errors import Unreadable
+from grader.kinds import KINDS
+from grader.kinds.base import RIGHT, Form, Setting, Spec, wrong
+from grader.markup import to_html
+
+X = sympy.Symbol("x")
+NUMBERS = st.fractions(-1000, 1000, max_denominator=500)
+WORDS = st.sampled_from(["red", "green", "blue", "cyan"])
+SENTENCES = st.lists(WORDS, min_size=1, max_size=5)
+SPANS = st.tuples(st.integers(0, 9), st.integers(9, 20))
+STEPS = {"a": {"text": "A"}, "b": {"text": "B", "needs": ["a"]}, "c": {"text": "C", "refute": "No."}}
+# A kind, its keys, and what a solver may give.
+EXAMPLES = [
+    ("number", {}, NUMBERS),
+    ("number", {"tolerance": "exact", "unit": "bits", "log_base": 2}, NUMBERS),
+    (
+        "formula",
+        {"variables": ["x"]},
+        st.builds(lambda a, b: a * X + sympy.Rational(b) / X, st.integers(1, 9), NUMBERS),
+    ),
+    ("choice", {"options": ["red", "green", "blue", "cyan"]}, WORDS),
+    ("choice", {}, st.booleans()),
+    ("set", {}, st.sets(WORDS)),
+    ("set", {"members": "numbers"}, st.sets(NUMBERS, max_size=4)),
+    ("set", {"members": "spans"}, st.sets(SPANS, max_size=4)),
+    ("table", {}, st.dictionaries(WORDS, NUMBERS, min_size=1)),
+    ("sentence", {"optional": ["<s>", "</s>"]}, SENTENCES),
+    ("sentences", {"count": 2}, st.lists(SENTENCES, min_size=2, max_size=2)),
+    ("proof", {"steps": STEPS}, st.none()),
+    ("prose", {}, SENTENCES.map(" ".join)),
+]
+every_kind = pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: f"{example[0]} {list(example[1])}")
+PIECES = [
+    *"0123456789.,+-*/^()[]{}<>=|!%xe \n_$;:√½²λA",
+    "\\frac",
+    "ln",
+    "log",
+    "sqrt",
+    "\\left",
+    "1e99",
+    " or ",
+    "red",
+]
+TEXTS = st.text(max_size=40) | st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
+
+
+def posed(example, data):
+    """The form of one variant, and its key."""
+    kind, keys, values = example
+    spec, value = msgspec.convert(keys, KINDS[kind]), data.draw(values)
+    spec.check()
+    form = spec.form().in_variant(Setting(value, (), tuple(reversed(spec.shuffled())), lambda text, place: text))
+    return form, form.key_from(form.own_key() or value)
+
+
+def credit(form, text, key):
+    try:
+        return form.judge(form.read(text), key).credit
+    except Unreadable as refusal:
+        assert str(refusal).endswith((".", "?"))
+        return None
+
+
+def test_every_kind_has_an_example():
+    assert {kind for kind, _, _ in EXAMPLES} == KINDS.keys()
+
+
+@every_kind
+@settings(max_examples=25)
+@given(st.data())
+def test_the_key_earns_full_marks_however_it_is_shown(example, data):
+    form, key = posed(example, data)
+    full = None if KINDS[example[0]].by_person else 1
+    assert credit(form, form.show(key), key) == full
+    assert credit(form, form.spelt(key, Random(0)), key) == full
+    assert form.fingerprint(form.read(form.show(key))) == form.fingerprint(key)
+    assert to_html(form.typeset(key))
+
+
+@every_kind
+@settings(max_examples=25)
+@given(st.data())
+def test_a_value_survives_the_solver_and_the_answer_files_note(example, data):
+    form, key = posed(example, data)
+    assert form.fingerprint(form.key_from(form.release(key))) == form.fingerprint(key)
+    note = json.loads(json.dumps({name: value for name, value in form.note().items() if value}))
+    assert KINDS[example[0]].from_note(note).read(form.show(key)) == form.read(form.show(key))
+
+
+@every_kind
+@settings(max_examples=80)
+@given(st.data(), TEXTS, st.integers(0, 99))
+def test_any_text_earns_a_share_or_is_refused_with_a_cause(example, data, text, seed):
+    form, key = posed(example, data)
+    for typed in (text, form.slip(key, Random(seed))):
+        share = credit(form, typed, key)
+        assert share is None or (isinstance(share, Fraction) and 0 <= share <= 1)
+        assert share is None or form.accepts(form.read(typed), key) == (share == 1)
+
+
+@every_kind
+@settings(max_examples=2)
+@given(st.data())
+def test_too_long_an_answer_is_refused(example, data):
+    form, _ = posed(example, data)
+    with pytest.raises(Unreadable, match="limit"):
+        form.read("1" * 20_001)
+
+
+class ColourSpec(Spec, frozen=True):
+    digits: int = 6
+
+    def form(self):
+        return Colour()
+
+
+class Colour(Form):
+    noun = "a colour"
+
+    def describe(self):
+        return "A colour, in hexadecimal."
+
+    def adopt(self, value):
+        return int(value)
+
+    def parse(self, text):
+        return int(text.removeprefix("0x"), 16)
+
+    def show(self, value):
+        return hex(value)
+
+    def judge(self, answer, key):
+        return RIGHT if answer == key else wrong("Another shade.")
+
+
+def test_a_new_kind_is_one_module_and_one_entry(course, monkeypatch, tmp_path):
+    monkeypatch.setitem(KINDS, "colour", ColourSpec)
+    monkeypatch.setattr("threading.active_count", lambda: 1)  # forked workers inherit the entry
+    edit(course / "exercises/sums.toml", 'tolerance = "exact"', 'kind = "colour"\ndigits = 4')
+    run("sheet", "hw", "--out", "s", "--pdf", "--course", course)
+    assert "in hexadecimal" in (tmp_path / "s/sheet.html").read_text("utf-8")
+    (tmp_path / "key.txt").write_text(run("key", "hw", "--course", course).stdout)
+    assert "4 of 4 points" in run("grade", "key.txt", "--course", course).stdout
+    assert "0x" in run("check", "key.txt", "--course", course).stdout
+    assert "cannot read a colour" in run("export", "hw", "--to", "qti", "--variants", 1, "--course", course).stdout
+
+
+def test_a_key_that_its_kind_ignores_loads_and_is_warned_of(course):
+    edit(course / "exercises/sums.toml", 'tolerance = "exact"', 'tolerance = "exact"\nmembers = "spans"')
+    said = run("verify", "sums", "--course", course, "--variants", 1).stdout
+    assert "warning: parts.total: a number part ignores `members`" in said
