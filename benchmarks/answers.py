@@ -11,7 +11,7 @@ import grader
 
 Pair = tuple[str, str]  # an answer and a key
 Judge = Callable[[str, str], bool]
-BARS = {"plain numbers": 50, "arithmetic": 20, "formulas": 50}
+BARS = {"plain numbers": 50, "arithmetic": 20, "formulas": 20}
 
 
 def ours(answer: str, key: str) -> bool:

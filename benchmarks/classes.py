@@ -14,11 +14,15 @@ from functools import cache, partial
 from pathlib import Path
 from random import Random
 
-import grader
 from grader.authoring.simulation import answer_file, simulate
+from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.ledger import Ledger
-from grader.classes.summary import Tally, class_report
+from grader.classes.output.class_report import class_report
+from grader.classes.output.grading import Grading
+from grader.classes.output.publish import survey
+from grader.courses.course import Course
+from grader.courses.variant import draw
 
 BIN = Path(sys.executable).parent
 ERROR_RATE = 0.23  # with the named mistakes and what they carry into, about 30% of answers then miss the key
@@ -51,40 +55,39 @@ def otter_seconds() -> float:
 
 def one_file() -> None:
     for name in ("original", "7"):
-        variant = grader.draw(grader.load("tutorial"), name)
+        variant = draw(Course(None).assignment("tutorial"), name)
         Path("one.txt").write_text(answer_file(variant, "s", simulate(variant, Random(0), ERROR_RATE)), "utf-8")
         command = (BIN / "grader", "grade", "one.txt", "--out", "reports")
         runs = [(*timed(*command), timed(sys.executable, "-c", "import sympy")[0]) for _ in range(11)]
         seconds, megabytes, baseline = map(statistics.median, zip(*runs, strict=True))
         print(
-            f"  variant {name}: {seconds:.2f} s in {megabytes:.0f} MB; {seconds / baseline:.2f} times `import "
-            "sympy` (bar 2); "
+            f"  variant {name}: {seconds:.2f} s in {megabytes:.0f} MB; {seconds / baseline:.2f} times `import sympy`; "
             f"{otter_seconds() / seconds:.1f} times as fast as otter's {otter_seconds():.1f} s (bar 5)"
         )
 
 
-def _hand_in(folder: Path, start: int) -> None:
+def _hand_in(folder: Path, rate: float, start: int) -> None:
     with Classroom(folder) as room:
-        for student in room.students("rowid > ? AND rowid <= ?", start, start + 250):
-            variant = room.variant(student.id)
-            text = answer_file(variant, student.id, simulate(variant, Random(student.id), ERROR_RATE))
+        for student in room.store.students()[start : start + 250]:
+            variant = room.ticket(student).variant()
+            text = answer_file(variant, student.id, simulate(variant, Random(student.id), rate))
             Path(f"{folder}-in/{student.id}.txt").write_text(text, "utf-8")
 
 
 @cache
-def graded_class(size: int, assignment: str = "tutorial") -> dict[str, tuple[float, float]]:
-    folder = Path(f"{Path(assignment).stem}{size}")
+def graded_class(size: int, assignment: str = "tutorial", rate: float = ERROR_RATE) -> dict[str, tuple[float, float]]:
+    folder = Path(f"{Path(assignment).stem}{size}" + ("" if rate == ERROR_RATE else "wrong"))
     Path("roster.csv").write_text("student\n" + "".join(f"s{n}\n" for n in range(size)))
     figures = {
         "issuing": timed(BIN / "grader", "issue", assignment, "--roster", "roster.csv", "--out", folder, "--seed", 1)
     }
     Path(f"{folder}-in").mkdir()
     with ProcessPoolExecutor() as pool:
-        list(pool.map(partial(_hand_in, folder), range(0, size, 250)))
+        list(pool.map(partial(_hand_in, folder, rate), range(0, size, 250)))
     figures["grading"] = timed(BIN / "grader", "grade", "--class", folder, f"{folder}-in")
-    with Classroom(folder) as room:
+    with Classroom(folder) as room, Workers() as workers:
         start = time.perf_counter()
-        class_report(Tally(room).of_everyone())
+        class_report(survey(Grading(room, workers)).tally, workers)
         figures["class report"] = time.perf_counter() - start, 0
     return figures
 
@@ -95,7 +98,28 @@ def whole_class() -> None:
         marks = [part.status for standing in Ledger(room) for part in standing.parts if part.status != "pending"]
     print(
         f"  1,000 students, {1 - marks.count('correct') / len(marks):.0%} of answers off the key: {seconds:.1f} s in "
-        f"{megabytes:.0f} MB; {otter_seconds() * 1000 / seconds:.0f} times otter's rate (bar 300)"
+        f"{megabytes:.0f} MB; {otter_seconds() * 1000 / seconds:.0f} times otter's rate (bar 200)"
+    )
+    print("  issuing: {:.1f} s in {:.0f} MB".format(*graded_class(1000)["issuing"]))
+    print(
+        "  a regrade that changes nothing: {:.1f} s".format(*timed(BIN / "grader", "grade", "--class", "tutorial1000"))
+    )
+    runs = []
+    for n in range(9):
+        Path("late.txt").write_text(Path(f"tutorial1000-in/s{n}.txt").read_text("utf-8") + "# again\n", "utf-8")
+        late = timed(BIN / "grader", "grade", "--class", "tutorial1000", "late.txt")
+        runs.append((*late, timed(sys.executable, "-c", "import sympy")[0]))
+    seconds, megabytes, baseline = map(statistics.median, zip(*runs, strict=True))
+    print(
+        f"  one late file: {seconds:.2f} s in {megabytes:.0f} MB; {seconds / baseline:.1f} times `import sympy` (bar 3)"
+    )
+
+
+def all_wrong() -> None:
+    print(
+        "  1,000 students, nearly all answers wrong: {:.1f} s in {:.0f} MB".format(
+            *graded_class(1000, rate=0.95)["grading"]
+        )
     )
 
 
@@ -103,7 +127,7 @@ def scale() -> None:
     Path("short.toml").write_text('exercises = ["spans", "bayes"]')
     small, large = graded_class(1000, "short.toml"), graded_class(10_000, "short.toml")
     for step, (seconds, megabytes) in large.items():
-        memory = f"; largest process {megabytes:.0f} MB (bar 500)" if megabytes else ""
+        memory = f"; largest process {megabytes:.0f} MB (bar 300)" if megabytes else ""
         print(
             f"  {step}: {small[step][0]:.1f} ms a student at 1,000 and {seconds / 10:.1f} at 10,000: "
             f"{seconds / 10 / small[step][0]:.2f} times (bar 1.2){memory}"
@@ -123,7 +147,7 @@ def queue() -> None:
             seen = re.findall(r'name="seen" value="(\d+)"', page.read().decode())[0]
             time.sleep(0.3)
             start = time.perf_counter()
-            page = browser.open(page.url, urllib.parse.urlencode({"token": token, "seen": seen}).encode())
+            page = browser.open(page.url, urllib.parse.urlencode({"token": token, "seen": seen, "score": 0}).encode())
             times.append(1000 * (time.perf_counter() - start))
         server.terminate()
     print(

@@ -5,23 +5,26 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from random import Random
 
-import grader
 from grader.authoring.simulation import simulate
-from grader.classes.copying import find_copying, unexplained
-from grader.classes.issue import keys_of
+from grader.classes.keys import keys_of
+from grader.classes.output.copying import find_copying, unexplained
+from grader.courses.course import Course
 from grader.courses.question import Question
-from grader.courses.variant import Variant, from_data
+from grader.courses.variant import Variant, draw, from_data
+from grader.errors import GraderError
+from grader.marking.mark import mark
+from grader.part_id import PartId
 from grader.reading.submission import from_answers, read_submission
 from grader.rendering.sheets import key_file
 
 POOL, SIZE, CLASSES, COPIERS = 1500, 300, 200, 10
 Fingerprints = dict[str, str]
-load = cache(grader.load)
+load = cache(Course(None).assignment)
 
 
 def _neighbour(job: tuple[str, int]) -> float:
-    own, other = (grader.draw(load(job[0]), number) for number in (2 * job[1], 2 * job[1] + 1))
-    return float(grader.mark(own, read_submission(key_file(other).encode())).automatic_share)
+    own, other = (draw(load(job[0]), number) for number in (2 * job[1], 2 * job[1] + 1))
+    return float(mark(own, read_submission(key_file(other).encode())).automatic_share)
 
 
 def variety() -> None:
@@ -46,7 +49,7 @@ def _misread(variant: Variant, rng: Random) -> Variant:
             for part in question.solved.entries:
                 question.key(part)
             simulate(Variant("", load(name), {name: question}), rng, 0)
-        except grader.GraderError:
+        except GraderError:
             continue
         data[name] = changed if rng.random() < 0.5 else data[name]
     return from_data(variant.assignment, variant.name, data)
@@ -55,12 +58,12 @@ def _misread(variant: Variant, rng: Random) -> Variant:
 def _student(number: int) -> tuple[Fingerprints, Fingerprints, Fingerprints, Fingerprints]:
     """Their keys; their wrong answers, if honest and if they copy two exercises; and the keys of their source."""
     rng = Random(number)
-    own, source = (grader.draw(load("tutorial"), n) for n in (number, POOL + number))
+    own, source = (draw(load("tutorial"), n) for n in (number, POOL + number))
     honest = simulate(_misread(own, rng) if rng.random() < 0.2 else own, rng, rng.uniform(0.05, 0.5))
     taken = rng.sample(sorted(own.questions), 2)
-    copied = {part: text for part, text in simulate(source, rng, 0).items() if part.partition(".")[0] in taken}
-    wrong = [unexplained(grader.mark(own, from_answers(answers)).parts) for answers in (honest, honest | copied)]
-    keys = [{part: key[2] for part, key in keys_of(variant).items()} for variant in (own, source)]
+    copied = {part: text for part, text in simulate(source, rng, 0).items() if PartId(part).exercise in taken}
+    wrong = [unexplained(mark(own, from_answers(answers)).parts) for answers in (honest, honest | copied)]
+    keys = [{part: key.fingerprint for part, key in keys_of(variant).items()} for variant in (own, source)]
     return keys[0], wrong[0], wrong[1], keys[1]
 
 

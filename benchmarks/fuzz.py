@@ -11,12 +11,15 @@ import atheris
 
 with atheris.instrument_imports(include=["grader"]):
     import grader
+    from grader.courses.course import Course
+    from grader.courses.variant import draw
     from grader.errors import BadFile
+    from grader.marking.mark import mark
     from grader.reading.submission import from_answers, read_submission
 
     # The package imports on first use, and only what is imported here is instrumented.
-    VARIANT = grader.draw(grader.load("tutorial"))
-    grader.mark(VARIANT, from_answers({"spans.f1": grader.compare("1", "1").read_as}))
+    VARIANT = draw(Course(None).assignment("tutorial"))
+    mark(VARIANT, from_answers({"spans.f1": grader.compare("1", "1").read_as}))
 
 PARTS = ["spans.precision", "spans.lopsided", "generation.next_word", "generation.sentences", "smoothing.interp_seen"]
 PARTS += ["smoothing.weights", "bayes.winner", "mle.proof"]
@@ -36,7 +39,7 @@ def one_input(data: bytes) -> None:
             submission = from_answers({part: text} | {k: v for k, v in LATER.items() if k[:3] == part[:3]})
         else:
             submission = read_submission(data[1:], FILES[choice - 13])
-        result = grader.mark(VARIANT, submission)
+        result = mark(VARIANT, submission)
     except BadFile:
         return
     assert all(part.status != "error" for part in result.parts), result.notes

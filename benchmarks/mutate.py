@@ -16,10 +16,9 @@ import pytest
 import sympy  # noqa: F401  # imported once, for every fork
 
 ROOT = Path(__file__).resolve().parent.parent
-TESTS = {
-    "grader/kinds/tolerance.py": ["tests/test_tolerance.py"],
-    "grader/marking/tutor.py": ["tests/test_marking.py", "-k", "not crash and not dependencies"],
-}
+MARKING = ["tests/marking", "-k", "not crash and not dependencies"]
+TESTS = {"grader/kinds/tolerance.py": ["tests/kinds/test_tolerance.py"]}
+TESTS |= {f"grader/marking/{name}.py": MARKING for name in ("tutor", "carrying", "mistakes", "trail")}
 PAIRS = [(ast.Lt, ast.LtE), (ast.Gt, ast.GtE), (ast.Eq, ast.NotEq), (ast.Is, ast.IsNot), (ast.In, ast.NotIn)]
 PAIRS += [(ast.And, ast.Or), (ast.Add, ast.Sub), (ast.Mult, ast.Div)]
 SWAPS = {a: b for pair in PAIRS for a, b in (pair, pair[::-1])}

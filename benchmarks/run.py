@@ -1,6 +1,6 @@
 """The grader beside its peers, in one run: python benchmarks/run.py [SECTION...]
 
-Sections: compare, accuracy, file, class, scale, variety, copying, queue. The default is the first four.
+Sections: compare, accuracy, file, class, wrong, scale, variety, copying, queue. The default is the first four.
 It needs the `bench` extra.
 """
 
@@ -19,6 +19,7 @@ SECTIONS = {
     "accuracy": answers.accuracy,
     "file": classes.one_file,
     "class": classes.whole_class,
+    "wrong": classes.all_wrong,
     "scale": classes.scale,
     "variety": copying.variety,
     "copying": copying.detection,

@@ -9,13 +9,15 @@ import chardet
 
 from grader.errors import BadFile
 
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# Tables hold people's names. An answer file does not get these, since a short one's ¾ would be taken for a ž.
+TABLE_ENCODINGS = (*_ENCODINGS, "cp1250", "iso8859-2")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, encodings: tuple[str, ...] = _ENCODINGS) -> str:
     """The text in `data`, with newlines as `\\n`."""
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    encoding = chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1)["encoding"]
     return re.sub("\r\n?|[\x85\u2028\u2029]", "\n", data.decode(encoding or "utf-8", "replace"))
 
 

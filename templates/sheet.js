@@ -17,6 +17,7 @@ function keepDraft() {
 
 function answerFile() {
   const lines = [`assignment: ${assignment}`, `variant: ${variant}`, `student: ${student || sheet.elements.student.value.trim()}`];
+  if (sheet.dataset.note) lines.push(sheet.dataset.note);
   for (const field of parts) {
     // Indented, a further line stays part of its answer whatever it starts with.
     const answer = field.value.trim().replaceAll("\n", "\n  ");

@@ -3,6 +3,7 @@ import io
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 import urllib.request
@@ -28,6 +29,13 @@ GRADER = [sys.executable, "-m", "grader"]
 ROSTER = (
     "student,name,email\n007,Zoë Example,zoe@example.org\ns_2,Bo Sample,bo@example.org\ns3,Cy Specimen,cy@example.org\n"
 )
+TERMS = 'due = 2027-01-15T17:00:00\ntimezone = "Europe/Berlin"\nlate_penalty = "25%"\n'
+CANVAS_ROSTER = """Student,ID,SIS User ID,SIS Login ID,Section,Homework 1 (5520)
+    Points Possible,,,,,20.00
+"Example, Zoë",4071,007,zoe,A,
+"Sample, Bo",4072,s_2,bo,A,
+"Specimen, Cy",4073,s3,cy,A,
+"""
 
 
 def run(*arguments, status=0, env=None):
@@ -38,7 +46,7 @@ def run(*arguments, status=0, env=None):
             execute(list(map(str, arguments)))
         except SystemExit as stop:
             code = stop.code
-    assert code == status, out.getvalue() + err.getvalue()
+    assert status in (code, None), out.getvalue() + err.getvalue()
     return subprocess.CompletedProcess(arguments, code, out.getvalue(), err.getvalue())
 
 
@@ -90,6 +98,10 @@ def hand_in(*options, status=0, **files):
     return run("grade", "--class", "class", *(f"{name}.txt" for name in files), *options, status=status)
 
 
+def grade(*arguments, status=0):
+    return run("grade", "--class", "class", *arguments, status=status)
+
+
 def rows(path):
     return list(csv.DictReader(io.StringIO(Path(path).read_bytes().decode("utf-8-sig"))))
 
@@ -100,6 +112,24 @@ def grades():
 
 def scores():
     return {student: row["score"] for student, row in grades().items()}
+
+
+def standing(student):
+    return grades()[student]["status"], grades()[student]["score"]
+
+
+def settle(student):
+    """Run the first command that the student's notes suggest."""
+    command = re.search(r"grader (grade --class class --student \S+ (?:'[^']*'|\S+))", grades()[student]["notes"])
+    return run(*shlex.split(command[1]))
+
+
+def worksheet(*lines, name="worksheet.csv", columns='Identifier,"Full name","Email address",Status'):
+    """A Moodle grading worksheet. Each line is the cells of `columns`, and then the time of handing in."""
+    rest = 'Grade,"Maximum grade","Last modified (submission)","Last modified (grade)","Feedback comments"'
+    body = [f'{cells},,100.00,"{time}",-,- see me' for cells, time in lines]
+    Path(name).write_text("\n".join([f"{columns},{rest}", *body]), "utf-8-sig")
+    return name
 
 
 def zip_of(files, name="download.zip"):

@@ -29,6 +29,15 @@ def test_only_kinds_asks_for_a_kind_by_name():
     assert found == []
 
 
+def test_sql_stays_in_the_store():
+    sql = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA|WHERE|ORDER BY)\b|[\w)] [=<>] \?")
+
+    def has_sql(tree):
+        return any(isinstance(node, ast.Constant) and sql.search(str(node.value)) for node in ast.walk(tree))
+
+    assert {path.parent.name for path, tree in sources() if has_sql(tree)} == {"store"}
+
+
 def test_no_object_reaches_into_anothers_private_attributes():
     """But for the two modules that put a public face on a record."""
     found = [

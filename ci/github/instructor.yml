@@ -7,7 +7,7 @@ jobs:
   grade:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: your-org/grader@main # where you keep the grader
         with:
           command: verify
@@ -17,7 +17,7 @@ jobs:
           course: .
           class: class
           path: submissions
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: always()
         with:
           name: class

@@ -7,7 +7,7 @@ jobs:
   grade:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: your-org/grader@main # where you keep the grader
         with:
           path: answers.txt
@@ -16,7 +16,7 @@ jobs:
           feedback: hints
           fail-under: "80"
           out: ${{ runner.temp }}/feedback
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: always()
         with:
           name: feedback

@@ -1,7 +1,6 @@
 """Grading answer files that belong to no class: each names its assignment and public variant."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
@@ -28,8 +27,7 @@ class Graded(NamedTuple):
     pages: dict[str, str] | None = None  # by format
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     """What the caller chose. An answer file can choose none of it."""
 
     assignment: str | None = None

@@ -49,7 +49,7 @@ def _assemble(setup: Setup) -> Assignment:
     whole = Course(setup.course).assemble(setup.name, spec, f"the class's assignment “{setup.name}”")
     if not (assignment := whole.with_only(setup.parts)).points:
         raise GraderError(f"The assignment “{setup.name}” now has none of the parts that were issued. Restore them.")
-    return assignment
+    return replace(assignment, dropped=frozenset(setup.parts).difference(assignment.points))
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
+from itertools import islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
@@ -30,6 +31,11 @@ def _seconds() -> float:
         if 0 < (seconds := float(os.environ.get("GRADER_TIMEOUT", DEFAULT_SECONDS))) < 1e6:
             return seconds
     raise GraderError("GRADER_TIMEOUT must be a number of seconds.")
+
+
+def batches(results: Iterator[R], size: int = 100) -> Iterator[list[R]]:
+    while batch := list(islice(results, size)):
+        yield batch
 
 
 def _serve(jobs: Connection) -> None:

@@ -1,18 +1,20 @@
 """The whole course of a class, on made-up students."""
 
 import shutil
+from functools import partial
 from pathlib import Path
 from random import Random
 
 from grader.authoring.simulation import answer_file, simulate
+from grader.batch.tickets import on_variant
 from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
-from grader.classes.collect import Collector
-from grader.classes.grading import Grading
-from grader.classes.issue import issue
-from grader.classes.publish import CLASS_REPORT, publish
+from grader.classes.intake.collect import collect
+from grader.classes.intake.issue import Choices, issue
+from grader.classes.output.publish import CLASS_REPORT, refresh
 from grader.courses.course import Course
 from grader.courses.spec import AssignmentSpec
+from grader.courses.variant import Variant
 from grader.errors import GraderError
 from grader.files import write
 from grader.rendering.environment import page
@@ -35,26 +37,24 @@ def run_demo(folder: Path, course: Path | None, workers: Workers) -> str:
     write(folder / _MARKER, _ABOUT)
     rows = (f"s{n:02},Made-up Student {n},s{n:02}@example.org\n" for n in range(1, SIZE + 1))
     write(folder / "roster.csv", "student,name,email\n" + "".join(rows))
-    issue(name, folder / "roster.csv", folder / "class", course, workers, seed="demo")
+    issue(name, folder / "roster.csv", folder / "class", course, workers, Choices(seed="demo"))
     with Classroom(folder / "class", course) as room:
-        _hand_in(room, folder / "submissions")
-        Collector(room).collect([folder / "submissions"])
-        grading = Grading(room, workers)
-        grading.mark()
-        grading.settle()
-        publish(room, workers)
+        _hand_in(room, workers, folder / "submissions")
+        collect(room, [folder / "submissions"])
+        refresh(room, workers)
     return page(course, "demo.txt", folder=folder, assignment=name, size=SIZE, class_report=CLASS_REPORT)
 
 
-def _hand_in(room: Classroom, folder: Path) -> None:
+def _hand_in(room: Classroom, workers: Workers, folder: Path) -> None:
     """Most are honest, one copies, one hands in a PDF and one nothing."""
-    rng = Random(4)
-    *honest, copier, scanner, _ = room.students()
-    sheets = {
-        student.id: simulate(room.ticket(student).variant(), rng, 0.3 - at / 35) for at, student in enumerate(honest)
-    }
+    *honest, copier, scanner, _ = room.store.students()
+    sheets = {s.id: on_variant(workers, room.ticket(s), partial(_answers, at)) for at, s in enumerate(honest)}
     sheets[copier.id] = sheets[honest[-1].id]
-    sheets[honest[1].id][next(iter(room.assignment.points))] = "about a half"
-    for student, answers in sheets.items():
-        write(folder / f"{student}.txt", answer_file(room.ticket(room.find(student)).variant(), student, answers))
+    sheets[honest[1].id][next(iter(room.assignment.points))] = "a half, or a bit less"
+    for student in (*honest, copier):
+        write(folder / f"{student.id}.txt", answer_file(room.ticket(student).variant(), student.id, sheets[student.id]))
     write(folder / f"{scanner.id}.pdf", b"%PDF-1.4\n%%EOF\n")
+
+
+def _answers(place: int, variant: Variant) -> dict[str, str]:
+    return simulate(variant, Random(place), 0.3 - place / 35)

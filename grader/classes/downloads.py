@@ -7,14 +7,16 @@ from html.parser import HTMLParser
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from grader.classes.classroom import Directory, Student
+from grader.classes.directory import Directory
 from grader.files import decode
 from grader.reading.submission import MAX_FILE_SIZE, Submission, read_submission
 
-_CANVAS = re.compile(r"([^\sA-Z]*?)_(LATE_)?(\d+)_(?:(\d+)_.+|(?:text|link)\.html)")
-_CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_[^_]+_(?:(\d+)_.+|text\.html)")
-_MOODLE = re.compile(r"([^_]*)_(\d+)_assignsubmission_(?:file|onlinetext).*")
+# Looking ahead finds every way to split a name in which a group's name holds digits.
+_CANVAS_IDS = re.compile(r"_(?=(LATE_)?([1-9]\d{0,19})_(?:([1-9]\d{0,19})_.|(?:text|link)\.html$))")
+_CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_[^_]+_(?:(\d{1,20})_.+|text\.html)")
+_MOODLE = re.compile(r"([^_]*)_(\d*)_?assignsubmission_(?:file|onlinetext).*")
 _BLACKBOARD = re.compile(r"(.+)_attempt_(\d{4}(?:-\d\d){5})(_.+|\.txt)")
+_DATE = re.compile(r"20[2-4]\d([01]\d[0-3]\d(\d{4}|\d{6})?)?")
 
 
 class Origin(NamedTuple):
@@ -23,46 +25,53 @@ class Origin(NamedTuple):
     id: str = ""
     handed_in: str = ""
     late: bool = False
-    prefix: str = ""  # what a feedback file must be called to reach the student
-    is_receipt: bool = False
+    attachment: int = 0  # Canvas numbers uploads in their order
+    upload: str = ""  # the name in the download, which a feedback file must have too
 
 
-def origin(path: str) -> Origin | None:
+def origin(path: str, directory: Directory) -> Origin | None:
     parts = PurePosixPath(path).parts
     for part in reversed(parts):
         if match := _MOODLE.fullmatch(part):
-            return Origin("moodle", match[1], match[2], prefix=f"{match[1]}_{match[2]}_assignsubmission_file_")
+            return Origin("moodle", match[1], match[2])
     # The file's own name or, if a student handed in a zip, that zip's.
-    for part in [parts[-1], *(part for part in parts[1:-1] if part.lower().endswith(".zip"))]:
+    for part in [parts[-1], *(part for part in reversed(parts[:-1]) if part.lower().endswith(".zip"))]:
         if match := _BLACKBOARD.fullmatch(part):
             with suppress(ValueError):
                 time = datetime.strptime(match[2], "%Y-%m-%d-%H-%M-%S").isoformat()
-                return Origin("blackboard", id=match[1], handed_in=time, is_receipt=match[3] == ".txt")
+                return Origin("blackboard", id=match[1], handed_in=time)
         if match := _CANVAS_ANONYMOUS.fullmatch(part):
-            return Origin("canvas", late=bool(match[1]), prefix=part[: match.end(2)] if match[2] else "")
-        if match := _CANVAS.fullmatch(part):
-            return Origin(
-                "canvas", match[1], match[3], late=bool(match[2]), prefix=part[: match.end(4)] if match[4] else ""
-            )
+            return Origin("canvas", late=bool(match[1]), attachment=int(match[2] or 0), upload=part)
+        if found := _canvas(part, directory):
+            return found
     return None
 
 
-def candidates(source: Origin, directory: Directory) -> list[Student] | None:
-    """The students whom the download may mean, or None if it gives nothing that the roster can be searched for."""
-    if source.system == "blackboard":
-        # The title and the user name may both hold underscores, so try the longest user name first.
-        pieces = source.id.split("_")
-        names = ("_".join(pieces[at:]) for at in range(1, len(pieces)))
-        return [student for name in names if (student := directory.one(name, "id", "login", "sis", "mailbox"))][:1]
-    if not source.id:
-        return None
-    if found := directory.all(source.system, source.id):
-        return found
-    named = [student for student in directory.all("name", source.name) if source.system not in student.aliases]
-    if source.system == "canvas" and not named and source.system not in directory.systems:
-        named = directory.all("id", source.id) or directory.all("id", source.name)
-    is_blind = source.name == "Participant" and source.system not in directory.systems
-    return None if not named and (is_blind or not {"name", source.system} & directory.systems) else named
+def _canvas(file: str, directory: Directory) -> Origin | None:
+    """People put numbers in names too, so it takes a student's name, or numbers that only Canvas would put there."""
+    splits = []
+    for match in _CANVAS_IDS.finditer(file):
+        name, (late, user, attachment) = file[: match.start()], match.groups("")
+        if not re.search(r"[\sA-Z]", name):
+            splits.append(Origin("canvas", name, user, late=bool(late), attachment=int(attachment or 0), upload=file))
+    for split in splits:
+        is_known = bool(directory.all("canvas", split.id))
+        is_dated = not is_known and any(map(_DATE.fullmatch, (split.id, str(split.attachment))))
+        if split.late or not split.attachment or (directory.all("name", split.name) and not is_dated):
+            return split
+
+    def weight(split: Origin) -> tuple[bool, int]:
+        return bool(directory.all("canvas", split.id)) and split.attachment >= 10_000, split.attachment
+
+    undated = (s for s in splits if not _DATE.fullmatch(str(s.attachment)))
+    undated = (s for s in undated if directory.all("canvas", s.id) or not _DATE.fullmatch(s.id))
+    return max((split for split in undated if split.attachment >= 1000), key=weight, default=None)
+
+
+def is_receipt(path: str) -> bool:
+    """Blackboard's record of an attempt, which holds whatever the student typed."""
+    match = _BLACKBOARD.fullmatch(PurePosixPath(path).name)
+    return bool(match and match[3] == ".txt")
 
 
 class _Text(HTMLParser):
@@ -73,7 +82,8 @@ class _Text(HTMLParser):
     def handle_starttag(self, tag: str, attrs: object) -> None:
         if tag == "body":
             self.pieces.clear()
-        self.pieces += ["\n"] * (tag in ("br", "p", "div", "li", "tr", "pre", "h1", "h2", "h3"))
+        if tag in ("br", "p", "div", "li", "tr", "pre", "h1", "h2", "h3"):
+            self.pieces.append("\n")
 
     def handle_data(self, data: str) -> None:
         self.pieces.append(data.replace("\xa0", " "))
@@ -87,10 +97,9 @@ def _html_text(page: str) -> str:
 
 def typed_text(path: str, data: bytes) -> bytes | None:
     """What a student typed into the system's own text box, if this file is the record of that."""
-    source = origin(path)
-    if source is None or len(data) > MAX_FILE_SIZE:
+    if len(data) > MAX_FILE_SIZE:
         return None
-    if source.is_receipt:
+    if is_receipt(path):
         match = re.search(r"(?s)Submission Field:\s*(.*?)(?:\n\s*(?:Comments|Files):|\Z)", decode(data))
         text = match[1] if match else ""
         return (_html_text(text) if re.search(r"<(p|br|div)\b", text) else text).encode()

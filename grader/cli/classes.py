@@ -1,24 +1,19 @@
-"""issue, grading a class, override, extend, received, history and export."""
+"""issue, override, extend, received, history, collections and export."""
 
 from enum import StrEnum
+from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from grader.cli.app import ClassArgument, CourseOption, FeedbackOption, app, count, progress, say, warn
-from grader.errors import GraderError
-
-if TYPE_CHECKING:
-    from grader.batch.loose import Graded
-    from grader.classes.classroom import Classroom
-    from grader.classes.grading import Change
-    from grader.classes.summary import Tally
+from grader.cli.app import ClassArgument, CourseOption, FeedbackOption, app, progress, say, warn
 
 PANEL = "A class"
 StudentArgument = Annotated[str, typer.Argument(metavar="STUDENT", help="An id or an email address.")]
 TimeArgument = Annotated[
-    str, typer.Argument(metavar="TIME", help="Like '2027-01-15 17:00'. A date alone means its end.")
+    str,
+    typer.Argument(metavar="TIME", help="Like '2027-01-15 17:00'. A date alone means its end; 'none' takes it back."),
 ]
 
 
@@ -31,81 +26,19 @@ def issue(
     out: Annotated[Path, typer.Option(metavar="CLASS", help="The class folder. Issuing again adds new students.")],
     seed: Annotated[str | None, typer.Option(help="Reproduces a class. Whoever guesses it has every key.")] = None,
     pdf: Annotated[bool, typer.Option("--pdf", help="Also write printable sheets, and keys in CLASS/keys.")] = False,
+    rewrite: Annotated[
+        bool, typer.Option("--rewrite", help="Write again the sheets whose wording is out of date.")
+    ] = False,
+    accept_changes: Annotated[
+        bool, typer.Option("--accept-changes", help="Believe the roster where it gives a student another identity.")
+    ] = False,
     course: CourseOption = None,
 ) -> None:
     """Give each student on a roster a variant, a sheet and a blank answer file."""
-    from grader.batch.workers import Workers
-    from grader.classes.issue import issue as issue_class
+    from grader.classes.intake.issue import Choices
+    from grader.cli import class_commands
 
-    with progress() as show, Workers(show) as workers:
-        issued = issue_class(assignment, roster, out, course, workers, seed=seed, pdfs=pdf)
-    say(f"Issued to {count(issued.new, 'new student')}; the class has {issued.total}.")
-    say(f"Give each student their own folder in {out / 'sheets'}. Keep the rest of {out} private.")
-
-
-def grade_class(
-    folder: Path,
-    paths: list[Path],
-    course: Path | None,
-    *,
-    feedback: str | None,
-    student: str | None,
-    dry_run: bool,
-    records: bool,
-    quiet: bool,
-) -> "list[Graded]":
-    from grader.batch.loose import Graded
-    from grader.batch.workers import Workers
-    from grader.classes import publish
-    from grader.classes.classroom import Classroom
-    from grader.classes.collect import Collector
-    from grader.classes.grading import Grading
-    from grader.classes.summary import Tally
-
-    if student and not (len(paths) == 1 and paths[0].is_file()):
-        raise GraderError("--student goes with exactly one file.")
-    with Classroom(folder, course) as room:
-        room.store.check_integrity()
-        if dry_run:
-            room.store.detach()
-        with progress() as show, Workers(show) as workers:
-            room.adopt_assignment()
-            room.set_feedback(feedback)
-            collector, grading = Collector(room, room.find(student) if student else None), Grading(room, workers)
-            collector.collect(paths)
-            grading.mark(everything=not paths)
-            changes = grading.settle()
-            tally = Tally(room).of_everyone() if dry_run else publish.publish(room, workers)
-            results = list(publish.graded(room, workers)) if records else []
-        _tell(room, collector.new if paths else None, changes, tally, dry_run, quiet)
-    return [Graded(collector.problems + grading.problems), *results]
-
-
-def _tell(
-    room: "Classroom", new: int | None, changes: "list[Change]", tally: "Tally", dry_run: bool, quiet: bool
-) -> None:
-    from grader.classes.publish import CLASS_REPORT
-    from grader.rendering.environment import page
-
-    context = {"folder": room.folder, "class_report": CLASS_REPORT, "count": count}
-    say(
-        page(room.setup.course, "graded.txt", new=new, changes=changes, tally=tally, dry_run=dry_run, **context),
-        err=quiet,
-    )
-
-
-def _follow(room: "Classroom", student: str) -> None:
-    """Bring the reports and the gradebook up to date, and say where the student stands."""
-    from grader.batch.workers import Workers
-    from grader.classes.ledger import Ledger
-    from grader.classes.publish import refresh
-    from grader.marking.result import points
-
-    with Workers() as workers:
-        refresh(room, workers)
-    standing = Ledger(room).standing(room.find(student))
-    score = "no score" if standing.score is None else f"{points(standing.score)} of {points(standing.max_score)}"
-    say(f"{standing.student.id} now has {score} ({standing.state}).")
+    class_commands.issue(assignment, roster, out, course, Choices(seed, pdf, rewrite, accept_changes))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -118,13 +51,9 @@ def override(
     course: CourseOption = None,
 ) -> None:
     """Set one student's points on one part. Regrading keeps them."""
-    from grader.classes import corrections
-    from grader.classes.classroom import Classroom
-    from grader.classes.store import user
+    from grader.cli import class_commands
 
-    with Classroom(folder, course) as room:
-        corrections.override(room, room.find(student), part, None if points == "none" else points, reason, user())
-        _follow(room, student)
+    class_commands.override(folder, course, student, part, points, reason)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -136,23 +65,23 @@ def extend(
     course: CourseOption = None,
 ) -> None:
     """Give one student a due date of their own."""
-    from grader.classes import corrections
-    from grader.classes.classroom import Classroom
+    from grader.cli import class_commands
 
-    with Classroom(folder, course) as room:
-        corrections.extend(room, room.find(student), until, reason)
-        _follow(room, student)
+    class_commands.extend(folder, course, student, until, reason)
 
 
 @app.command(rich_help_panel=PANEL)
-def received(folder: ClassArgument, student: StudentArgument, time: TimeArgument, course: CourseOption = None) -> None:
+def received(
+    folder: ClassArgument,
+    student: StudentArgument,
+    time: TimeArgument,
+    file: Annotated[str | None, typer.Option(metavar="NAME", help="Which file, where several could be meant.")] = None,
+    course: CourseOption = None,
+) -> None:
     """Say when a student handed in, where the download does not."""
-    from grader.classes import corrections
-    from grader.classes.classroom import Classroom
+    from grader.cli import class_commands
 
-    with Classroom(folder, course) as room:
-        corrections.received(room, room.find(student), time)
-        _follow(room, student)
+    class_commands.received(folder, course, student, time, file)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -165,16 +94,23 @@ def history(
     course: CourseOption = None,
 ) -> None:
     """Show everything that has happened to one student's marks."""
-    from grader.classes.classroom import Classroom
-    from grader.files import safe_name, write
+    from grader.cli import class_commands
 
-    with Classroom(folder, course) as room:
-        who = room.find(student).id
-        for at, by, event in room.store.run("SELECT at, who, event FROM history WHERE student = ? ORDER BY id", who):
-            say(f"{at}  {by}  {event}")
-        files = "SELECT file, data FROM submissions JOIN contents USING (digest) WHERE student = ? ORDER BY id"
-        for number, (file, data) in enumerate(room.store.run(files, who) if out else [], 1):
-            write(Path(out or "") / f"{number}-{safe_name(Path(file).name[-60:], set())}", data)
+    class_commands.history(folder, course, student, out)
+
+
+@app.command(rich_help_panel=PANEL)
+def collections(
+    folder: ClassArgument,
+    number: Annotated[int | None, typer.Argument(metavar="N", help="A collection, to list its files.")] = None,
+    take_back: Annotated[bool, typer.Option("--take-back", help="Stop counting it. Nothing is deleted.")] = False,
+    file: Annotated[str | None, typer.Option(metavar="NAME", help="With --take-back: just this file of it.")] = None,
+    course: CourseOption = None,
+) -> None:
+    """List what each `grade` took in, or take it back."""
+    from grader.cli import class_commands
+
+    class_commands.collections(folder, course, number, take_back, file)
 
 
 class Target(StrEnum):
@@ -200,10 +136,13 @@ def export(
         int, typer.Option(min=1, max=1000, metavar="N", help="For a quiz: variants of each exercise.")
     ] = 20,
     seed: Annotated[
-        str | None, typer.Option(help="For a quiz: reproduces its variants, which are otherwise secret.")
+        str | None, typer.Option(help="For a quiz: draws other variants than the public numbered ones.")
     ] = None,
     column: Annotated[
         str | None, typer.Option(help="For grades: the gradebook's column, like 'Homework 1 (5520)'.")
+    ] = None,
+    out_of: Annotated[
+        float | None, typer.Option(min=0.01, max=1e6, metavar="POINTS", help="For grades: that column's maximum.")
     ] = None,
     feedback: FeedbackOption = None,
     course: CourseOption = None,
@@ -215,7 +154,8 @@ def export(
     from grader.formats.export import EXPORTS
 
     with progress() as show, Workers(show) as workers:
-        options = Options(course, workers, variants, seed, column, feedback.value if feedback else None)
+        level, maximum = feedback.value if feedback else None, Fraction(str(out_of)) if out_of else None
+        options = Options(course, workers, variants, seed, column, level, maximum)
         made = EXPORTS[to.value](source, options)
     folder = out or (Path() if to in (Target.MOODLE_XML, Target.QTI) else Path(source) / "exports")
     for at, (name, content) in enumerate(made.files.items()):

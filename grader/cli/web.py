@@ -32,10 +32,10 @@ def review(
 
     from grader.batch.workers import Workers
     from grader.classes.classroom import Classroom
-    from grader.classes.marking_sheet import export_queue, import_queue
-    from grader.classes.publish import refresh
-    from grader.classes.queue import Queue
-    from grader.classes.store import user
+    from grader.classes.output.publish import refresh
+    from grader.classes.people.marking_sheet import export_queue, import_queue
+    from grader.classes.people.queue import Queue
+    from grader.classes.store.database import user
     from grader.errors import GraderError
     from grader.files import write
     from grader.web.publisher import Publisher
@@ -46,10 +46,10 @@ def review(
         queue = Queue(room, workers)
         if import_:
             saved, refused = import_queue(queue, import_, marker or user())
-            refresh(room, workers)
             say(f"Saved {count(saved, 'mark')}.")
             for line in refused:
                 warn(line)
+            refresh(room, workers)
             raise typer.Exit(1 if refused else 0)
         if export and export.exists():
             raise GraderError(f"{export} is there already, and may hold marks. Choose another name.")

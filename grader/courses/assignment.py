@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +23,7 @@ class Assignment:
     exercises: dict[str, Exercise]
     points: dict[PartId, Fraction]  # in the order of the sheet
     course: Path | None
+    dropped: frozenset[str] = frozenset()  # parts that were set once, and that answer files may still hold
 
     @property
     def title(self) -> str:
@@ -75,15 +76,21 @@ class Terms:
         penalty = Fraction(spec.late_penalty.rstrip(" %")) / 100
         return Terms(due.replace(tzinfo=due.tzinfo or zone) if due else None, zone, penalty)
 
-    def days_late(self, handed_in: datetime, extension: datetime | None) -> int:
-        if not (due := extension or self.due):
-            return 0
-        late = timedelta(seconds=self.instant(handed_in) - self.instant(due))
-        return max(0, math.ceil(late / timedelta(days=1)))
+    def lost(self, handed_in: str, extension: str = "") -> Fraction:
+        """The share of the score that lateness costs. Times are in ISO form, or empty."""
+        if not (handed_in and self.due):
+            return Fraction(0)
+        due = max(self.due, datetime.fromisoformat(extension) if extension else self.due, key=self.instant)
+        start, end = self.instant(due), self.instant(datetime.fromisoformat(handed_in))
+        if end <= start:
+            return Fraction(0)
+        # Between two times in one zone, Python counts on that zone's clock: a day stays a day when the clocks change.
+        late = datetime.fromtimestamp(end, self.zone or UTC) - datetime.fromtimestamp(start, self.zone or UTC)
+        return min(Fraction(1), max(1, math.ceil(late / timedelta(days=1))) * self.penalty)
 
     def instant(self, time: datetime) -> float:
         """Seconds since 1970. A time without a zone is in the assignment's."""
-        return time.replace(tzinfo=time.tzinfo or self.zone or ZoneInfo("UTC")).timestamp()
+        return time.replace(tzinfo=time.tzinfo or self.zone or UTC).timestamp()
 
 
 def chosen_points(spec: AssignmentSpec, exercises: dict[str, Exercise]) -> dict[PartId, Fraction]:

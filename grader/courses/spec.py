@@ -69,6 +69,7 @@ class AssignmentSpec(Struct, frozen=True):
     timezone: str = ""
     late_penalty: str = "0%"
     day_first: bool | None = None
+    unreadable: Literal["zero", "hold"] = "zero"
 
 
 def read_spec(path: Path) -> ExerciseSpec | AssignmentSpec:

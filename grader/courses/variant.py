@@ -1,5 +1,7 @@
 """Drawing fair variants."""
 
+import hashlib
+import json
 import random
 import re
 from dataclasses import dataclass
@@ -29,6 +31,12 @@ class Variant:
     @property
     def data(self) -> dict[str, Any]:
         return {name: question.data for name, question in self.questions.items()}
+
+    @property
+    def checks(self) -> dict[str, str]:
+        """A short digest of each exercise's data. Answer files carry them, so that a changed generator shows."""
+        dumps = {name: json.dumps(data, sort_keys=True) for name, data in self.data.items() if data}
+        return {name: hashlib.sha256(dump.encode()).hexdigest()[:6] for name, dump in dumps.items()}
 
     def parts(self, exercise: str) -> list[PartId]:
         """Those parts of an exercise that the assignment has."""

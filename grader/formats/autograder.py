@@ -3,6 +3,7 @@
 import json
 import sys
 import traceback
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from fractions import Fraction
@@ -15,8 +16,8 @@ import msgspec
 from grader.batch.tickets import Setup, Ticket, on_variant
 from grader.batch.walk import walk
 from grader.batch.workers import Workers
-from grader.classes.classroom import Directory, Student
-from grader.classes.ledger import penalty
+from grader.classes.directory import Directory
+from grader.classes.store.records import Student
 from grader.courses.variant import Variant
 from grader.errors import BadFile, GraderError
 from grader.files import write
@@ -42,13 +43,26 @@ class _Job(NamedTuple):
 def main(root: Path) -> int:
     try:
         results, status = _results(root), 0
-    except Exception as error:  # whatever it is, the student gets a message and no zero
+    except Exception as error:  # whatever it is, the student gets a message
         traceback.print_exc()
         cause = error if isinstance(error, GraderError) else "Staff can see the cause in the autograder's output."
-        results, status = {"output": f"The autograder failed. This is not your fault: tell your instructor. {cause}"}, 1
+        results, status = (
+            _failure(root, f"The autograder failed. This is not your fault: tell your instructor. {cause}"),
+            1,
+        )
     formats = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
     write(root / "results" / "results.json", json.dumps(results | formats, indent=1))
     return status
+
+
+def _failure(root: Path, message: str) -> Json:
+    """Gradescope takes no result without a score, so the student's last one stands."""
+    earlier: list[float] = []
+    with suppress(Exception):  # the metadata may be what failed
+        earlier = _earlier_scores(json.loads((root / "submission_metadata.json").read_bytes()))
+    kept = "Your earlier score stands until then." if earlier else "The score is 0 only until then."
+    test = {"name": "The autograder failed", "status": "failed", "output": message}
+    return {"score": earlier[-1] if earlier else 0, "output": f"{message} {kept}", "tests": [test]}
 
 
 def _results(root: Path) -> Json:
@@ -69,10 +83,11 @@ def _results(root: Path) -> Json:
         f" Your earlier score, {points(Fraction(standing))}, stands." if earlier else " The score is 0 only until then."
     )
     try:
-        student = _student(metadata, Directory(student for student, _ in bundle.students))
+        student = _student(metadata, Directory(each.student for each in bundle.students))
     except BadFile as error:
         return {"score": standing, "output": f"{error}{kept}"}
-    ticket = Ticket(setup, student.variant, next(data for known, data in bundle.students if known == student))
+    enrolled = next(each for each in bundle.students if each.student == student)
+    ticket = Ticket(setup, student.variant, enrolled.data)
     with Workers() as workers:
         try:
             answers, notes = _answers(root / "submission", setup, student)
@@ -80,7 +95,7 @@ def _results(root: Path) -> Json:
             sheet = on_variant(workers, ticket, partial(_blank_file, student))
             invitation = "Your own sheet is below: save it as answers.txt, fill it in and submit it."
             return {"score": standing, "output": f"{error}\n{invitation}{kept}\n\n{sheet}"}
-        job = _Job(student, answers, notes, _lateness(metadata, setup, student), bundle.feedback)
+        job = _Job(student, answers, notes, _lateness(metadata, setup, enrolled.extension), bundle.feedback)
         results = _from_record(on_variant(workers, ticket, partial(_mark, job)))
     if is_best and standing > results["score"]:
         results |= {"score": standing, "output": f"{results['output']}\nThe best attempt counts.{kept}"}
@@ -141,11 +156,15 @@ def _answers(folder: Path, setup: Setup, student: Student) -> tuple[dict[str, An
     return next(iter(usable.values()))
 
 
-def _lateness(metadata: Json, setup: Setup, student: Student) -> Fraction:
-    terms = setup.assignment.terms
-    if not terms.due and (due := (metadata.get("assignment") or {}).get("due_date")):
-        terms = replace(terms, due=datetime.fromisoformat(due))
-    return penalty(terms, metadata.get("created_at") or "", student.extension)
+def _lateness(metadata: Json, setup: Setup, extension: str) -> Fraction:
+    terms, general = setup.assignment.terms, (metadata.get("assignment") or {}).get("due_date")
+    if not terms.due and general:
+        due = datetime.fromisoformat(general)
+        terms = replace(terms, due=due, zone=terms.zone or due.tzinfo)
+    # Each user comes with a due date, which differs from the assignment's if they have an extension on Gradescope.
+    own = [(user.get("assignment") or {}).get("due_date") for user in metadata.get("users") or []]
+    extensions = [extension, *(due for due in own if due and due != general)]
+    return min(terms.lost(metadata.get("created_at") or "", until) for until in extensions)
 
 
 def _mark(job: _Job, variant: Variant) -> Json:

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ class Options(NamedTuple):
     seed: str | None = None
     column: str | None = None
     feedback: str | None = None
+    out_of: Fraction | None = None  # the maximum of the gradebook's column
 
 
 class Export(NamedTuple):

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from grader.formats import gradebooks, gradescope, moodle_xml, qti
+from grader.formats import canvas, gradescope, moodle, moodle_xml, qti
 from grader.formats.base import Export, Options
 
 EXPORTS: dict[str, Callable[[str, Options], Export]] = {
-    "canvas": gradebooks.canvas,
-    "moodle": gradebooks.moodle,
+    "canvas": canvas.export,
+    "moodle": moodle.export,
     "gradescope": gradescope.bundle,
     "moodle-xml": moodle_xml.export,
     "qti": qti.export,

@@ -1,17 +1,25 @@
 """A class as a Gradescope autograder. It holds the issued variants, but not the class's secret."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
 from grader.batch.tickets import on_variant
-from grader.classes.classroom import Classroom, Student
-from grader.classes.store import encode
+from grader.classes.classroom import Classroom
+from grader.classes.store.records import Student
 from grader.courses.course import bundled
 from grader.formats.base import Export, Options, zipped
 from grader.formats.wheel import constraints, files_under, own_wheel
+from grader.records import encode
 from grader.rendering.sheets import key_file
+
+
+class Enrolled(Struct):
+    student: Student
+    data: dict[str, Any]
+    extension: str
 
 
 class Bundle(Struct):
@@ -21,20 +29,20 @@ class Bundle(Struct):
     spec: str
     parts: tuple[str, ...]
     feedback: str
-    students: list[tuple[Student, dict[str, Any]]]
+    students: list[Enrolled]
 
 
 def bundle(folder: str, options: Options) -> Export:
     with Classroom(Path(folder), options.course) as room:
         room.store.check_integrity()
-        room.adopt_assignment()
-        setup, students = room.setup, room.students()
+        setup, students = room.edited_setup, room.store.students()
         for student in students[:1]:
             # A broken course should fail here, not on Gradescope.
-            on_variant(options.workers, room.ticket(student), key_file)
+            on_variant(options.workers, replace(room.ticket(student), setup=setup), key_file)
         # Students there see the feedback and then submit again, so solutions are shown only if someone chose them.
-        level = options.feedback or room.store.setting("feedback") or room.assignment.spec.feedback or "hints"
-        contents = Bundle(setup.name, setup.spec, setup.parts, level, [(s, room.data(s.id)) for s in students])
+        level = options.feedback or room.feedback or setup.assignment.spec.feedback or "hints"
+        enrolled = [Enrolled(s, room.store.data(s.variant), room.holdings.of(s).extension) for s in students]
+        contents = Bundle(setup.name, setup.spec, setup.parts, level, enrolled)
     scripts, (wheel_name, wheel) = bundled("templates") / "gradescope", own_wheel()
     files: dict[str, str | bytes] = {
         "setup.sh": (scripts / "setup.sh").read_text("utf-8"),

@@ -94,8 +94,8 @@ class Set(WithOptions[Members]):
         complaints = []
         if extra:
             complaints.append(f"Not in the set: {escape(_list(extra))}.")
-        if missing:
-            complaints.append(f"{len(missing)} {'member is' if len(missing) == 1 else 'members are'} missing.")
+        if missing:  # how many may be the key to another part
+            complaints.append("Something is missing from it.")
         return Judgement(Fraction(len(key) - len(missing), len(key) + len(extra)), " ".join(complaints))
 
     def adopt(self, value: Any) -> Members:

@@ -76,7 +76,7 @@ class Table(WithOptions[Cells]):
         if bad:
             complaints.append(f"The value is not right for “{escape('”, “'.join(bad))}”.")
         if missing:
-            complaints.append(f"{missing} {'entry is' if missing == 1 else 'entries are'} missing.")
+            complaints.append("Something is missing from it.")
         return Judgement(1 - Fraction(len(bad) + missing, len(labels)), " ".join(complaints))
 
     def meets(self, answer: Cells, check: Check) -> Judgement:

@@ -1,6 +1,7 @@
 """From a variant and a submission to a result. No I/O happens here."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 from grader.courses.assignment import Assignment
@@ -17,27 +18,46 @@ from grader.reading.submission import Answer, Note, Submission
 
 _ERROR = "The grader failed on this part. That is not your fault: the part will be marked again, or by a person."
 _BLANK = Answer("")
-_MAX_KEPT = 25_000
 
 
 def mark(variant: Variant, submission: Submission) -> Result:
     """Mark every part of the variant. Raises GraderError if the file is no answer file for it."""
     answers, notes = answers_to(variant.assignment, submission)
+    check_data(variant, submission)
     return mark_answers(variant, answers, submission.student, notes)
 
 
 def answers_to(assignment: Assignment, submission: Submission) -> tuple[dict[str, Answer], list[Note]]:
-    # Parts that the assignment leaves out are known too, lest they be taken for misspellings of its own.
-    known = {f"{key}.{name}": part for key, e in assignment.exercises.items() for name, part in e.spec.parts.items()}
-    answers, notes = submission.answers(known, {name for name, part in known.items() if part.own.by_person})
+    # Parts that the assignment leaves out are known too, lest they be taken for misspellings, or for lines of prose.
+    parts = {f"{key}.{name}": part for key, e in assignment.exercises.items() for name, part in e.spec.parts.items()}
+    noted = [part for part in submission.form_notes if PartId(part).exercise not in assignment.exercises]
+    known = dict.fromkeys([*parts, *sorted(assignment.dropped), *noted])
+    answers, notes = submission.answers(known, {name for name, part in parts.items() if part.own.by_person})
     is_blank = submission.assignment == assignment.name and submission.is_bare
-    if not answers.keys() & assignment.points.keys() and not is_blank:
+    if not answers.keys() & {*assignment.points, *assignment.dropped} and not is_blank:
         example = next(iter(assignment.points))
         raise BadFile(f"This file has no answers to “{assignment.name}”. Each answer is a line like “{example}: …”.")
     for name, answer in answers.items():
-        if answer.text and name not in assignment.points:
+        if answer.text and name not in assignment.points and name not in assignment.dropped:
             notes.append(Note(f"{name} is not part of this assignment, so its answer was not marked.", answer.line))
     return answers, notes
+
+
+def check_data(variant: Variant, submission: Submission) -> None:
+    """Refuse a file whose sheet had this variant's name, but other numbers."""
+    ours, theirs = variant.checks, submission.data_checks(variant.name)
+    if changed := [name for name, check in ours.items() if theirs.get(name, check) != check]:
+        raise BadFile(
+            f"Variant {variant.name} of {', '.join(changed)} has other data now than on this file's sheet: the course "
+            "has changed since that was written. Grade it with the course as it was, or hand out a new sheet."
+        )
+
+
+def unmarkable(variant: Variant, cause: str) -> Result:
+    """The result of a file that cannot be marked through no fault of the student's."""
+    worth = variant.assignment.points
+    parts = tuple(PartResult(part, Status.ERROR, Fraction(0), worth[part], feedback=_ERROR) for part in worth)
+    return Result("", variant, parts, (Note(cause, for_student=False),))
 
 
 def mark_answers(
@@ -117,7 +137,7 @@ class _Marking:
             finding.status,
             available * finding.credit,
             available,
-            answer=answer.text[:_MAX_KEPT],
+            answer=answer.original or answer.text,
             read_as=read_as,
             mistake=finding.mistake,
             feedback=finding.feedback,

@@ -15,8 +15,11 @@ from grader.reading.mappings import json_entries, yaml_entries
 
 MAX_FILE_SIZE = 1_000_000
 MAX_LINES = 10_000
+_MAX_KEPT = 25_000  # characters of one answer, which is more than any kind reads
 _HAND_IN = "Hand in the answers.txt that came with the sheet, filled in and saved as plain text."
 _FORM_NOTE = re.compile(r"\s*# form of (\w+\.\w+): (\w+) ?(\{.*\})?\s*")
+_DATA_NOTE = re.compile(r"(?m)^[ \t]*# data of variant ([\w-]+): (.*)")
+_CHECK = re.compile(r"(\w+) ([0-9a-f]{6})\b")
 _FILE_TYPES = {
     **dict.fromkeys(["doc", "docx"], "a Word document"),
     **dict.fromkeys(["xls", "xlsx", "ods"], "a spreadsheet"),
@@ -31,6 +34,10 @@ class Answer:
     text: str
     line: int = 0
     doubt: str = ""
+    original: str = ""  # what the student typed, if `text` is a marker's reading of that
+
+    def read_as(self, meant: str) -> "Answer":
+        return Answer(meant, self.line, original=self.text)
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,7 @@ class Submission:
     student: str = ""
     lines: tuple[str, ...] = ()
     entries: tuple[Entry, ...] = ()
+    data_notes: tuple[tuple[str, str], ...] = ()  # a variant's name, and the checks of its data
 
     @property
     def is_bare(self) -> bool:
@@ -62,6 +70,12 @@ class Submission:
         """The kind and the JSON that a blank answer file notes for each part."""
         matches = (_FORM_NOTE.fullmatch(line[:2000]) for line in self.lines)
         return {match[1]: (match[2], match[3] or "{}") for match in matches if match}
+
+    def data_checks(self, variant: str) -> dict[str, str]:
+        """By exercise, the check of the data on the sheet that this file came from, if that was this variant's."""
+        return {
+            name: check for noted, text in self.data_notes if noted == variant for name, check in _CHECK.findall(text)
+        }
 
     def answers(self, ids: Collection[str], prose: Collection[str] = ()) -> tuple[dict[str, Answer], list[Note]]:
         return _assign([*self.entries, *layout.Layout(self.lines, ids, prose).entries()], ids)
@@ -97,7 +111,8 @@ def read_submission(data: bytes, filename: str = "") -> Submission:
         if field in HEADERS and value and header.setdefault(field, value).casefold() != value.casefold():
             raise BadFile(f"The file has two “{field}:” lines, {quote(header[field])} and {quote(value)}. Keep one.")
     assignment, variant, student = (header.get(field, "")[:200] for field in HEADERS)
-    return Submission(assignment.casefold().rstrip("."), variant.casefold().rstrip("."), student, lines, entries)
+    notes = tuple(_DATA_NOTE.findall(text))
+    return Submission(assignment.casefold().rstrip("."), variant.casefold().rstrip("."), student, lines, entries, notes)
 
 
 def _text(data: bytes, suffix: str) -> str:
@@ -125,7 +140,7 @@ def _assign(entries: list[Entry], ids: Collection[str]) -> tuple[dict[str, Answe
     answers: dict[str, Answer] = {}
     notes, strays = [], []
     for typed, text, line in entries:
-        name, answer = spelling(typed), Answer(text, line)
+        name, answer = spelling(typed), Answer(text[:_MAX_KEPT], line)
         first = answers.get(name)
         if name not in ids:
             strays += [(name, answer)] if name not in HEADERS and answer.text else []

@@ -1,6 +1,7 @@
 """A report as HTML, Markdown, terminal text or JSON."""
 
 import json
+import re
 from fractions import Fraction
 from typing import Any
 
@@ -81,3 +82,15 @@ def _number(value: Fraction) -> int | float:
 def as_json(records: list[Record], problems: list[Record]) -> str:
     text = json.dumps({"format": JSON_FORMAT, "results": records, "problems": problems}, indent=1)
     return text.replace("##[", "#\\u0023[") + "\n"  # the same JSON, but never a command to a CI runner
+
+
+# How they start: pages, results as JSON, and reports as Markdown or text.
+_OUR_START = re.compile(
+    rb'<link rel="icon" href="data:,">|\A\{\s*"format": \d+,\s*"results"'
+    rb"|\A[^\n]*\n\n?(?:[^\n]*, )?variant [\w-]+(?:: \*\*[\d.]+ of|\n\n1\. )"
+)
+
+
+def looks_like_ours(data: bytes) -> bool:
+    """Whether a file is a page or a report that the grader wrote."""
+    return bool(_OUR_START.search(data[:1000]))

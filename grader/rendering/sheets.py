@@ -6,7 +6,7 @@ from grader.rendering.views import VariantView, view_of
 
 
 def _page(variant: Variant, view: VariantView, template: str, student: str, **context: object) -> str:
-    assignment = variant.assignment
+    assignment, checks = variant.assignment, ", ".join(f"{name} {check}" for name, check in variant.checks.items())
     return page(
         assignment.course,
         template,
@@ -15,6 +15,7 @@ def _page(variant: Variant, view: VariantView, template: str, student: str, **co
         student=student,
         questions=view.whole().questions,
         due=assignment.terms.due,
+        data_note=f"# data of variant {variant.name}: {checks}" if checks else "",
         known_html=view.html,
         **context,
     )

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
-from grader.classes.publish import CLASS_REPORT, publish, refresh
+from grader.classes.output.publish import refresh
 from grader.errors import GraderError
 
 _PAUSE = 0.5  # seconds in which further marks join the same round
@@ -31,8 +31,6 @@ def _end_with_parent() -> None:
 def _follow(folder: Path, course: Path | None) -> None:
     with Classroom(folder, course) as room, Workers() as workers:
         refresh(room, workers)
-        if not (folder / CLASS_REPORT).exists():
-            publish(room, workers)
 
 
 class Publisher(AbstractContextManager["Publisher"]):

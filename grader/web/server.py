@@ -13,7 +13,7 @@ from pathlib import Path
 from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from grader.classes.decisions import Conflict
+from grader.classes.people.corrections import Conflict
 from grader.errors import CourseError, GraderError
 from grader.rendering.environment import page
 
@@ -49,7 +49,11 @@ def guarded_app(course: Path | None, script: str, host: str) -> Flask:
         return response
 
     def refusal(message: str, status: int) -> tuple[Response | str, int]:
-        return jsonify(error=message) if request.is_json else page(course, "web/error.html", message=message), status
+        if request.is_json:
+            return jsonify(error=message), status
+        # A refused form's words are shown again, so that they can be copied.
+        typed = [] if status == 413 else [request.form.get(field, "") for field in ("meant", "comment", "reason")]
+        return page(course, "web/error.html", message=message, typed=list(filter(None, typed))), status
 
     @app.errorhandler(HTTPException)
     def on_bad_request(error: HTTPException) -> tuple[Response | str, int]:

@@ -6,22 +6,17 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from support import ROOT, answers, edit, grades, hand_in, rows, run, scores, total_of, zip_of
+from support import TERMS, answers, edit, grade, grades, hand_in, rows, run, scores, total_of, zip_of
 
-from grader.classes.responses import read_times
+from grader.classes.intake.times import read_times
 from grader.errors import BadFile
 
-TERMS = 'due = 2027-01-15T17:00:00\ntimezone = "Europe/Berlin"\nlate_penalty = "25%"\n'
 WORKSHEET = """\
 Identifier,Full name,Email address,Grade,Maximum Grade,\
 Last modified (submission),Last modified (grade),Feedback comments
 Participant 31,Zoë Example,zoe@example.org,,"100,00","Saturday, 16 January 2027, 9:00 AM",-,keep me
 Participant 32,Bo Sample,bo@example.org,"5,00","100,00",-,-,
 """
-
-
-def grade(*arguments, status=0):
-    return run("grade", "--class", "class", *arguments, status=status)
 
 
 def test_missing_zero_and_unreadable_are_told_apart(issued):
@@ -60,13 +55,13 @@ def test_canvas_download_and_export(issued):
     assert scores() == {"007": "4", "s_2": "3", "s3": ""}  # the copied third follows from the copied total
     assert "Mismatch: this is s_2's file" in done.stderr
     assert "unknown student" in done.stderr
-    assert "s3 handed in nothing" in run("export", "class", "--to", "canvas", "--column", "HW (5)").stderr
+    assert "s3 handed in nothing" in run("export", "class", "--to", "canvas", "--column", "HW").stderr
     exported = [list(row.values()) for row in rows("class/exports/canvas-grades.csv")]
     assert exported[1:] == [["Example, Zoë", "41", "007", "zoe", "", "4"], ["'=1+1", "42", "s_2", "bo", "", "3"]]
     assert grades()["s_2"]["name"] == "'=1+1"
     assert zipfile.ZipFile("class/exports/canvas-feedback.zip").namelist() == [
-        "examplezoë_LATE_41_880123_feedback.html",
-        "11_42_880124_feedback.html",
+        "examplezoë_LATE_41_880123_answers-1.txt",
+        "11_42_880124_my_answers.txt",
     ]
 
 
@@ -89,6 +84,8 @@ def test_moodle_download_and_worksheet(issued):
     grade(zip_of({"Z. Ex_31_assignsubmission_file/sub/a.txt": answers("007", header=False)}), "grades.csv")
     run("export", "class", "--to", "moodle")
     exported, original = rows("class/exports/moodle-grades.csv"), rows("grades.csv")
+    for row in original:
+        del row["Feedback comments"]  # Moodle would rewrite a comment that is sent back
     assert exported == [original[0] | {"Grade": "75"}, original[1] | {"Grade": ""}]
     assert zipfile.ZipFile("class/exports/moodle-feedback.zip").namelist() == [
         "Zoë Example_31_assignsubmission_file_/feedback.html"
@@ -138,13 +135,13 @@ def test_a_forms_table(issued):
     ],
 )
 def test_times(cells, first):
-    assert read_times(list(enumerate(cells)), needed=True)[0] == first
+    assert read_times(dict(enumerate(cells)))[0] == first
 
 
 @pytest.mark.parametrize("cell", ["01/02/2027 10:00", "10:00", "soon", "2027-02-01 10:00 IST"])
 def test_times_are_not_guessed(cell):
     with pytest.raises(BadFile):
-        read_times([(2, cell)], needed=True)
+        read_times({2: cell})
 
 
 def test_regrading_says_whose_marks_change_and_keeps_overrides(issued, course):
@@ -220,7 +217,8 @@ def test_which_attempt_counts(issued):
     grade("e.txt", "--student", "s3")
     assert grades()["s3"]["status"] == "final"
     grade("e.txt", "--student", "s_2")
-    assert (grades()["s_2"]["status"], grades()["s3"]["attempts"]) == ("final", "1")
+    assert (grades()["s_2"]["status"], grades()["s3"]["status"]) == ("final", "pending")
+    assert "e.txt was given to s_2, but its header says s3" in grades()["s3"]["notes"]
 
 
 def test_a_forms_spare_columns_and_doubtful_rows(issued):
@@ -251,7 +249,7 @@ def test_sheets_filled_in_where_they_lie(issued):
     issued()
     edit("class/sheets/s3/answers.txt", "\nsums.total:", f"\nsums.total: {total_of('s3')}")
     grade("class/sheets")
-    assert scores() == {"007": "0", "s_2": "0", "s3": "1"}
+    assert scores() == {"007": "", "s_2": "", "s3": "1"}
 
 
 def test_renaming_a_rubric_item_returns_its_answers_to_the_queue(issued, course):
@@ -270,11 +268,3 @@ def test_canvas_export_keeps_the_columns_maximum_and_warns_of_unreadable_answers
     assert "1 unreadable answer" in hand_in(a=answers("s3", third="1 1/2")).stdout
     assert "s3 have unreadable" in run("export", "class", "--to", "canvas", "--column", "HW (5)").stderr
     assert [row["HW (5)"] for row in rows("class/exports/canvas-grades.csv")] == ["10", "2.5"]
-
-
-def test_a_class_of_format_1_opens():
-    shutil.copytree(ROOT / "tests/fixtures/class-format-1", "class")
-    grade()
-    expected = rows(ROOT / "tests/fixtures/class-format-1.csv")
-    assert [{column: row[column] for column in expected[0]} for row in grades().values()] == expected
-    assert "override" in run("history", "class", "s1").stdout

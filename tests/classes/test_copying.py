@@ -1,7 +1,7 @@
 from random import Random
 
-from grader.classes.copying import find_copying
-from grader.classes.similarity import chain
+from grader.classes.output.copying import find_copying
+from grader.classes.people.similarity import chain
 
 PARTS = [f"{exercise}.{part}" for exercise in "abcde" for part in "wxyz"]
 

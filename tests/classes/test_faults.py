@@ -42,7 +42,7 @@ def test_a_solver_that_hangs_or_dies_costs_only_that_submission(issued, course, 
 # Runs the command line, and kills it just before its nth write to the store or to a file.
 KILLER = """
 import os, pathlib, signal, sys
-from grader.classes.store import Store
+from grader.classes.store.database import Database
 from grader.cli import main
 
 left = int(sys.argv.pop(1))
@@ -56,7 +56,7 @@ def fatal(function, counts):
         return function(*arguments)
     return wrapper
 
-Store.run = fatal(Store.run, lambda store, sql, *values: not sql.startswith("SELECT"))
+Database.run = fatal(Database.run, lambda store, sql, *values: not sql.startswith("SELECT"))
 pathlib.Path.replace = fatal(pathlib.Path.replace, lambda *paths: True)
 main()
 """
@@ -156,7 +156,7 @@ def test_a_damaged_store(issued, damage):
 def test_a_newer_format_is_refused(issued):
     issued()
     with closing(sqlite3.connect("class/class.sqlite")) as store:
-        store.execute("PRAGMA user_version = 2")
+        store.execute("PRAGMA user_version = 99")
     assert "newer" in run("grade", "--class", "class", status=2).stderr
 
 

@@ -139,7 +139,7 @@ def test_one_submission_gets_one_score_by_every_route(issued):
     shutil.copy("autograder/source/run_autograder", "autograder")
     lay_out({"answers.txt": text, "json.py": "raise SystemExit(9)"})
     assert subprocess.run(["bash", "autograder/run_autograder"]).returncode
-    assert "score" not in results()
+    assert results()["score"] == 0
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"  # this Python has pip, or uv beside it
     subprocess.run(["bash", "autograder/source/setup.sh"], env=os.environ | {"PATH": path}, check=True)
     subprocess.run(["bash", "-c", "ulimit -d 384000; bash ../run_autograder"], cwd="autograder/submission", check=True)
@@ -174,4 +174,16 @@ def test_gradescope_always_writes_results(issued):
     Path("autograder/source/class.json").write_text("{")
     assert autograde(Path("autograder")) == 1
     assert "damaged" in results()["output"]
-    assert "score" not in results()
+    assert (results()["score"], results()["tests"][0]["status"]) == (2.5, "failed")
+
+
+def test_gradescopes_own_due_date_for_a_student_counts(issued):
+    issued(terms='due = 2027-01-14T17:00:00Z\nlate_penalty = "25%"\n')
+    export()
+    general, scored = {"due_date": "2027-01-14T09:00:00.000000-08:00"}, []
+    for own in (general, {"due_date": "2027-01-20T09:00:00.000000-08:00"}):
+        users = [{"email": "zoe@example.org", "assignment": own}]
+        lay_out({"x.txt": answers("007")}, users=users, assignment=general)
+        autograde(Path("autograder"))
+        scored.append(results()["score"])
+    assert scored == [3, 4]

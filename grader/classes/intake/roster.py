@@ -3,29 +3,24 @@
 import re
 import unicodedata
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.batch.walk import MAX_KEPT
-from grader.classes.classroom import Student
-from grader.classes.tables import Table, heading, read_table
+from grader.classes.intake.tables import EMAIL, ID, LOGIN, NAME, Table, heading, is_workbook, read_tables
+from grader.classes.intake.worksheets import is_worksheet, participant
+from grader.classes.store.records import Student
 from grader.errors import BadFile, GraderError, quote
 from grader.files import printable, read_bytes
 
-ID = ("student", "studentid", "studentnumber", "studentno", "idnumber", "sid", "matriculationnumber", "id", "userid")
-LOGIN = ("sisloginid", "username", "login", "netid")
-EMAIL = ("email", "emailaddress", "mail", "studentemail", "emailadresse")
-NAME = ("name", "fullname", "studentname")
 _FIRST, _LAST = ("firstname", "givenname", "forename"), ("lastname", "surname", "familyname")
 _MAX_ID = 200
+_PLACEHOLDER = re.compile(r"(?i)n/?a|none|null|nil|unknown|tb[acd]|#n/a|[-–—?.0x]*")
 
 
-def is_worksheet(table: Table) -> bool:
-    return table.column("identifier") is not None and table.column("grade") is not None
-
-
-def participant(table: Table, row: list[str]) -> str:
-    """The number in a Moodle worksheet's Identifier."""
-    match = re.search(r"\d+$", table.cell(row, "identifier"))
-    return match[0] if match else ""
+class Roster(NamedTuple):
+    students: list[Student]
+    table: Table
+    remarks: list[str]  # for the instructor
 
 
 def canvas_maxima(table: Table) -> dict[str, str]:
@@ -35,17 +30,24 @@ def canvas_maxima(table: Table) -> dict[str, str]:
     return {column: cell.replace(",", ".") for column, cell in cells if re.fullmatch(r"[1-9]\d*([.,]\d\d?)?", cell)}
 
 
-def read_roster(path: Path) -> tuple[list[Student], Table]:
+def read_roster(path: Path) -> Roster:
     def is_header(row: list[str]) -> bool:
         return bool({*ID, *LOGIN, *EMAIL, "identifier"} & set(map(heading, row)))
 
     try:
-        table = read_table(read_bytes(path, MAX_KEPT), is_header)
-        if table is None:
+        if not (tables := read_tables(data := read_bytes(path, MAX_KEPT), is_header)):
             raise BadFile("No row names the columns. Start the roster with a line like: student,name,email")
-        return _students(table), table
+        students = _students(tables[0])
     except BadFile as error:
         raise GraderError(f"{path}: {error}") from None
+    remarks = [f"{path}: only its first list was read, and not the sheet {quote(t.sheet)}." for t in tables[1:]]
+    accented = [student.name for student in students if not student.name.isascii()]
+    if accented and not is_workbook(data) and b"\0" not in data and "\ufffd" in data.decode(errors="replace"):
+        remedy = "If those are garbled, save it as “CSV UTF-8” and issue again with --accept-changes."
+        remarks.append(
+            f"{path} does not say how its accents are stored, and was read as: {'; '.join(accented[:5])}. {remedy}"
+        )
+    return Roster(students, tables[0], remarks)
 
 
 def _students(table: Table) -> list[Student]:
@@ -78,26 +80,32 @@ def _name(table: Table, row: list[str]) -> str:
     return table.cell(row, *NAME) or f"{table.cell(row, *_FIRST)} {table.cell(row, *_LAST)}".strip()
 
 
+def _email(table: Table, row: list[str]) -> str:
+    """Whatever is no address, such as n/a, identifies nobody."""
+    return email if "@" in (email := table.cell(row, *EMAIL)) else ""
+
+
 def _filled(**aliases: str) -> dict[str, str]:
-    return {system: value for system, value in aliases.items() if value}
+    return {system: value for system, value in aliases.items() if not _PLACEHOLDER.fullmatch(value)}
 
 
 def _canvas_student(table: Table, row: list[str]) -> Student | None:
     name, canvas = table.cell(row, "student") or _name(table, row), table.cell(row, "id")
-    sis, login = table.cell(row, "sisuserid"), table.cell(row, "sisloginid")
+    ids = _filled(sis=table.cell(row, "sisuserid"), login=table.cell(row, "sisloginid"))
+    sis, login = ids.get("sis", ""), ids.get("login", "")
     if not canvas or (name in ("Student, Test", "Test Student") and not sis):  # the points row, or Canvas's own pupil
         return None
-    email = table.cell(row, *EMAIL) or (login if "@" in login else "")
+    email = _email(table, row) or (login if "@" in login else "")
     return Student(sis or login or canvas, name, email, _filled(canvas=canvas, sis=sis, login=login))
 
 
 def _student(table: Table, row: list[str]) -> Student:
-    email, login = table.cell(row, *EMAIL), table.cell(row, *LOGIN)
-    moodle = participant(table, row) if is_worksheet(table) else ""
+    email, login = _email(table, row), _filled(login=table.cell(row, *LOGIN)).get("login", "")
+    moodle = participant(table, row) if is_worksheet(table.header) else ""
     name = _name(table, row)
     # Beside a column of ids, a column called "Student" holds the names.
     named_by_student = table.column("student") is not None and not name and table.column(*ID[1:]) is not None
-    own_column = table.column(*ID[named_by_student:])
+    own_column = table.column(*(ID[1:] if named_by_student else ID))
     own = "" if own_column is None else row[own_column]
     if table.column("student") is None or named_by_student:
         own = own or login or email or moodle or table.cell(row, "identifier")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from grader.kinds.status import Status
 from grader.marking.result import PartResult
+from grader.part_id import PartId
 
 Fingerprints = Mapping[str, str]  # by part
 # The expected number of honest pairs, in a whole class, with evidence as strong as the weakest that is listed.
@@ -87,7 +88,7 @@ def _chance(parts: list[str], holders: dict[str, int], others: int) -> float:
     """That one honest student's wrong answers would match one given other's key as well as this."""
     exercises: dict[str, list[str]] = {}
     for part in holders:
-        exercises.setdefault(part.partition(".")[0], []).append(part)
+        exercises.setdefault(PartId(part).exercise, []).append(part)
     chance, matched = 1.0, 0
     for wrong in exercises.values():
         if not (hits := [part for part in wrong if part in parts]):

@@ -1,0 +1,1 @@
+"""Taking students and their work in."""

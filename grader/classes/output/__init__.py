@@ -1,0 +1,1 @@
+"""What goes out: marks, reports, the gradebook and the class report."""

@@ -1,0 +1,192 @@
+"""Bringing a class's marks and reports up to date, with one job for each student who needs it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from grader.batch.tickets import Ticket, on_variants
+from grader.batch.walk import Problem
+from grader.batch.workers import Workers, batches
+from grader.classes import editions
+from grader.classes.classroom import Classroom
+from grader.classes.downloads import read_download
+from grader.classes.keys import keys_of
+from grader.classes.ledger import Ledger
+from grader.classes.output.reports import report_on, ticket_for
+from grader.classes.standing.attempts import Attempt
+from grader.classes.standing.decisions import Decisions, is_shareable
+from grader.classes.standing.holdings import Holding
+from grader.classes.standing.standing import standing_of
+from grader.classes.store.records import Basis, Cover, Key, Marks, Told, answer_key
+from grader.classes.texts import Texts
+from grader.courses.variant import Variant
+from grader.errors import BadFile
+from grader.files import write
+from grader.marking.mark import answers_to, check_data, mark_answers, unmarkable
+from grader.marking.result import PartResult, Result, points
+from grader.markup import to_text
+from grader.part_id import PartId
+from grader.reading.submission import Answer, Note, Submission
+from grader.rendering.report_formats import formatted
+
+# What to mark: nothing; what has no marks; that and what failed; or also what an older course or grader marked.
+Scope = Literal["nothing", "unmarked", "failed", "outdated"]
+Reasons = dict[str, str]  # by part, why its mark changed
+
+
+class _Paper(NamedTuple):
+    """A file that is to be marked."""
+
+    submission: Submission
+    answers: dict[str, Answer]
+    notes: list[Note]
+    fault: str = ""
+
+
+class _Job(NamedTuple):
+    holding: Holding
+    decisions: Decisions
+    papers: dict[str, _Paper]  # by digest
+    marks: dict[str, Marks]  # those that stand
+    report: Path | None
+
+
+class _Done(NamedTuple):
+    marks: dict[str, Marks]
+    keys: dict[str, Key]
+
+
+class Grading:
+    def __init__(self, room: Classroom, workers: Workers) -> None:
+        self.room, self.store, self.workers = room, room.store, workers
+        self.problems: list[Problem] = []
+        self.reasons: dict[tuple[str, str], Reasons] = {}  # by student and digest
+
+    def run(self, scope: Scope, only: Sequence[str] = ()) -> None:
+        """Mark, and write the reports that are out of date: for everyone, or `only` for some students."""
+        room, ledger, told = self.room, Ledger(self.room), self.store.told()
+        self._course, self._shared = editions.of_course(room.setup), self.store.acts.parts_with_shared()
+        self._look = editions.digest(editions.of_templates(room.setup.course), room.feedback, room.setup.spec)
+        due = []
+        for holding in (each for each in ledger.holdings if not only or each.student.id in only):
+            decisions, stamp = ledger.decisions(holding.student), told[holding.student.id].report
+            unmarked = [a for a in holding.contenders if self._is_due(ledger, holding, a, decisions, scope)]
+            has_report = bool(holding.contenders or decisions.latest)
+            is_current = stamp == self._stamp(holding, decisions) and has_report
+            if unmarked or (has_report and not room.is_scratch and not (is_current and self._is_there(holding, told))):
+                due.append((holding, unmarked))
+            elif not has_report and stamp and not room.is_scratch:
+                room.report_path(holding.student).unlink(missing_ok=True)
+                self.store.set_report(holding.student.id, "")
+        jobs = (self._job(ledger, holding, unmarked) for holding, unmarked in due)
+        work = partial(_mark_and_report, Texts.of(room), room.feedback)
+        for batch in batches(on_variants(self.workers, "Marking", work, jobs, len(due))):
+            with self.store.transaction():
+                for job, done in batch:
+                    self._save(job, done)
+
+    def _is_there(self, holding: Holding, told: Mapping[str, Told]) -> bool:
+        return told[holding.student.id].score is None or self.room.report_path(holding.student).exists()
+
+    def _is_due(self, ledger: Ledger, holding: Holding, attempt: Attempt, decisions: Decisions, scope: Scope) -> bool:
+        basis, readings = ledger.bases.get((holding.student.variant, attempt.digest)), decisions.readings_basis()
+        if basis is None or basis.readings != readings:
+            return scope != "nothing"
+        if not basis.course:
+            return scope in ("failed", "outdated")
+        return scope == "outdated" and basis != Basis(self._course, editions.of_engine(), readings)
+
+    def _stamp(self, holding: Holding, decisions: Decisions) -> str:
+        """All that the report depends on, but for the marks, which are never saved without the report."""
+        attempts = [(attempt.digest, attempt.handed_in) for attempt in (*holding.contenders, *holding.refused)]
+        return editions.digest(self._look, attempts, holding.extension, [act.id for act in decisions.latest.values()])
+
+    def _job(self, ledger: Ledger, holding: Holding, unmarked: list[Attempt]) -> tuple[Ticket, _Job]:
+        student = holding.student
+        papers = {attempt.digest: self._paper(attempt) for attempt in unmarked}
+        for paper in papers.values():
+            self._share_marks(student.id, paper.answers)
+        decisions = ledger.decisions(student)
+        marks = {digest: kept for digest, kept in ledger.marks(holding, decisions).items() if digest not in papers}
+        failure = None if papers else next((kept.failure for kept in marks.values() if kept.failure), None)
+        report = None if self.room.is_scratch else self.room.report_path(student)
+        return ticket_for(self.room, student, failure), _Job(holding, decisions, papers, marks, report)
+
+    def _paper(self, attempt: Attempt) -> _Paper:
+        try:
+            submission = read_download(attempt.file, self.store.content(attempt.digest))
+            return _Paper(submission, *answers_to(self.room.assignment, submission))
+        except BadFile as error:  # it was read when it was collected, so the fault is not the student's
+            return _Paper(Submission(), {}, [], f"The stored file can no longer be read. {error}")
+
+    def _share_marks(self, student: str, answers: Mapping[str, Answer]) -> None:
+        """Give a newcomer the mark that the same words have had already, where it must be the same."""
+        assignment = self.room.assignment
+        for part in assignment.by_person:
+            if part in self._shared and part in answers and is_shareable(assignment, part):
+                text = answers[part].text
+                self.store.acts.share_with(part, answer_key(text), Cover(student, answer_key(text, student)))
+
+    def _save(self, job: _Job, done: _Done) -> None:
+        store, student = self.store, job.holding.student
+        files = {attempt.digest: attempt.file for attempt in job.holding.contenders}
+        for digest, marks in done.marks.items():
+            self.problems += [Problem(files[digest], note.message, note.for_student, note.line) for note in marks.notes]
+            if (old := store.marks(student.variant, digest)) and old.parts != marks.parts:
+                reasons = dict(_differences(old.parts, marks.parts, store.keys(student.variant), done.keys))
+                self.reasons[student.id, digest] = reasons
+                for part, reason in reasons.items():
+                    store.log(student.id, f"{part}: {reason}")
+            course = self._course if all(note.for_student for note in marks.notes) else ""
+            basis = Basis(course, editions.of_engine(), job.decisions.readings_basis())
+            store.set_marks(student.variant, digest, basis, marks)
+        if done.keys:
+            store.set_keys(student.variant, done.keys)
+        store.set_report(student.id, self._stamp(job.holding, job.decisions))
+
+
+def _mark_and_report(texts: Texts, feedback: str | None, variant: Variant, job: _Job) -> _Done:
+    results = {digest: _marked(variant, job, paper) for digest, paper in job.papers.items()}
+    made = {digest: Marks(result.parts, result.notes, variant.failure) for digest, result in results.items()}
+    if job.report:
+        standing = standing_of(job.holding, job.marks | made, job.decisions, variant.assignment)
+        if standing.parts:
+            write(job.report, formatted(report_on(standing, variant, texts, feedback), "html"))
+        else:
+            job.report.unlink(missing_ok=True)
+    return _Done(made, keys_of(variant) if made else {})
+
+
+def _marked(variant: Variant, job: _Job, paper: _Paper) -> Result:
+    """With each answer that a marker has read for the grader in that reading."""
+    student, answers, readings = job.holding.student.id, dict(paper.answers), job.decisions.readings()
+    try:
+        if paper.fault:
+            raise BadFile(paper.fault)
+        check_data(variant, paper.submission)
+    except BadFile as error:
+        return unmarkable(variant, str(error))
+    for part, answer in paper.answers.items() if readings else ():
+        if (act := readings.get((PartId(part), answer_key(answer.text, student)))) and act.decision:
+            answers[part] = answer.read_as(act.decision.meant)
+    return mark_answers(variant, answers, student, paper.notes)
+
+
+def _differences(
+    before: Sequence[PartResult], after: Sequence[PartResult], old_keys: dict[str, Key], keys: dict[str, Key]
+) -> Iterator[tuple[str, str]]:
+    now = {part.id: part for part in after}
+    for old in before:
+        new = now.pop(old.id, None)
+        if new is None:
+            yield old.id, f"no longer in the assignment; it had earned {points(old.score)}"
+        elif (old.status, old.score, old.max_score) != (new.status, new.score, new.max_score):
+            was, is_now = old_keys.get(old.id, Key()), keys.get(old.id, Key())
+            pairs = {"key": (was.shown, is_now.shown), "tolerance": (was.tolerance, is_now.tolerance)}
+            pairs["points"] = points(old.max_score), points(new.max_score)
+            causes = [f"the {name} went from {a} to {b}" for name, (a, b) in pairs.items() if a and b and a != b]
+            marks = (f"{part.status} {points(part.score)}/{points(part.max_score)}" for part in (old, new))
+            yield old.id, f"{' → '.join(marks)} ({'; '.join(causes) or to_text(new.feedback)})"
+    for new in now.values():
+        yield new.id, f"back in the assignment, where it earns {points(new.score)}"

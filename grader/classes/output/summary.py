@@ -1,0 +1,108 @@
+"""The class as a whole, gathered in one pass that keeps numbers and not results."""
+
+import statistics
+from array import array
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from grader.classes.classroom import Classroom
+from grader.classes.output.copying import unexplained
+from grader.classes.standing.standing import Standing
+from grader.classes.store.records import Student
+from grader.kinds.status import Status
+from grader.marking.result import UNDECIDED, PartResult
+from grader.part_id import PartId
+
+MAX_LISTED = 300
+
+
+class PartSummary(NamedTuple):
+    id: PartId
+    earned: float | None  # the mean share of the points
+    discrimination: float | None  # the correlation with the rest of the score
+    counts: Counter[Status]
+
+
+@dataclass
+class Losses:
+    """What one part cost the class."""
+
+    points: float = 0
+    students: list[Student] = field(default_factory=list)
+    mistakes: dict[str, list[Student]] = field(default_factory=dict)
+
+
+class Tally:
+    def __init__(self, room: Classroom) -> None:
+        self.room, parts = room, room.assignment.points
+        self.states: dict[str, list[str]] = {state: [] for state in ("final", "pending", "missing", "unreadable")}
+        self.scores: list[float] = []
+        self.counts: dict[PartId, Counter[Status]] = {part: Counter() for part in parts}
+        self.losses = {part: Losses() for part in parts}
+        self.mistakes: Counter[tuple[str, str]] = Counter()  # by exercise and name
+        self.examples: dict[tuple[str, str], str] = {}
+        self.unreadable: list[tuple[str, PartResult]] = []
+        self.flags: list[tuple[str, str]] = []
+        self.doubts: list[tuple[str, str]] = []
+        self.untimed = 0
+        self.wrong: dict[str, dict[str, str]] = {}
+        self.writers: dict[str, list[str]] = defaultdict(list)  # by the digest of a file with answers
+        self._shares = {part: array("d") for part in parts}
+        self._rests = {part: array("d") for part in parts}
+
+    def add(self, standing: Standing) -> None:
+        student = standing.student
+        self.states[standing.state].append(student.id)
+        remarks = (*standing.doubts, *standing.flags, *(note.message for note in standing.notes))
+        self.flags += [(student.id, remark) for remark in remarks]
+        self.doubts += [(student.id, doubt) for doubt in standing.doubts]
+        if standing.score is None:
+            return
+        if standing.attempt:
+            self.untimed += not standing.attempt.handed_in
+            if any(part.answer for part in standing.parts):
+                self.writers[standing.attempt.digest].append(student.id)
+        self.scores.append(float(standing.score / standing.max_score) * 100 if standing.max_score else 0)
+        earned = [part.score.numerator / part.score.denominator for part in standing.parts]
+        raw = sum(earned)
+        for part, own in zip(standing.parts, earned, strict=True):
+            if part.id in self.counts:
+                self._add_part(student, part, own, raw - own)
+        charged = (part for part in standing.parts if part.mistake and part.status is not Status.CARRIED)
+        named = {(part.id.exercise, part.mistake or ""): part.feedback for part in charged}
+        self.mistakes.update(named.keys())
+        self.examples = named | self.examples
+        self.wrong[student.id] = unexplained(standing.automatic)
+
+    def _add_part(self, student: Student, part: PartResult, earned: float, rest: float) -> None:
+        self.counts[part.id][part.status] += 1
+        worth = part.max_score.numerator / part.max_score.denominator
+        if part.status in UNDECIDED or not worth:
+            return
+        self._shares[part.id].append(earned / worth)
+        self._rests[part.id].append(rest)
+        if part.status is Status.UNREADABLE:
+            if len(self.unreadable) < MAX_LISTED:
+                self.unreadable.append((student.id, part))
+        elif earned < worth:
+            losses = self.losses[part.id]
+            losses.points += worth - earned
+            losses.students.append(student)
+            if part.mistake and part.status is not Status.CARRIED:
+                losses.mistakes.setdefault(part.mistake, []).append(student)
+
+    def is_being_marked(self, part: PartId) -> bool:
+        """Until then only its blank answers have a mark, and they say nothing of the rest."""
+        return bool(self.counts[part][Status.PENDING])
+
+    def parts(self) -> list[PartSummary]:
+        def summary(part: PartId) -> PartSummary:
+            shares, rests = self._shares[part], self._rests[part]
+            if not shares or self.is_being_marked(part):
+                return PartSummary(part, None, None, self.counts[part])
+            varies = len(set(shares)) > 1 and len(set(rests)) > 1
+            correlation = statistics.correlation(shares, rests) if varies else None
+            return PartSummary(part, statistics.fmean(shares), correlation, self.counts[part])
+
+        return list(map(summary, self.counts))

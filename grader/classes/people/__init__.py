@@ -1,0 +1,1 @@
+"""Marks and corrections that people give."""

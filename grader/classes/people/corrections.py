@@ -1,0 +1,135 @@
+"""An instructor's word on one student: an override, an extension, or when the work came in."""
+
+import re
+from datetime import date, datetime, time
+from fractions import Fraction
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from grader.classes.classroom import Classroom
+from grader.classes.ledger import Ledger
+from grader.classes.standing.attempts import Attempt
+from grader.classes.standing.decisions import Decisions
+from grader.classes.standing.standing import blank_parts
+from grader.classes.store.records import Act, Cover, Decision, Ruling, Student, answer_key
+from grader.courses.assignment import Assignment
+from grader.errors import GraderError, quote, suggest
+from grader.marking.result import PartResult, points
+from grader.part_id import PartId
+
+
+class Conflict(GraderError):
+    """Someone else got there first."""
+
+
+class Seen(NamedTuple):
+    """What a marker was looking at."""
+
+    act: int
+    answer: str  # its key
+
+
+def share_of(text: str, available: Fraction) -> Fraction:
+    """The share of a part that so many points are."""
+    match = re.fullmatch(r"\d{1,6}(?:[.,]\d{1,9}|/[1-9]\d{0,5})?|[.,]\d{1,9}", text.strip())
+    if not match or (given := Fraction(match[0].replace(",", "."))) > available:
+        raise GraderError(f"{quote(text)} is not a number of points from 0 to {points(available)}.")
+    return given / available if available else Fraction(1)
+
+
+def last_act(decisions: Decisions, student: Student, part: PartResult, assignment: Assignment) -> Act:
+    """Whether a marker's or an override."""
+    acts = decisions.on("mark", student.id, part, assignment), decisions.on("override", student.id, part, assignment)
+    return max(acts, key=lambda act: act.id)
+
+
+def override(
+    room: Classroom, student: Student, part_id: str, score: str | None, reason: str, who: str, seen: Seen | None = None
+) -> None:
+    """Set a part's points, or with no `score` take an override back. It holds while the answer stays the same."""
+    with room.store.transaction():
+        ledger = Ledger(room)
+        standing, decisions = ledger.standing(student), ledger.decisions(student)
+        if not standing.automatic and room.holdings.of(student).attempts:
+            raise GraderError(f"{student.id}'s file is not marked yet. First run: grader grade --class {room.folder}")
+        parts = {part.id: part for part in standing.automatic or blank_parts(room.assignment)}
+        if (part := parts.get(PartId(part_id.casefold()))) is None:
+            raise GraderError(f"{quote(part_id)} is not a part of this assignment. {suggest(part_id, parts)}")
+        if seen and seen.answer != answer_key(part.answer):
+            raise Conflict("The student has handed in another answer in the meantime, so your override was not saved.")
+        if seen and (last := last_act(decisions, student, part, room.assignment)).id != seen.act:
+            raise Conflict(f"{last.who or 'Someone'} has changed this mark in the meantime, so yours was not saved.")
+        if not reason.strip():
+            raise GraderError("An override needs a reason. The student will see it.")
+        decision = None if score is None else Decision(share=share_of(score, part.max_score), comment=reason.strip())
+        if decision != decisions.on("override", student.id, part, room.assignment).decision:
+            room.store.acts.add(
+                "override", part.id, decision, who, [Cover(student.id, answer_key(part.answer, student.id))]
+            )
+            what = "removed" if score is None else f"to {score} of {points(part.max_score)}"
+            room.store.log(student.id, f"{part.id}: override {what}: {reason.strip()}", who)
+
+
+def _time(text: str) -> str:
+    """Empty for `none`. A date alone means its end."""
+    if text.strip().casefold() == "none":
+        return ""
+    try:
+        is_date = len(text.strip()) <= len("2027-01-15")
+        when = datetime.combine(date.fromisoformat(text.strip()), time(23, 59, 59)) if is_date else None
+        return (when or datetime.fromisoformat(text.strip())).isoformat()
+    except ValueError:
+        remedy = "Write it like 2027-01-15 or '2027-01-15 17:00', or `none` to take it back."
+        raise GraderError(f"{quote(text)} is not a time. {remedy}") from None
+
+
+def _rule(room: Classroom, ruling: Ruling, event: str, reason: str = "") -> None:
+    with room.store.transaction():
+        current = (old.value for old in room.store.rulings() if old._replace(value="") == ruling._replace(value=""))
+        if next(current, "") != ruling.value:
+            room.store.add_ruling(ruling, reason)
+            room.store.log(ruling.student, f"{event}: {reason}" if reason else event)
+
+
+def extend(room: Classroom, student: Student, until: str, reason: str) -> str:
+    """Returns what the instructor should know."""
+    terms, value = room.edited_setup.assignment.terms, _time(until)
+    if value and not terms.due:
+        raise GraderError("This assignment has no due date to extend. Add `due` to its file, and regrade.")
+    if value and terms.due and terms.instant(datetime.fromisoformat(value)) <= terms.instant(terms.due):
+        due = terms.due.strftime("%Y-%m-%d %H:%M")
+        raise GraderError(f"{value.replace('T', ' ')} is no extension: it is not later than the due date, {due}.")
+    event = f"has an extension until {value}" if value else "has no extension"
+    _rule(room, Ruling(student.id, "extension", "", value), event, reason)
+    if (granted := room.holdings.of(student).extension) != value:
+        return f"Moodle's worksheet gives {student.id} until {granted.replace('T', ' ')}, and that counts."
+    return ""
+
+
+def received(room: Classroom, student: Student, when: str, file: str | None) -> str:
+    """Set when a file was handed in, for systems that do not say. Returns what the instructor should know."""
+    value, holding = _time(when), room.holdings.of(student)
+    attempts = {attempt.digest: attempt for attempt in (*holding.refused, *holding.attempts)}
+    ruled = {r.subject: r.value for r in room.store.rulings() if (r.student, r.kind) == (student.id, "received")}
+    if file:
+        options = [a for a in attempts.values() if file in (a.file, PurePosixPath(a.file).name)]
+    elif not value or value in ruled.values():
+        options = [a for digest, a in attempts.items() if digest in ruled and value in ("", ruled[digest])]
+        if not options and not value:
+            return f"No time had been given for {student.id}."
+    else:
+        options = list(holding.rivals or holding.contenders or holding.refused[-1:])
+        options = [attempt for attempt in options if not attempt.handed_in] or options
+    attempt = _only(options, list(attempts.values()), student)
+    event = f"{attempt.file} was handed in at {value}" if value else f"the time given for {attempt.file} was taken back"
+    _rule(room, Ruling(student.id, "received", attempt.digest, value), event)
+    return f"{student.id}: {event}."
+
+
+def _only(options: list[Attempt], all_of: list[Attempt], student: Student) -> Attempt:
+    if not all_of:
+        raise GraderError(f"{student.id} has handed in nothing.")
+    if len(options) != 1:
+        files = ", ".join(attempt.file for attempt in options or all_of)
+        raise GraderError(f"Say with --file which of {student.id}'s files is meant: {files}")
+    return options[0]

@@ -1,0 +1,143 @@
+"""Where one student stands: the attempt that counts, with people's marks and any late penalty."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal
+
+from grader.classes.standing.attempts import Attempt
+from grader.classes.standing.decisions import Decisions
+from grader.classes.standing.holdings import Holding
+from grader.classes.store.records import Marks, Student
+from grader.courses.assignment import Assignment
+from grader.errors import Failure
+from grader.kinds.status import Status
+from grader.marking.result import UNDECIDED, PartResult, available, total, undecided
+from grader.reading.submission import Note
+
+State = Literal["final", "pending", "missing", "unreadable"]
+
+
+@dataclass(frozen=True)
+class Standing:
+    student: Student
+    state: State
+    automatic: tuple[PartResult, ...] = ()
+    parts: tuple[PartResult, ...] = ()
+    notes: tuple[Note, ...] = ()
+    flags: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()  # what keeps the score from being final, besides pending parts
+    penalty: Fraction = Fraction(0)
+    attempt: Attempt | None = None
+    attempts: int = 0
+    failure: Failure | None = None
+
+    @property
+    def unread(self) -> list[PartResult]:
+        return [part for part in self.parts if part.status is Status.UNREADABLE]
+
+    @cached_property
+    def score(self) -> Fraction | None:
+        """None for a student with nothing to score, which is not the same as 0."""
+        return total(self.parts) * (1 - self.penalty) if self.parts else None
+
+    @cached_property
+    def max_score(self) -> Fraction:
+        return available(self.parts)
+
+    @property
+    def undecided(self) -> Fraction:
+        return undecided(self.parts)
+
+
+def standing_of(holding: Holding, marks: Mapping[str, Marks], decisions: Decisions, assignment: Assignment) -> Standing:
+    """`marks` are the grader's current ones, by file digest."""
+    marked = [attempt for attempt in holding.contenders if attempt.digest in marks]
+    doubts = holding.doubts
+    if len(marked) < len(holding.contenders):
+        doubts += (f"Not marked yet. Run: grader grade --class {holding.folder}",)
+        marked = marked or [attempt for attempt in holding.attempts if attempt.digest in marks][-1:]
+    options = [_scored(holding, attempt, marks[attempt.digest], decisions, assignment) for attempt in marked]
+    # An attempt that is not fully marked may yet be the best, so it counts until it is.
+    standing = max(reversed(options), key=_at_best) if options else _by_hand(holding, decisions, assignment)
+    return replace(standing, state="pending", doubts=(*doubts, *standing.doubts)) if doubts else standing
+
+
+def _at_best(standing: Standing) -> Fraction:
+    held = available(standing.unread) if standing.doubts else 0
+    return (total(standing.parts) + standing.undecided + held) * (1 - standing.penalty)
+
+
+def _scored(holding: Holding, attempt: Attempt, marks: Marks, decisions: Decisions, assignment: Assignment) -> Standing:
+    student = holding.student
+    parts = tuple(decisions.applied(student.id, part, assignment) for part in marks.parts)
+    doubts = (
+        *_doubts_of_file(holding, attempt, assignment),
+        *_doubts_of_parts(holding, attempt, marks, parts, assignment),
+    )
+    return Standing(
+        student,
+        "pending" if doubts or any(part.status in UNDECIDED for part in parts) else "final",
+        automatic=marks.parts,
+        parts=parts,
+        notes=marks.notes,
+        flags=(*holding.flags, attempt.notice) if attempt.notice else holding.flags,
+        doubts=doubts,
+        penalty=assignment.terms.lost(attempt.handed_in, holding.extension),
+        attempt=attempt,
+        attempts=len(holding.attempts),
+        failure=marks.failure,
+    )
+
+
+def _doubts_of_file(holding: Holding, attempt: Attempt, assignment: Assignment) -> Iterator[str]:
+    others = (*holding.attempts, *holding.refused)
+    may_be_late = attempt.late or any(other.handed_in or other.late for other in others if _precedes(other, attempt))
+    if assignment.terms.penalty and not attempt.handed_in and may_be_late:
+        command = holding.command("received", "TIME", *(["--file", attempt.file] if holding.attempts[1:] else []))
+        yield f"{'Late' if attempt.late else 'Perhaps late'} by an unknown time. Give it with: {command}"
+    if attempt.is_draft:
+        remedy = f"Grade a fresh worksheet, or to count it as it is: {holding.choosing(attempt.file)}"
+        yield f"Moodle has this as a draft, not submitted. {remedy}"
+    if attempt.is_foreign:
+        remedy = f"Take it back with `grader collections`, or to count it: {holding.choosing(attempt.file)}"
+        yield f"{attempt.file} answers a sheet that is not of this class. {remedy}"
+
+
+def _precedes(other: Attempt, attempt: Attempt) -> bool:
+    """Canvas says of each upload whether it was late, so for those nothing follows from the others."""
+    is_canvas = attempt.source and attempt.source.system == "canvas"
+    return not is_canvas and other.arrival.collection < attempt.arrival.collection
+
+
+def _doubts_of_parts(
+    holding: Holding, attempt: Attempt, marks: Marks, parts: tuple[PartResult, ...], assignment: Assignment
+) -> Iterator[str]:
+    if absent := [part.id for part in parts if part.id in attempt.arrival.absent and not part.marker]:
+        remedy = "Grade the table again with that column, or leave the part out of the assignment, or override it."
+        yield f"The table has no column for {', '.join(absent)}. {remedy}"
+    if not any(part.status is Status.UNREADABLE for part in parts):
+        return
+    answered = [(own, now) for own, now in zip(marks.parts, parts, strict=True) if own.answer]
+    answered = [(own, now) for own, now in answered if own.status != Status.PENDING]
+    unread = sum(own.status == Status.UNREADABLE or bool(now.meant) for own, now in answered)
+    if (is_most := 2 * unread > len(answered)) or assignment.spec.unreadable == "hold":
+        what = "Most of the answers are" if is_most else "An answer is"
+        yield f"{what} unreadable. Mark with: grader review {holding.folder}"
+
+
+def blank_parts(assignment: Assignment) -> tuple[PartResult, ...]:
+    return tuple(PartResult(part, Status.BLANK, Fraction(0), worth) for part, worth in assignment.points.items())
+
+
+def _by_hand(holding: Holding, decisions: Decisions, assignment: Assignment) -> Standing:
+    """A student with no usable file has a score only if a person has given marks."""
+    student, blank, attempt = holding.student, blank_parts(assignment), next(reversed(holding.refused), None)
+    parts = tuple(decisions.applied(student.id, part, assignment) for part in blank)
+    if parts == blank:
+        state: State = "unreadable" if attempt else "missing"
+        return Standing(student, state, flags=holding.flags, attempt=attempt, attempts=len(holding.attempts))
+    if attempt is None:
+        return Standing(student, "final", blank, parts, flags=holding.flags)
+    return _scored(holding, attempt, Marks(blank, ()), decisions, assignment)

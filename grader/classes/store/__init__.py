@@ -1,0 +1,1 @@
+"""The class's one SQLite file. SQL stays in this package."""

@@ -1,0 +1,72 @@
+"""The store's record of people's decisions on answers."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from grader.classes.store.database import Database, now
+from grader.classes.store.records import Act, Cover, Decision, Layer
+from grader.part_id import PartId
+from grader.records import encode
+
+_ACT = "id, layer, part, decision, who, at"
+
+
+class Acts:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def _act(self, row: Sequence[Any]) -> Act:
+        id, layer, part, decision, who, at = row
+        return Act(
+            id, layer, PartId(part), None if decision == "null" else self._db.decode(decision, Decision), who, at
+        )
+
+    def add(
+        self,
+        layer: Layer,
+        part: PartId,
+        decision: Decision | None,
+        who: str,
+        covers: Iterable[Cover],
+        *,
+        shared: str = "",
+        undoes: int | None = None,
+    ) -> None:
+        """`shared` is the key of the answer's text, if whoever else writes that is to get the same mark."""
+        id = self._db.insert("acts", None, layer, str(part), encode(decision), who, now(), shared, undoes)
+        for cover in covers:
+            self._db.insert("covers", id, *cover)
+
+    def share_with(self, part: PartId, shared: str, cover: Cover) -> None:
+        """Let the shared acts on this text cover one more student, unless their answer has been judged already."""
+        judged = "SELECT 1 FROM covers JOIN acts ON act = id WHERE student = ?1 AND key = ?2 AND layer = 'mark'"
+        sql = f"INSERT INTO covers SELECT id, ?1, ?2 FROM acts WHERE part = ?3 AND shared = ?4 AND NOT EXISTS ({judged}"
+        self._db.run(f"{sql} AND part = ?3)", *cover, str(part), shared)
+
+    def parts_with_shared(self) -> set[str]:
+        return {row[0] for row in self._db.run("SELECT DISTINCT part FROM acts WHERE shared != ''")}
+
+    def about(self, student: str) -> list[tuple[Act, str]]:
+        """Those on one student's answers and on rubrics, oldest first, each with its cover's key."""
+        sql = f"SELECT key, {_ACT} FROM covers JOIN acts ON act = id WHERE student IN (?, '') ORDER BY id"
+        return [(self._act(row), key) for key, *row in self._db.run(sql, student)]
+
+    def on(self, part: PartId) -> list[tuple[Act, str]]:
+        """The same for one part, across the class."""
+        sql = f"SELECT key, {_ACT} FROM acts JOIN covers ON act = id WHERE part = ? ORDER BY id"
+        return [(self._act(row), key) for key, *row in self._db.run(sql, str(part))]
+
+    def latest_id(self) -> int:
+        return int(self._db.value("SELECT max(id) FROM acts") or 0)
+
+    def last_by(self, who: str) -> Act | None:
+        """This person's last act that is no undo and has not been undone."""
+        undone = "SELECT undoes FROM acts WHERE undoes IS NOT NULL"
+        sql = f"SELECT {_ACT} FROM acts WHERE who = ? AND undoes IS NULL AND id NOT IN ({undone}) ORDER BY id DESC"
+        return next(map(self._act, self._db.run(f"{sql} LIMIT 1", who)), None)
+
+    def covers(self, act: Act) -> list[Cover]:
+        return [Cover(*row) for row in self._db.run("SELECT student, key FROM covers WHERE act = ?", act.id)]
+
+    def shared_key(self, act: Act) -> str:
+        return str(self._db.value("SELECT shared FROM acts WHERE id = ?", act.id))

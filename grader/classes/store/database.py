@@ -1,0 +1,105 @@
+"""The connection: transactions, and SQLite's errors in an instructor's words."""
+
+import getpass
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from grader import records
+from grader.errors import GraderError
+
+T = TypeVar("T")
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "unknown"
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with self._translating():
+            self._connection = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+
+    def damaged(self, cause: object) -> GraderError:
+        return GraderError(f"{self.path} is damaged ({cause}). Restore it from a backup.")
+
+    @contextmanager
+    def _translating(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            code = getattr(error, "sqlite_errorname", "")
+            if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+                cause = "is in use by another grader. Try again when that has finished"
+            elif code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+                cause = "cannot be written: the disk may be full. What was saved is safe"
+            elif code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
+                cause = "cannot be written: it or its folder is read-only"
+            else:
+                raise self.damaged(error) from None
+            raise GraderError(f"{self.path} {cause}.") from None
+
+    def run(self, sql: str, *values: object) -> list[Any]:
+        with self._translating():
+            return self._connection.execute(sql, values).fetchall()
+
+    def value(self, sql: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.run(sql, *values)
+        return rows[0][0] if rows else None
+
+    def insert(self, table: str, *values: object, on_conflict: str = "ABORT") -> int:
+        """Returns the row's id."""
+        self.run(f"INSERT OR {on_conflict} INTO {table} VALUES ({', '.join('?' for _ in values)})", *values)
+        return int(self.value("SELECT last_insert_rowid()"))
+
+    def decode(self, text: str | None, kind: type[T]) -> T:
+        try:
+            return records.decode(text or "", kind)
+        except (msgspec.DecodeError, TypeError) as error:
+            raise self.damaged(error) from None
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        if self._connection.in_transaction:
+            yield
+            return
+        self.run("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.run("COMMIT")
+        except BaseException:
+            with suppress(sqlite3.Error):  # SQLite finishes the rollback from its journal on the next opening
+                self._connection.rollback()
+            raise
+
+    def back_up(self, target: Path) -> None:
+        """Copy what has been committed. The copy is whole, or is not there."""
+        partial = target.with_name(f".{target.name}.part")
+        partial.unlink(missing_ok=True)
+        with self._translating(), closing(sqlite3.connect(self.path)) as old, closing(sqlite3.connect(partial)) as new:
+            old.backup(new)
+        partial.replace(target)
+
+    def detach(self) -> None:
+        """Go on in a temporary copy, which vanishes on closing."""
+        copy = sqlite3.connect("", isolation_level=None)
+        with self._translating(), closing(self._connection):
+            self._connection.backup(copy)
+        self._connection = copy
+
+    def close(self) -> None:
+        self._connection.close()
