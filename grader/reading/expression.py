@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable, Mapping
 from decimal import Context, Decimal, DivisionByZero, InvalidOperation, Overflow, Underflow, localcontext
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from grader.errors import Unreadable
@@ -150,6 +151,7 @@ def _power(base: _Value, exponent: _Value) -> _Value:
     return _CONTEXT.power(_decimal(base), _decimal(exponent))
 
 
+@lru_cache(maxsize=1024)  # a logarithm takes a hundred times as long as a product, and the same ones recur
 def _ln(value: _Value) -> _Value:
     if value <= 0:
         raise Undefined("This has no value: it takes the logarithm of zero or of a negative number.")
