@@ -61,6 +61,8 @@ def grade(folder: Path, paths: list[Path], course: Path | None, choices: GradeCh
             (grading := Grading(room, workers)).run(scope)
             found = survey(grading)
             remarks = [*room.remarks, *issuing.outdated_sheets(room)]
+            if taken.worksheets:
+                remarks.append(f"Took in {count(taken.worksheets, 'Moodle worksheet')}.")
             if taken.own:
                 remarks.append(f"Passed over {count(taken.own, 'file')} that the grader wrote itself.")
             say("\n".join([*remarks, _told(room, found, taken.new if paths else None)]), err=choices.quiet)

@@ -60,6 +60,8 @@ class Finals:
                     unread.append(standing.student.id)
         for state, why in _HELD.items():
             self.warn(found.tally.states[state], f"Left out: {{}} {why}.")
+        if room.assignment.terms.penalty:
+            self.warn(found.tally.without_time, "No late penalty for {}: it is not known when they handed in.")
         self.warn(unread, "{} have unreadable answers that earn nothing. See them with `grader review`.")
 
     def warn(self, ids: list[str], message: str) -> None:

@@ -120,7 +120,10 @@ class Desk:
         return redirect(f"/part/{part}/{quote(key, safe='')}", 303)
 
     def undo(self) -> Page:
-        undone = marks.undo(self.queue, g.marker)
+        try:
+            undone = marks.undo(self.queue, g.marker)
+        except GraderError as error:
+            return self._page("queue.html", progress=self.queue.progress(), error=str(error)), status_of(error)
         self._did(undone.message)
         return redirect(f"/part/{undone.part}/{undone.key}" if undone.key else "/", 303)
 

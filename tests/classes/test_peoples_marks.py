@@ -152,6 +152,7 @@ def test_undo_says_what_it_undid_and_never_jams(waiting):
     assert score() == ("final", "2")
 
     assert "ben has changed that mark since" in ann.post("/undo")
+    assert 'action="/undo"' in ann.page
     seen = [(re.search("Undone: ([^<]*)", ann.post("/undo"))[1], score()) for _ in range(3)]
     assert seen == [
         ("the override of sums.total.", ("final", "3")),
@@ -161,8 +162,20 @@ def test_undo_says_what_it_undid_and_never_jams(waiting):
     assert "no mark to undo" in ann.post("/undo")
 
 
+def test_an_undone_mark_returns_to_its_marker(waiting):
+    ann, ben = waiting
+    here = ann.url
+    ann.save(ticked="law")
+    ben.open(here)
+    ben.save(score="2")
+    assert "ann gave this 1.5" in ben.post("/undo")
+    assert "Undone: the mark" in ann.post("/undo")
+    assert score() == ("pending", "4")
+
+
 def test_a_zero_must_be_chosen(waiting):
     ann, _ = waiting
+    assert "just one of these" in ann.save(none="on", score="2")
     assert "Nothing is ticked" in ann.save()
     assert score() == ("pending", "4")
     ann.save(none="on")

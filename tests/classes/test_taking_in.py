@@ -265,3 +265,95 @@ def test_a_central_european_roster():
     roster = read_roster(Path("roster.csv"))
     assert [student.name for student in roster.students] == names
     assert "was read as: Łukasz Żółć" in roster.remarks[0]
+
+
+def form(*rows, name="form.csv"):
+    lines = [f"{time},{email},{total_of(id)},{third or f'{total_of(id)}/3'}" for time, email, id, third in rows]
+    Path(name).write_text("\n".join(["Timestamp,Email,sums.total,sums.third", *lines]))
+    return name
+
+
+ON_TIME, A_DAY_LATE = "2027-01-15 09:00:41", "2027-01-16 09:00:41"
+CY = (ON_TIME, "cy@example.org", "s3", None)
+
+
+@pytest.mark.parametrize("saved_as", ["form.csv", "form (1).csv"])
+@pytest.mark.parametrize(
+    "slip",
+    [
+        (ON_TIME, "bo@example.org", "007", None),
+        (A_DAY_LATE, "zoe@example.org", "007", None),
+        (ON_TIME, "zoe@example.org", "007", "1"),
+    ],
+)
+def test_a_corrected_row_replaces_the_old_one(issued, slip, saved_as):
+    issued(terms=TERMS)
+    grade(form(slip, CY))
+    grade(form((ON_TIME[:-3], "zoe@example.org", "007", None), (ON_TIME[:-3], *CY[1:]), name=saved_as))
+    assert scores() == {"007": "4", "s_2": "", "s3": "4"}
+
+
+def test_an_older_export_of_a_form_takes_nothing_away(issued):
+    issued(terms=TERMS)
+    grade(form(CY, (A_DAY_LATE, "zoe@example.org", "007", None)))
+    grade(form(CY))
+    assert scores() == {"007": "3", "s_2": "", "s3": "4"}
+
+
+def test_a_file_retyped_before_its_late_original_came_is_held(issued):
+    issued(terms=TERMS)
+    hand_in("--student", "007", retyped=answers("007"))
+    grade(zip_of({"HW_007_attempt_2027-01-16-08-00-00_scan.pdf": "%PDF-1.4"}), status=1)
+    settle("007")
+    assert "Perhaps late" in grades()["007"]["notes"]
+    assert "costs 25%" in run("received", "class", "007", "2027-01-16 08:00").stdout
+    assert standing("007") == ("final", "3")
+
+
+FRIDAY, SATURDAY = "Friday, 15 January 2027, 9:00 AM", "Saturday, 16 January 2027, 9:00 AM"
+
+
+def moodle(text, name="download.zip", who="Zoë Example"):
+    return zip_of({f"{who}_31_assignsubmission_file/a.txt": text}, name)
+
+
+def test_a_stale_worksheet_does_not_time_a_new_download(issued):
+    issued(terms=TERMS)
+    grade(moodle(answers("007", third="1")), worksheet((ZOE, "-")))
+    assert standing("007") == ("pending", "1")
+    grade(stale := worksheet((ZOE, FRIDAY), name="stale.csv"))
+    assert standing("007") == ("final", "1")
+    grade(moodle(answers("007"), "new.zip"), stale)
+    assert standing("007") == ("pending", "4")
+    grade(worksheet((ZOE, SATURDAY)))
+    assert standing("007") == ("final", "3")
+
+
+def test_a_new_time_for_an_old_download_is_pointed_out(issued):
+    issued(terms=TERMS)
+    grade(moodle(answers("007")), worksheet((ZOE, FRIDAY)))
+    assert "007: Moodle's time went from 2027-01-15" in grade(worksheet((ZOE, SATURDAY))).stdout
+
+
+def test_a_stranger_to_the_roster_keeps_the_worksheets_time(issued):
+    issued(terms=TERMS)
+    sheet = worksheet(("Participant 31,Zo Other,other@example.org,Submitted for grading -  - ", SATURDAY))
+    grade(moodle(answers("007", header=False), who="Zo Other"), sheet, status=1)
+    grade("--student", "007", "download.zip/Zo Other_31_assignsubmission_file/a.txt")
+    assert standing("007") == ("final", "3")
+
+
+def test_a_file_given_to_the_wrong_student_is_given_anew(issued):
+    issued()
+    hand_in("--student", "s3", a=answers("007", header=False))
+    grade("--student", "007", Path("a.txt").absolute())
+    assert scores() == {"007": "4", "s_2": "", "s3": ""}
+
+
+def test_a_scan_that_is_partly_marked_by_hand_is_not_final(issued):
+    issued()
+    grade(zip_of({"HW_007_attempt_2027-01-16-08-00-00_scan.pdf": "%PDF-1.4"}), status=1)
+    run("override", "class", "007", "sums.total", "1", "--reason", "From the scan.")
+    assert standing("007") == ("pending", "1")
+    run("override", "class", "007", "sums.third", "0", "--reason", "From the scan.")
+    assert standing("007") == ("final", "1")

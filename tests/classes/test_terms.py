@@ -123,3 +123,19 @@ def test_a_numbered_variant_whose_data_has_changed_is_refused(course):
     run("grade", "a.txt", "--course", course, "--fail-under", 100)
     edit(course / "solutions/sums.py", "100, 9000", "1, 90")
     assert "Variant 3 of sums has other data now" in run("grade", "a.txt", "--course", course, status=1).stderr
+
+
+def test_a_fresh_worksheet_takes_an_extension_away(issued):
+    issued(terms=TERMS)
+    zoe = 'Participant 31,Zoë Example,zoe@example.org,"Submitted for grading -  - {}"'
+    granted = worksheet((zoe.format("Extension granted until: Monday, 18 January 2027, 5:00 PM"), LATE))
+    grade(zip_of({"Zoë Example_31_assignsubmission_file/a.txt": answers("007")}), granted)
+    assert "change it in Moodle" in run("extend", "class", "007", "none").stdout
+    grade(worksheet((zoe.format(""), LATE)))
+    assert standing("007") == ("final", "2")
+
+
+def test_export_names_those_whose_time_is_unknown(issued):
+    issued(terms=TERMS)
+    hand_in(a=answers("007"))
+    assert "No late penalty for 007" in run("export", "class", "--to", "moodle").stderr

@@ -29,6 +29,7 @@ _UNTOUCHED = "This is the blank answer file, with nothing filled in."
 @dataclass
 class Collected:
     new: int = 0
+    worksheets: int = 0
     own: int = 0  # files that the grader wrote itself, which were passed over
     problems: list[Problem] = field(default_factory=list)
 
@@ -88,7 +89,9 @@ class _Intake:
         usable = {arrival.digest: arrival for arrival in options if not arrival.fault}
         if len(usable) > 1:
             raise GraderError(f"--student goes with one file, and {path} holds {len(usable)} answer files.")
-        self.arrivals = [replace(next(iter(usable.values()), options[0]), given_to=student.id, owner="", collection=0)]
+        chosen = next(iter(usable.values()), options[0])
+        where = path.resolve().as_posix() if files else chosen.path
+        self.arrivals = [replace(chosen, given_to=student.id, path=where, owner="", collection=0)]
 
     def _arrival(self, found: Found) -> Arrival:
         submission, fault, is_blank = Submission(), found.fault, False
@@ -148,7 +151,7 @@ class _Intake:
             for sheet, rows in self.worksheets:
                 self.store.add_worksheet(collection, sheet.file, sheet.digest, rows)
             fresh = [arrival for arrival in self.arrivals if arrival.given_to] or fresh
-            self.outcome.new = len(fresh)
+            self.outcome.new, self.outcome.worksheets = len(fresh), len(self.worksheets)
             self._log(fresh)
         self._report(fresh)
 

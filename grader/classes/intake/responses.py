@@ -82,7 +82,9 @@ class Responses:
         timelike = [
             cell for at, cell in self._spare.items() if any(looks_like_a_time(row[at]) for _, row in table.rows)
         ]
-        if timelike and not any(cells.values()):
+        if timelike and any(cells.values()):
+            self.remarks.append(f"The column {quote(timelike[0])} holds times too, and was not used.")
+        elif timelike:
             message = (
                 f"The column {quote(timelike[0])} holds times. If they are those of handing in, call it Timestamp."
             )

@@ -45,22 +45,28 @@ class Tally:
         self.unreadable: list[tuple[str, PartResult]] = []
         self.flags: list[tuple[str, str]] = []
         self.doubts: list[tuple[str, str]] = []
-        self.untimed = 0
+        self.without_time: list[str] = []
         self.wrong: dict[str, dict[str, str]] = {}
         self.writers: dict[str, list[str]] = defaultdict(list)  # by the digest of a file with answers
         self._shares = {part: array("d") for part in parts}
         self._rests = {part: array("d") for part in parts}
+
+    @property
+    def untimed(self) -> int:
+        return len(self.without_time)
 
     def add(self, standing: Standing) -> None:
         student = standing.student
         self.states[standing.state].append(student.id)
         remarks = (*standing.doubts, *standing.flags, *(note.message for note in standing.notes))
         self.flags += [(student.id, remark) for remark in remarks]
-        self.doubts += [(student.id, doubt) for doubt in standing.doubts]
+        self.doubts += [(student.id, doubt) for doubt in (*standing.doubts, *standing.cautions)]
         if standing.score is None:
             return
         if standing.attempt:
-            self.untimed += not standing.attempt.handed_in
+            is_on_time = standing.attempt.source and standing.attempt.source.system == "canvas"  # or it would say LATE
+            if not (standing.attempt.handed_in or is_on_time or standing.doubts):
+                self.without_time.append(student.id)
             if any(part.answer for part in standing.parts):
                 self.writers[standing.attempt.digest].append(student.id)
         self.scores.append(float(standing.score / standing.max_score) * 100 if standing.max_score else 0)

@@ -102,7 +102,8 @@ def extend(room: Classroom, student: Student, until: str, reason: str) -> str:
     event = f"has an extension until {value}" if value else "has no extension"
     _rule(room, Ruling(student.id, "extension", "", value), event, reason)
     if (granted := room.holdings.of(student).extension) != value:
-        return f"Moodle's worksheet gives {student.id} until {granted.replace('T', ' ')}, and that counts."
+        remedy = "To shorten it, change it in Moodle and grade a fresh worksheet."
+        return f"Moodle's worksheet gives {student.id} until {granted.replace('T', ' ')}, and that counts. {remedy}"
     return ""
 
 
@@ -123,6 +124,11 @@ def received(room: Classroom, student: Student, when: str, file: str | None) -> 
     attempt = _only(options, list(attempts.values()), student)
     event = f"{attempt.file} was handed in at {value}" if value else f"the time given for {attempt.file} was taken back"
     _rule(room, Ruling(student.id, "received", attempt.digest, value), event)
+    terms = room.assignment.terms
+    if lost := terms.lost(value, holding.extension):
+        return f"{student.id}: {event}, which costs {points(lost * 100)}% for lateness."
+    if value and attempt.late and terms.penalty and not holding.extension:
+        return f"{student.id}: {event}. That is on time, though the download says that it was late: check the date."
     return f"{student.id}: {event}."
 
 

@@ -1,7 +1,7 @@
 """What a marker can do in the queue: give a mark, change a rubric's points, and undo. Each says what it did."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
@@ -50,7 +50,7 @@ def decision_from(queue: Queue, item: Item, entered: Entered) -> Decision:
             queue.workers, queue.room.ticket(queue.student(item.students[0])), partial(_try_reading, part, meant)
         )
         return Decision(meant=meant, comment=comment)
-    if ticked and (entered.score.strip() or entered.has_none):
+    if bool(ticked) + entered.has_none + bool(entered.score.strip()) > 1:
         raise GraderError("Tick rubric items, or say that it has none, or give points: just one of these.")
     if entered.score.strip():
         return Decision(share=share_of(entered.score, item.mark.max_score), comment=comment)
@@ -113,12 +113,16 @@ def reweigh(queue: Queue, part: str, name: str, score: str, who: str, seen: str)
         event = f"{part}: the rubric item {name} went from {seen} to {points(share * available)}"
         if share != old:
             store.acts.add("rubric", pile.part, Decision(share=share), who, [Cover("", name)])
-            store.log(None, event, who)
-            for item in pile.items.values():
-                if (decision := pile.saved(item).decision) and name in decision.items:
-                    for student in item.students:
-                        store.log(student, event, who)
+            for student in [None, *_ticked(pile, name)]:
+                store.log(student, event, who)
     return f"{event}."
+
+
+def _ticked(pile: Pile, name: str) -> Iterator[str]:
+    """The students who have this rubric item."""
+    for item in pile.items.values():
+        if (decision := pile.saved(item).decision) and name in decision.items:
+            yield from item.students
 
 
 def rubric_warning(pile: Pile, available: Fraction) -> str:
@@ -144,26 +148,27 @@ def undo(queue: Queue, who: str) -> Undone:
         covers, what = store.acts.covers(act), _named(act)
         keys = {cover.key for cover in covers}
         trail = [(other, key) for other, key in store.acts.on(act.part) if other.layer == act.layer and key in keys]
-        others = [other.who for other, _ in trail if other.id > act.id and other.who != who]
-        before = {key: other.decision for other, key in trail if other.id < act.id}
-        restored: dict[Decision | None, list[Cover]] = defaultdict(list)
+        void = store.acts.undone_and_undos()
+        others = [other.who for other, _ in trail if other.id > act.id and other.who != who and other.id not in void]
+        before = {key: other for other, key in trail if other.id < act.id}
+        restored: dict[Act, list[Cover]] = defaultdict(list)
         for cover in covers:
-            restored[before.get(cover.key)].append(cover)
+            restored[before.get(cover.key, Act(who=who))].append(cover)
         if others or not covers:
             store.acts.add(act.layer, act.part, None, who, [], undoes=act.id)
         else:
-            for decision, group in restored.items():
-                store.acts.add(
-                    act.layer, act.part, decision, who, group, shared=store.acts.shared_key(act), undoes=act.id
-                )
+            shared = store.acts.shared_key(act)
+            for earlier, group in restored.items():
+                store.acts.add(act.layer, act.part, earlier.decision, earlier.who, group, shared=shared, undoes=act.id)
             for cover in covers:
-                store.log(cover.student or None, f"{what} was undone", who)
+                for student in [cover.student] if cover.student else [None, *_ticked(queue.pile(act.part), cover.key)]:
+                    store.log(student, f"{what} was undone", who)
     if others:
         raise Conflict(
             f"{others[-1]} has changed that mark since, so {what} was not undone. Undo again to go further back."
         )
     students = [cover.student for cover in covers if cover.student]
-    if students and any(decision and decision.meant for decision in (act.decision, *restored)):
+    if students and any(each.decision and each.decision.meant for each in (act, *restored)):
         Grading(queue.room, queue.workers).run("unmarked", only=students)
     items = queue.pile(act.part).items.values() if act.part in queue.room.assignment.points else ()
     item = next((item for item in items if keys.intersection(item.own_keys.values())), None)

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 
-from grader.classes.directory import Directory
+from grader.classes.directory import Directory, letters
 from grader.classes.standing.attempts import Attempt, are_rivals, attempts_of, in_order, without_repeats
+from grader.classes.standing.corrected_rows import corrected
 from grader.classes.standing.ownership import Ownership, Placement
+from grader.classes.standing.worksheets import cautions_of_worksheets, doubts_of_worksheets, in_order_of_download
 from grader.classes.store.records import Arrival, Listing, Ruling, Student
 from grader.courses.assignment import Assignment
 
@@ -27,6 +29,7 @@ class Holding:
     extension: str = ""
     doubts: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
+    cautions: tuple[str, ...] = ()  # what may be amiss, though the facts do not disagree
 
     def command(self, name: str, *arguments: str) -> str:
         """Like `grader received class s01 ...`, ready to paste."""
@@ -58,7 +61,8 @@ class Holdings:
         self.owned: dict[str, list[Placement]] = defaultdict(list)
         self._disputed: dict[str, list[Placement]] = defaultdict(list)
         self.strays: list[Placement] = []
-        for placement in map(self.ownership.place, arrivals):
+        outdated = corrected(arrivals)
+        for placement in (self.ownership.place(arrival) for arrival in arrivals if arrival not in outdated):
             if placement.owner and not self._is_given_anew(placement):
                 self.owned[placement.owner.id].append(placement)
             elif not placement.owner and not self.is_settled(placement):
@@ -69,6 +73,8 @@ class Holdings:
         for ruling in rulings:
             self._rulings[ruling.student].append(ruling)
         self._listings: dict[str, list[Listing]] = defaultdict(list)
+        self._listed_as = {(listing.participant, letters(listing.name)) for listing in listings}
+        self._worksheets = in_order_of_download(listings, self._instant)
         by_number = {number: id for id in self.owned for number in self._participants(id)}
         for listing in listings:
             listed = self.ownership.listed(listing)
@@ -98,12 +104,18 @@ class Holdings:
         arrival = placement.arrival
         later = (given for given in self._given.get(arrival.digest, ()) if given.collection > arrival.collection)
         return bool(arrival.given_to and not placement.source) and any(
-            given.file == arrival.file and given.given_to != arrival.given_to for given in later
+            (given.path or given.file) == (arrival.path or arrival.file) and given.given_to != arrival.given_to
+            for given in later
         )
 
     def _participants(self, student: str) -> set[str]:
-        sources = (placement.source for placement in self.owned.get(student, ()) if not placement.arrival.given_to)
-        return {source.id for source in sources if source and source.system == "moodle"}
+        """The numbers of the student's downloads. One that a person gave them may be a team's."""
+        return {
+            source.id
+            for arrival, source, *_ in self.owned.get(student, ())
+            if source and source.system == "moodle"
+            and (not arrival.given_to or (source.id, letters(source.name)) in self._listed_as)
+        }  # fmt: skip
 
     def _instant(self, time: str) -> float:
         return self._assignment.terms.instant(datetime.fromisoformat(time))
@@ -115,7 +127,9 @@ class Holdings:
         received = {ruling.subject: ruling.value for ruling in rulings if ruling.kind == "received"}
         everything = attempts_of(placements, listings, received, self._assignment.terms)
         extensions = [ruling.value for ruling in rulings if ruling.kind == "extension"]
-        extensions += [listing.extension for listing in listings if listing.extension]
+        freshest = max(listings, key=lambda listing: self._worksheets.index(listing.collection), default=None)
+        if freshest and freshest.extension:
+            extensions.append(freshest.extension)
         choice = next((p.arrival for p in reversed(placements) if p.arrival.given_to and not p.arrival.fault), None)
         holding = Holding(
             student,
@@ -126,14 +140,14 @@ class Holdings:
         )
         holding = self._with_contenders(holding, everything, choice)
         doubts = [*self._disputes(holding, choice), *self._doubts_of_order(holding, everything, choice)]
-        if all_listings and not listings and self._assignment.terms.penalty and not received:
-            doubts.append(
-                "The worksheet is another assignment's: its numbers are not the download's. Grade the right one."
-            )
+        cautions: list[str] = []
+        if all_listings and self._assignment.terms.penalty:
+            doubts += doubts_of_worksheets(holding.contenders, everything, listings, received, self._folder)
+            cautions += cautions_of_worksheets(holding.contenders, everything, listings, received)
         flags = [f"{attempt.file}: {attempt.arrival.fault}" for attempt in holding.refused]
         if not everything and not doubts and any(listing.handed_in for listing in listings):
             flags.append("Moodle's worksheet has a time of handing in, but no download has had a file.")
-        return replace(holding, doubts=tuple(doubts), flags=tuple(flags))
+        return replace(holding, doubts=tuple(doubts), flags=(*flags, *cautions), cautions=tuple(cautions))
 
     def _with_contenders(self, holding: Holding, everything: list[Attempt], choice: Arrival | None) -> Holding:
         """A person's choice of file puts aside all that had come by then, and settles the doubts about that file."""

@@ -28,6 +28,7 @@ class Standing:
     notes: tuple[Note, ...] = ()
     flags: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()  # what keeps the score from being final, besides pending parts
+    cautions: tuple[str, ...] = ()  # those flags that are worth saying aloud
     penalty: Fraction = Fraction(0)
     attempt: Attempt | None = None
     attempts: int = 0
@@ -84,6 +85,7 @@ def _scored(holding: Holding, attempt: Attempt, marks: Marks, decisions: Decisio
         notes=marks.notes,
         flags=(*holding.flags, attempt.notice) if attempt.notice else holding.flags,
         doubts=doubts,
+        cautions=holding.cautions,
         penalty=assignment.terms.lost(attempt.handed_in, holding.extension),
         attempt=attempt,
         attempts=len(holding.attempts),
@@ -108,6 +110,8 @@ def _doubts_of_file(holding: Holding, attempt: Attempt, assignment: Assignment) 
 def _precedes(other: Attempt, attempt: Attempt) -> bool:
     """Canvas says of each upload whether it was late, so for those nothing follows from the others."""
     is_canvas = attempt.source and attempt.source.system == "canvas"
+    if attempt.arrival.given_to and not attempt.source:  # given again, it may stand in for a file that came since
+        return other.arrival.collection < max(attempt.collections)
     return not is_canvas and other.arrival.collection < attempt.arrival.collection
 
 
@@ -140,4 +144,9 @@ def _by_hand(holding: Holding, decisions: Decisions, assignment: Assignment) -> 
         return Standing(student, state, flags=holding.flags, attempt=attempt, attempts=len(holding.attempts))
     if attempt is None:
         return Standing(student, "final", blank, parts, flags=holding.flags)
-    return _scored(holding, attempt, Marks(blank, ()), decisions, assignment)
+    standing = _scored(holding, attempt, Marks(blank, ()), decisions, assignment)
+    if (unmarked := [part.id for part in parts if not part.marker]) and not attempt.arrival.is_blank:
+        remedy = f"Override {', '.join(unmarked)} too, or retype it and grade that with --student."
+        doubt = f"Only some parts of {attempt.file} have been marked by hand. {remedy}"
+        return replace(standing, state="pending", doubts=(*standing.doubts, doubt))
+    return standing

@@ -65,6 +65,9 @@ class Acts:
         sql = f"SELECT {_ACT} FROM acts WHERE who = ? AND undoes IS NULL AND id NOT IN ({undone}) ORDER BY id DESC"
         return next(map(self._act, self._db.run(f"{sql} LIMIT 1", who)), None)
 
+    def undone_and_undos(self) -> set[int]:
+        return {id for row in self._db.run("SELECT id, undoes FROM acts WHERE undoes IS NOT NULL") for id in row}
+
     def covers(self, act: Act) -> list[Cover]:
         return [Cover(*row) for row in self._db.run("SELECT student, key FROM covers WHERE act = ?", act.id)]
 

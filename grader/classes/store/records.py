@@ -49,6 +49,7 @@ class Arrival(Struct, frozen=True, omit_defaults=True):
     late: bool = False
     absent: tuple[str, ...] = ()  # parts for which its table has no column
     given_to: str = ""  # by a person, who thereby also said that it counts
+    path: str = ""  # where that file was, however the person spelt it
     # A class of format 1 settled each file's owner as it came.
     owner: str = ""
     notice: str = ""
