@@ -63,14 +63,14 @@ def solve(given: Given, work: Work) -> None:
 
     distinct = list(dict.fromkeys(given.corpus))
     shortest = [w for w in model.words if model.count(START, w) and model.count(w, END)]
-    work.part("sentences", [*shortest[:1], *distinct, *distinct][:4], check=can_generate)
+    work.part("sentences", [*shortest[:1], *distinct, *distinct][:4], check=can_generate, options=model.words)
 
     ordered = table
     if work.mistake("end_first"):
         ordered = {previous: dict(sorted(options.items())) for previous, options in table.items()}
     steps = sample(ordered, given.draws, skip_certain=work.mistake("draw_skipped"))
     work.require(all((number * model.unigrams[previous]).q > 1 for previous, number, _ in steps))
-    work.part("sampled", [word for _, _, word in steps])
+    work.part("sampled", [word for _, _, word in steps], options=model.words)
 
     cut = -1 if work.mistake("unfinished") else None
     factors = {s: [table[a].get(b, Integer(0)) for a, b in model.pairs(s)[:cut]] for s in distinct}

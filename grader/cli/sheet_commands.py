@@ -99,7 +99,7 @@ def check(file: Path, assignment: str | None, course: Path | None) -> int:
 
 
 def _readings(submission: Submission, name: str | None, course: Course) -> tuple[list[Reading], list[Note]]:
-    """By the forms in the file's comments; for parts without one, by the course's, if it has the assignment."""
+    """By the course's forms if it has the assignment, and otherwise by those in the file's comments."""
     noted = asked_in_comments(submission)
     if not name and submission.assignment not in course:
         if not noted:
@@ -109,17 +109,19 @@ def _readings(submission: Submission, name: str | None, course: Course) -> tuple
             )
         return readings(submission, noted)
     assignment = course.named_by_instructor(name) if name else course.assignment(submission.assignment)
-    if noted and not noted.keys() < assignment.points.keys():
+    if noted and not noted.keys() <= assignment.points.keys():
         return readings(submission, noted)
     if submission.variant in ("", ORIGINAL) or (submission.variant.isascii() and submission.variant.isdigit()):
         with Workers() as workers:
             ticket = Ticket.public(Setup.of(assignment), submission.variant[:30])
             return on_variant(workers, ticket, partial(_readings_in_variant, submission))
+    # A class's variant is secret, so only the file's comments know the options that come from its data.
     forms = {part: assignment.exercises[part.exercise].forms[part.name] for part in assignment.points}
-    return readings(submission, {str(p): Asked(form, p in assignment.by_person) for p, form in forms.items()} | noted)
+    asked = {str(part): Asked(form, part in assignment.by_person) for part, form in forms.items()}
+    return readings(submission, asked | {part: item for part, item in noted.items() if item.form.note().get("names")})
 
 
 def _readings_in_variant(submission: Submission, variant: Variant) -> tuple[list[Reading], list[Note]]:
     parts, by_person = variant.assignment.points, variant.assignment.by_person
     asked = {str(part): Asked(variant.questions[part.exercise].form(part.name), part in by_person) for part in parts}
-    return readings(submission, asked | asked_in_comments(submission))
+    return readings(submission, asked)

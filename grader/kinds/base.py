@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 import msgspec
 
+from grader.errors import Unreadable, quote
 from grader.kinds.tolerance import DEFAULT_TOLERANCE, Tolerance
 from grader.markup import escape
 from grader.reading.grammar import MAX_LENGTH, check_length
@@ -29,6 +30,30 @@ RIGHT = Judgement(Fraction(1))
 
 def wrong(message: str = "") -> Judgement:
     return Judgement(Fraction(0), message)
+
+
+class Reading(NamedTuple, Generic[V]):
+    """What was made of a student's text, without the key."""
+
+    value: V
+    taken: str = ""  # the words that were taken as the answer, if that is not all of them
+    line: int = 0  # where those stand, from 0
+    working: tuple[str, ...] = ()  # each value that the text holds
+    note: str = ""  # on a step that is loose in a known way
+    false_steps: tuple[tuple[str, V, V], ...] = ()  # each with its two sides
+    rivals: tuple[V, ...] = ()  # what else the student may have meant
+
+    def check(self, is_right: bool, accepts: Callable[[V], bool]) -> None:
+        """The key never picks the reading, but it may send the answer to a person. Raises Unreadable."""
+        if is_right:
+            for fault, left, right in self.false_steps:
+                if not (accepts(left) and accepts(right)):
+                    raise Unreadable(f"A step of the working is false, so a person must look: {fault}")
+        elif any(map(accepts, self.rivals)):
+            taken = (
+                f"{quote(self.taken)} was taken as the answer, but" if self.taken else "It is not clear what is meant:"
+            )
+            raise Unreadable(f"{taken} there is another way to read this. Put “Answer:” before the value that counts.")
 
 
 class Setting(NamedTuple):
@@ -139,12 +164,15 @@ class Form(ABC, Generic[V]):
     # Reading and showing
 
     def read(self, text: str) -> V:
-        """The value of what a student typed. Raises Unreadable."""
+        return self.reading(text).value
+
+    def reading(self, text: str, name: str = "") -> Reading[V]:
+        """What a student typed for the part of this name. Raises Unreadable."""
         check_length(text, self.max_length)
-        return self.parse(text)
+        return self.parse(text, name)
 
     @abstractmethod
-    def parse(self, text: str) -> V: ...
+    def parse(self, text: str, name: str) -> Reading[V]: ...
 
     @abstractmethod
     def show(self, value: V) -> str:
@@ -170,6 +198,10 @@ class Form(ABC, Generic[V]):
 
     def accepts(self, answer: V, key: V) -> bool:
         return self.judge(answer, key).credit == 1
+
+    def is_precisely(self, answer: V, value: V) -> bool:
+        """Whether `answer` is `value` itself, and written so that it can be no rounding of something else."""
+        return False
 
     def apart(self, a: V, b: V) -> bool:
         """Whether no honest way to write `a`, rounding included, would pass for `b`."""

@@ -1,19 +1,16 @@
 """One of a few named options."""
 
-import re
 from collections.abc import Iterable
 from random import Random
 from typing import Any
 
-from grader.errors import CourseError, Unreadable, quote, suggest
-from grader.kinds.base import RIGHT, Judgement, Pick, Spec, wrong
+from grader.errors import CourseError, suggest
+from grader.kinds.base import RIGHT, Judgement, Pick, Reading, Spec, wrong
 from grader.kinds.exact import is_truth
 from grader.kinds.options import Listed, WithOptions, options_of
 from grader.reading import words
-from grader.reading.chain import is_label, links
+from grader.reading.choosing import chosen, option_named
 from grader.reading.spelling import clean
-
-_SYNONYMS = [("yes", "y", "true"), ("no", "n", "false")]
 
 
 class ChoiceSpec(Spec, frozen=True):
@@ -45,25 +42,16 @@ class Choice(WithOptions[str]):
             raise CourseError(f"the key {text!r} is not among the part's options. {suggest(text, self.options)}")
         return found
 
-    def parse(self, text: str) -> str:
-        typed = clean(text)
+    def parse(self, text: str, name: str) -> Reading[str]:
         if not self.options:
-            return words.fold(typed)
-        if found := self._option(typed) or self._option(text):
-            return found
-        *labels, last = links(typed)
-        named = {word for label in labels for word in words.split(label) if self._option(word)}
-        if all(map(is_label, labels)) and not named and (found := self._option(last)):
-            return found
-        raise Unreadable(f"{quote(text)} is not one of the options. Write just one of: {', '.join(self.options)}.")
+            return Reading(words.fold(clean(text)))
+        if found := self._option(clean(text)) or self._option(text):
+            return Reading(found)
+        option, clause, taken = chosen(text, self.options, name)
+        return Reading(option, taken, clause.line)
 
     def _option(self, text: str) -> str | None:
-        word, names = words.fold(text).rstrip("!"), self.options
-        spellings = [text, word, re.sub(r"^[(\[]?([^()\[\]]+)[)\]]$", r"\1", word)]
-        spellings.append(re.sub(r"^(the|option|choice|model|system|stage|class|genre) |(?:'s)?(?: test)?$", "", word))
-        spellings += [name for name in names if re.sub(r"[\s_-]", "", name.casefold()) == re.sub(r"[\s_-]", "", word)]
-        spellings += next((group for group in _SYNONYMS if word in group and len(names) == 2), ())
-        return next(filter(None, (words.find(spelling, names) for spelling in spellings)), None)
+        return option_named(text, self.options)
 
     def show(self, value: str) -> str:
         return value

@@ -14,9 +14,8 @@ from grader.kinds.sets import Set
 from grader.kinds.status import Status
 from grader.kinds.tolerance import Tolerance
 from grader.markup import to_text
-from grader.reading.chain import read_chain
 from grader.reading.expression import evaluate, variables
-from grader.reading.grammar import check_length
+from grader.reading.grammar import check_length, parse
 from grader.reading.spelling import GREEK, canonical_name, clean
 
 _GREEK = "|".join([*GREEK, *GREEK.values()])
@@ -40,19 +39,21 @@ def compare(answer: str, key: str, tolerance: str = "2sf") -> Verdict:
         return Verdict(Status.BLANK, "", "There is no answer.")
     try:
         try:
-            value = form.read(answer)
+            reading = form.reading(answer)
         except Unreadable:
             if not isinstance(form, Formula):
                 raise
             form = _in_variables({*form.variables, *_other_letters(answer, form)}, form.tolerance)
-            value = form.read(answer)
+            reading = form.reading(answer)
+        value = reading.value
         credit, message = form.judge(value, expected)
+        reading.check(credit == 1, lambda other: form.accepts(other, expected))
     except Unreadable as error:
         return Verdict(Status.UNREADABLE, "", str(error))
     except CourseError:
         raise GraderError(f"The key {key!r} has no value for most values of its variables.") from None
     if credit == 1:
-        return Verdict(Status.CORRECT, form.show(value), "This is right.")
+        return Verdict(Status.CORRECT, form.show(value), f"This is right. {reading.note}".strip())
     return Verdict(Status.WRONG, form.show(value), to_text(message) or "This is not the expected value.")
 
 
@@ -65,7 +66,7 @@ def _read_key(key: str, tolerance: Tolerance) -> tuple[Form[Any], Any]:
         are_spans = re.fullmatch(r"\{(\s*[(<]\s*\d+\s*,\s*\d+\s*[)>]\s*,?)+\s*\}", text)
         form = Set({}, "words" if are_words or are_letters else "spans" if are_spans else "numbers", tolerance)
         return form, form.read(key)
-    expr = read_chain(text, None)[-1][1]
+    expr = parse(re.split(r"[=~]", text)[-1].strip(), None)
     if names := variables(expr):
         return _in_variables(names, tolerance), (Member(expr),)
     return Number(tolerance), Quantity(evaluate(expr), expr)

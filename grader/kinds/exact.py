@@ -83,6 +83,7 @@ def to_solver(expr: Expr | int) -> Any:
     constructors = {
         **{ours: getattr(sympy, theirs) for theirs, ours in _FUNCTIONS.items()},
         **{"add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "sqrt": sympy.sqrt, "log": sympy.log},
+        **{"ceil": sympy.ceiling, "floor": sympy.floor},
         **{"div": lambda a, b: a / b, "neg": lambda a: -a, "e": lambda: sympy.E, "pi": lambda: sympy.pi},
     }
     return constructors[expr[0]](*map(to_solver, expr[1:]))

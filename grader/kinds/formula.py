@@ -6,17 +6,18 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from grader.errors import CourseError, Unreadable
-from grader.kinds.base import RIGHT, Form, Judgement, wrong
+from grader.kinds.base import RIGHT, Form, Judgement, Reading, wrong
 from grader.kinds.bounds import Bounds, Range
 from grader.kinds.domain import Domain, domain
 from grader.kinds.equivalence import agree, agree_roughly, values
 from grader.kinds.exact import from_solver, to_solver
-from grader.kinds.number import Measured, stated_in_maths
+from grader.kinds.number import Measured, reading_of, stated_in_maths
 from grader.kinds.tolerance import Tolerance
 from grader.reading import printing
-from grader.reading.chain import read_chain
+from grader.reading.claims import Notation, Value
 from grader.reading.expression import Expr, evaluate, variables
-from grader.reading.spelling import GREEK, canonical_name, clean
+from grader.reading.spelling import GREEK, canonical_name
+from grader.reading.working import read_working
 
 _LETTER_FOR = {name: letter for letter, name in GREEK.items()}
 _DECIMAL = re.compile(r"\.\d|\d,\d|%|\d[eE]-\d")
@@ -73,9 +74,10 @@ class Formula(Form[Chain]):
     def note(self) -> dict[str, Any]:
         return {"names": self.variables, "log_base": self.log_base}
 
-    def parse(self, text: str) -> Chain:
-        members = read_chain(clean(text), self.variables, self.log_base)
-        return tuple(Member(expr, bool(_DECIMAL.search(typed))) for typed, expr in members)
+    def parse(self, text: str, name: str) -> Reading[Chain]:
+        notation = Notation(tuple(self.variables), self.domain.points[0], self.log_base)
+        working = read_working(text, notation, name)
+        return reading_of(working, tuple(_chain(member)[0] for member in working.chain), _chain)
 
     def show(self, value: Chain) -> str:
         return printing.text(value[-1].expr)
@@ -84,19 +86,20 @@ class Formula(Form[Chain]):
         return f"${printing.latex(value[-1].expr)}$"
 
     def judge(self, answer: Chain, key: Chain) -> Judgement:
-        expected, rough = key[-1].expr, self.tolerance.mode != "exact"
-        right = [
-            agree(member.expr, expected, self.domain)
-            or (rough and member.has_decimals and agree_roughly(member.expr, expected, self.domain, self.tolerance))
-            for member in answer
-        ]
-        if all(right):
+        expected = key[-1].expr
+        if self._is_right(answer[-1], expected):
             return RIGHT
-        if any(right):
-            return wrong("One step of the chain is right and another is not. Each must be right.")
+        if any(agree(member.expr, expected, self.domain) for member in answer[:-1]):
+            return wrong("An earlier member of the chain is right, but the last one does not equal it.")
         if variables(expected) and not variables(answer[-1].expr):
             return wrong("This is a number, and the part asks for a formula. Leave the variables in it.")
         return wrong()
+
+    def _is_right(self, member: Member, key: Expr) -> bool:
+        is_rough = self.tolerance.mode != "exact" and member.has_decimals
+        return agree(member.expr, key, self.domain) or (
+            is_rough and agree_roughly(member.expr, key, self.domain, self.tolerance)
+        )
 
     def adopt(self, value: Any) -> Chain:
         expr = from_solver(value)
@@ -126,6 +129,10 @@ class Formula(Form[Chain]):
 
     def values_in(self, text: str, *, is_maths: bool) -> list[str]:
         return stated_in_maths(text) if is_maths else []
+
+
+def _chain(value: Value) -> Chain:
+    return (Member(value.expr, bool(_DECIMAL.search(value.text))),)
 
 
 def _is_modest(expr: Expr, in_power: bool = False) -> bool:

@@ -1,6 +1,7 @@
 """A number."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random
@@ -8,25 +9,26 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
 
-from grader.errors import CourseError, Unreadable
-from grader.kinds.base import RIGHT, Band, Check, Form, Judgement, Spec, wrong
+from grader.errors import CourseError
+from grader.kinds.base import RIGHT, Band, Form, Judgement, Reading, Spec, V, wrong
 from grader.kinds.bounds import Bounds, Range
 from grader.kinds.exact import from_solver, to_solver
 from grader.kinds.tolerance import DEFAULT_TOLERANCE, Tolerance
 from grader.reading import printing
-from grader.reading.chain import read_chain
+from grader.reading.claims import Notation, Value
 from grader.reading.expression import Approximate, Expr, evaluate, variables
-from grader.reading.spelling import clean
+from grader.reading.steps import is_rounding
+from grader.reading.working import Working, read_working
 
 _MAX_CARRIED_BITS = 700
 
 
 class Quantity(NamedTuple):
-    """The last member of a chain, and the values of those before it."""
-
     value: Fraction
     expr: Expr
-    earlier: tuple[Fraction, ...] = ()
+    finer: Fraction | None = None  # what the student shows it to be a rounding of, as in `1/12 = 0.08`
+    chain: tuple[Expr, ...] = ()  # the members before it
+    working: tuple[Expr, ...] = ()  # every value in the student's text
 
 
 class Measured(Spec, frozen=True):
@@ -67,15 +69,26 @@ class Number(Form[Quantity]):
         return f"A number{unit}: a fraction, or a decimal {self.tolerance}{base}."
 
     def note(self) -> dict[str, Any]:
-        return {"unit": self.unit, "log_base": self.log_base}
+        ends = [
+            f"{sign}inf" if end is None else printing.rounded(end, 12)
+            for end, sign in zip(self.bounds, ("-", ""), strict=True)
+        ]
+        return {"unit": self.unit, "log_base": self.log_base, "range": self.bounds != Bounds() and ends}
 
     def quiz_field(self, value: Quantity) -> Band:
         return Band(value.value, self.tolerance.margin(value.value))
 
-    def parse(self, text: str) -> Quantity:
-        members = read_chain(clean(text), (), self.log_base, self.unit)
-        values = [evaluate(expr) for _, expr in members]
-        return Quantity(values[-1], members[-1][1], tuple(values[:-1]))
+    def parse(self, text: str, name: str) -> Reading[Quantity]:
+        working = read_working(text, Notation(log_base=self.log_base, unit=self.unit), name, self.bounds.allows)
+        *earlier, last = working.chain
+        value = Quantity(
+            _quantity(last).value,
+            last.expr,
+            _finer(working.chain),
+            tuple(member.expr for member in earlier),
+            tuple(member.expr for member in working.values),
+        )
+        return reading_of(working, value, _quantity)
 
     def show(self, value: Quantity) -> str:
         if type(value.value) is not Approximate:
@@ -96,21 +109,14 @@ class Number(Form[Quantity]):
 
     def accepts(self, answer: Quantity, key: Quantity) -> bool:
         accepts = self.tolerance.accepts
-        return accepts(answer.value, key.value) and all(accepts(value, key.value) for value in answer.earlier)
+        return accepts(answer.value, key.value) or (answer.finer is not None and accepts(answer.finer, key.value))
 
     def judge(self, answer: Quantity, key: Quantity) -> Judgement:
         accepts, expected = self.tolerance.accepts, key.value
-        right = [accepts(value, expected) for value in (*answer.earlier, answer.value)]
-        if all(right):
+        if self.accepts(answer, key):
             return RIGHT
-        if any(right):
-            values = (*answer.earlier, answer.value)
-            if right[-1] and all(abs(value - answer.value) * 30 <= abs(answer.value) for value in values):
-                raise Unreadable(
-                    "The last value is right, but a step before it is off, perhaps by rounding. Give just the value."
-                )
-            off = printing.rounded(values[right.index(False)])
-            return wrong(f"Each step of a chain must be right, and the one that comes to {off} is not.")
+        if any(accepts(evaluate(member), expected) for member in answer.chain):
+            return wrong(f"Your working is right, but it does not come to {printing.rounded(answer.value, 6)}.")
         if expected and accepts(answer.value / 100, expected):
             return wrong("This is 100 times too large. A percentage needs its % sign.")
         if not self.bounds.allows(answer.value):
@@ -121,11 +127,6 @@ class Number(Form[Quantity]):
             return wrong("This is close, but not close enough. If you rounded along the way, keep more digits.")
         return wrong()
 
-    def meets(self, answer: Quantity, check: Check) -> Judgement:
-        if not all(self.tolerance.accepts(answer.value, value) for value in answer.earlier):
-            return wrong("The steps of the chain are not equal to each other.")
-        return super().meets(answer, check)
-
     def adopt(self, value: Any) -> Quantity:
         expr = from_solver(value)
         if type(expr) is Fraction:
@@ -133,6 +134,10 @@ class Number(Form[Quantity]):
         if variables(expr):
             raise CourseError(f'{value} has variables, but the part is a number. Set kind = "formula".')
         return Quantity(evaluate(expr), expr)
+
+    def is_precisely(self, answer: Quantity, value: Quantity) -> bool:
+        calculations = (e for e in (*answer.chain, answer.expr) if isinstance(e, tuple) and e[::2] != ("div", 100))
+        return any(evaluate(expr) == (value.finer or value.value) for expr in calculations)
 
     def apart(self, a: Quantity, b: Quantity) -> bool:
         return abs(a.value - b.value) > self.tolerance.margin(a.value) + self.tolerance.margin(b.value)
@@ -176,6 +181,37 @@ class Number(Form[Quantity]):
         if exact.denominator < 40:
             return printing.number(Fraction(top, bottom))
         return printing.number(exact * Fraction(rng.randint(5, 15), 10))
+
+
+def reading_of(working: Working, value: V, convert: Callable[[Value], V]) -> Reading[V]:
+    false = (step for step in working.steps if step.is_false)
+    return Reading(
+        value,
+        working.chain[-1].text,
+        working.line,
+        tuple(member.text for member in working.values),
+        next((step.note for step in working.steps if step.note and not step.is_false), ""),
+        tuple((step.note, convert(step.left), convert(step.right)) for step in false),
+        tuple(map(convert, working.rivals)),
+    )
+
+
+def _quantity(value: Value) -> Quantity:
+    assert value.number is not None
+    return Quantity(value.number, value.expr)
+
+
+def _finer(chain: tuple[Value, ...]) -> Fraction | None:
+    """The earliest member of which all the rest are roundings; or a float without the noise in its last digits."""
+    finest = last = chain[-1]
+    for member in reversed(chain[:-1]):
+        if member.number != finest.number and not is_rounding(member, finest):
+            break
+        finest = member
+    if finest.number == last.number and re.fullmatch(r"\(?-?\d*\.\d*(0{6}|9{6})\d{0,2}\)?", last.text):
+        if 15 <= len(re.sub(r"\D", "", last.text).lstrip("0")) <= 17:
+            return Fraction(printing.rounded(_quantity(last).value, 12))
+    return None if finest.number == last.number else finest.number
 
 
 def stated_in_maths(latex: str) -> list[str]:

@@ -12,10 +12,13 @@ from typing import Any, NamedTuple
 import msgspec
 
 from grader.errors import CourseError, Unreadable, suggest
-from grader.kinds.base import RIGHT, Form, Judgement, Setting, Spec
+from grader.kinds.base import RIGHT, Form, Judgement, Reading, Setting, Spec
 from grader.reading import words
+from grader.reading.clauses import main_lines
+from grader.reading.wording import found, pattern
 
 MAX_STEPS = 20
+_LEAD_IN = r"^(?:I )?(?:[^\W\d]{2,}[ ']*)+?(?:[:=]|<<copulas>>:?|\buse\b)"  # with no single letter in it
 Order = tuple[str, ...]
 
 
@@ -101,11 +104,17 @@ class Proof(Form[Order]):
     def adopt(self, value: Any) -> Order:
         return tuple(value)
 
-    def parse(self, text: str) -> Order:
-        body = re.sub(r"(?i)^(proof|order|answer|steps?)\s*[:=]", "", " ".join(words.lines(text)))
-        typed = [
-            word for word in words.split(re.sub(r"[>.\-]|\b\d+[.)]", " ", body)) if word not in ("then", "step", "and")
+    def parse(self, text: str, name: str) -> Reading[Order]:
+        lines = main_lines(words.said(text, lambda word: word.isupper(), letters=False))
+        sentences = [
+            sentence
+            for line in lines
+            for sentence in re.split(r"(?<=[^\W\d]{2})\. |(?<=[A-Z])\. (?=\w\w|\w,)|; (?=\w\w)", line)
         ]
+        # What is said of the false steps is no part of the order.
+        kept = [sentence for sentence in sentences if not found(sentence, "rejecting", "negations")]
+        body = " ".join(pattern(_LEAD_IN).sub("", sentence, count=1) for sentence in kept)
+        typed = words.split(re.sub(r"[>.:\-]|\b\d+[.):]", " ", pattern("<<ordering>>").sub(" ", body)))
         if len(typed) == 1 and typed[0].isalpha() and body.isupper():
             typed = list(typed[0])
         order = tuple(words.pick(word, sorted(self.steps), "steps").upper() for word in typed)
@@ -113,7 +122,7 @@ class Proof(Form[Order]):
             raise Unreadable("There are no steps here. List their letters in order, like C, A, B.")
         if repeated := [label for label in order if order.count(label) > 1]:
             raise Unreadable(f"Step {repeated[0]} is listed twice. List each step once.")
-        return order
+        return Reading(order, body.strip())
 
     def show(self, value: Order) -> str:
         return ", ".join(value)

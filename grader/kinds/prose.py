@@ -4,7 +4,7 @@ from random import Random
 from typing import Any
 
 from grader.errors import Unreadable
-from grader.kinds.base import Form, Judgement, Spec
+from grader.kinds.base import Form, Judgement, Reading, Spec
 
 
 class ProseSpec(Spec, frozen=True):
@@ -26,8 +26,8 @@ class Prose(Form[str]):
     def adopt(self, value: Any) -> str:
         return str(value)
 
-    def parse(self, text: str) -> str:
-        return text
+    def parse(self, text: str, name: str) -> Reading[str]:
+        return Reading(text)
 
     def show(self, value: str) -> str:
         return value

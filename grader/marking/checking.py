@@ -8,6 +8,7 @@ import msgspec
 from grader.errors import GraderError, Unreadable
 from grader.kinds import KINDS
 from grader.kinds.base import Form
+from grader.part_id import PartId
 from grader.reading.submission import Answer, Note, Submission
 
 
@@ -45,6 +46,9 @@ def _reading(part: str, answer: Answer, form: Form[Any]) -> Reading:
     if answer.doubt or not answer.text:
         return Reading(part, answer, fault=answer.doubt)
     try:
-        return Reading(part, answer, form.summary(form.read(answer.text)))
+        reading = form.reading(answer.text, PartId(part).name)
+        if reading.false_steps:
+            return Reading(part, answer, fault=f"A step of the working is false: {reading.false_steps[0][0]}")
+        return Reading(part, answer, form.summary(reading.value))
     except Unreadable as error:
         return Reading(part, answer, fault=str(error))

@@ -8,12 +8,14 @@ from grader.courses.assignment import Assignment
 from grader.courses.question import Question
 from grader.courses.variant import Variant
 from grader.errors import BadFile, CourseError, Unreadable
+from grader.kinds.base import Reading
 from grader.kinds.status import Status
 from grader.marking.result import PartResult, Result
 from grader.marking.trail import Case, Trail
 from grader.marking.tutor import Finding, assess, remembered
 from grader.markup import escape
 from grader.part_id import PartId
+from grader.reading.dialects import place_of
 from grader.reading.submission import Answer, Note, Submission
 
 _ERROR = "The grader failed on this part. That is not your fault: the part will be marked again, or by a person."
@@ -79,6 +81,7 @@ class _Marking:
     def __init__(self, question: Question, typed: dict[str, Answer]) -> None:
         self.question, self.typed = question, typed
         self.faults: list[str] = []
+        self.readings: dict[str, Reading[Any]] = {}
         self.values: dict[str, Any] = {}
         self.findings: dict[str, Finding] = {}
         for name in typed:
@@ -100,7 +103,8 @@ class _Marking:
             self.findings[name] = Finding(Status.PENDING, feedback="A person will mark this.")
         else:
             self.question.key(name)
-            self.values[name] = self.question.form(name).read(answer.text)
+            self.readings[name] = self.question.form(name).reading(answer.text, name)
+            self.values[name] = self.readings[name].value
 
     def _assess(self) -> None:
         """In the solver's order, so that each part knows the answers that it may follow from."""
@@ -109,7 +113,7 @@ class _Marking:
         for name in dict.fromkeys([*solved, *self.values]):
             try:
                 case = Case(self.question, self.values, name, trail, last)
-                self.findings[name] = assess(case)
+                self.findings[name] = assess(case, self.readings[name])
                 trail = trail.then(remembered(case, self.findings[name]))
             except Exception as error:
                 self._mishap(name, error)
@@ -132,6 +136,7 @@ class _Marking:
             form = self.question.form(part.name)
             read_as, typeset = form.show(value), form.typeset(value)
             fingerprint = form.fingerprint(value) if finding.credit < 1 else ""
+        reading = self.readings.get(part.name, Reading(None))
         return PartResult(
             part,
             finding.status,
@@ -144,4 +149,6 @@ class _Marking:
             line=answer.line,
             typeset=typeset,
             fingerprint=fingerprint,
+            taken=None if answer.original else place_of(reading.taken, answer.text, reading.line),
+            working=reading.working if reading.working[1:] else (),
         )

@@ -12,6 +12,17 @@ def likeliest_mistakes(case: Case) -> dict[str, Expected]:
     return {name: suspects[name] for name in reversed(suspects) if support[name] == max(support.values())}
 
 
+def mistake_within_the_band(case: Case) -> dict[str, Expected]:
+    """One whose very value the answer has, though that is close enough to the key to pass."""
+    form, key = case.form, case.key
+    if key.entry.check or not form.is_rounded(case.answer, key.value) or form.is_precisely(case.answer, key.value):
+        return {}
+    if not form.is_precisely(case.answer, case.answer):
+        return {}
+    values = {name: case.expected(frozenset([name]), {}) for name in key.entry.mistakes_before}
+    return {name: found for name, found in values.items() if found and form.is_precisely(case.answer, found.value)}
+
+
 def _value_under(case: Case, mistake: str) -> Expected | None:
     """The value that the answer matches if it makes this mistake, and does not match without it."""
     alone = frozenset([mistake])

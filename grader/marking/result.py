@@ -29,6 +29,8 @@ class PartResult(Struct, frozen=True, omit_defaults=True):
     typeset: str = field(default="", name="_typeset")  # `read_as` in Markdown
     fingerprint: str = field(default="", name="_fingerprint")
     marker: str = field(default="", name="_marker")  # who gave the mark, if a person did
+    taken: tuple[int, int] | None = None  # where in `answer` the final answer stands, if it is not all of it
+    working: tuple[str, ...] = ()  # each value that `answer` holds, if it has several
     meant: str = ""  # what a marker read the answer as
     ticked: tuple[str, ...] | None = None  # the rubric's items, if a person marked by it
     comment: str = ""  # a marker's, as plain text

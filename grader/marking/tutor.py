@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.courses.question import Expected
-from grader.kinds.base import Judgement, wrong
+from grader.kinds.base import Judgement, Reading, wrong
 from grader.kinds.status import Status
 from grader.marking.carrying import find_carried
-from grader.marking.mistakes import likeliest_mistakes
-from grader.marking.trail import NO_MISTAKES, Case, Earlier
+from grader.marking.mistakes import likeliest_mistakes, mistake_within_the_band
+from grader.marking.trail import NO_MISTAKES, Case, Earlier, Values
+from grader.markup import escape
 
 
 class Finding(NamedTuple):
@@ -21,15 +22,22 @@ class Finding(NamedTuple):
     charged: tuple[str, ...] = ()
 
 
-def assess(case: Case) -> Finding:
-    judgement = _against_the_key(case)
-    return next(finding for step in _STEPS if (finding := step(case, judgement)))
-
-
-def _against_the_key(case: Case) -> Judgement:
-    """Where an earlier part had many right answers, the key is the one that follows from the student's choice."""
+def assess(case: Case, reading: Reading[Any]) -> Finding:
+    """Raises Unreadable if a person must decide."""
+    # Where an earlier part had many right answers, the key is the one that follows from the student's choice.
     chosen = {} if case.key.entry.check else case.trail.chosen
     own = case.expected(NO_MISTAKES, chosen) or case.key
+    judgement = _against_the_key(case, own, chosen)
+    finding = next(finding for step in _STEPS if (finding := step(case, judgement)))
+    is_right = finding.status in (Status.CORRECT, Status.CARRIED)
+    expected = finding.matched if is_right and finding.matched else own
+    reading.check(is_right, lambda value: case.question.accepts(case.name, value, expected))
+    if is_right and reading.note:
+        return finding._replace(feedback=f"{finding.feedback} {escape(reading.note)}")
+    return finding
+
+
+def _against_the_key(case: Case, own: Expected, chosen: Values) -> Judgement:
     judgement = case.question.judge(case.name, case.answer, own)
     if judgement.credit == 1 and not own.is_key and chosen.keys() & case.trail.lost and not case.matches(case.key):
         # The choice was wrong, so this is for carrying to reward. If it does not, there was no work to do.
@@ -38,7 +46,14 @@ def _against_the_key(case: Case) -> Judgement:
 
 
 def _right(case: Case, judgement: Judgement) -> Finding | None:
-    return Finding(Status.CORRECT, Fraction(1), "This is right.") if judgement.credit == 1 else None
+    if judgement.credit < 1:
+        return None
+    for mistake, expected in mistake_within_the_band(case).items():
+        if mistake not in case.trail.charged:
+            return Finding(
+                Status.WRONG, Fraction(0), case.question.mistake_text(mistake), mistake, expected, (mistake,)
+            )
+    return Finding(Status.CORRECT, Fraction(1), "This is right.")
 
 
 def _carried(case: Case, judgement: Judgement) -> Finding | None:

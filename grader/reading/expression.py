@@ -181,6 +181,8 @@ _OPERATIONS: dict[str, Callable[..., _Value]] = {
     "log": lambda a, base: _divide(_ln(a), _ln(base)),
     "factorial": lambda a: _bounded(Fraction(math.factorial(_count(a)))),
     "binom": lambda n, k: Fraction(math.comb(_count(n), _count(k))),
+    "ceil": lambda a: Fraction(math.ceil(a) if (whole := _whole(a)) is None else whole),
+    "floor": lambda a: Fraction(math.floor(a) if (whole := _whole(a)) is None else whole),
     "e": lambda: CONSTANTS["e"],
     "pi": lambda: CONSTANTS["pi"],
 }

@@ -3,14 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from grader.errors import closest
 from grader.part_id import PartId
+from grader.reading import margins
 
 Entry = tuple[str, str, int]  # a name, its text and its line
 HEADERS = ("assignment", "variant", "student")
 MAX_STRAYS = 100
 _LONGEST_NAME = 300
+_LONGEST_LINE = 25_000
 _LEAD = r"(?P<indent>\s*)(?:(?:[-*+>]|##+|\(?\w{1,3}[.)])\s+)?[*`\"']*"
 # A name at the start of a line, in whatever Markdown a student may put around it, and what follows.
 _NAMED = re.compile(
@@ -18,6 +21,7 @@ _NAMED = re.compile(
     r"[*`\"']*\s*(?:(?P<sign>[:=：])(?:[*`]+(?=\s|$))?|$)(?P<rest>.*)"
 )
 _UNSIGNED = re.compile(_LEAD + r"(?P<name>\w+\.\w+)[*`\"';]*\s+(?P<rest>.*)")
+_COMMENTED = re.compile(r"# ?(\w+\.\w+) ?[:=] *(\S.*)")
 _ROW = re.compile(r"\|\s*[*`]*(\w+\.\w+)[*`]*\s*\|(.*)\|\s*")
 _IGNORED = re.compile(r"\s*(#|```|~~~|(-{3,}|={3,}|\.{3}|<!--.*-->|\|[-:| ]+\|)\s*$)")
 
@@ -26,10 +30,15 @@ def spelling(name: str) -> str:
     return ".".join(map(str.strip, name[:_LONGEST_NAME].casefold().replace("\\", "").split(".")))
 
 
-def meant(name: str, ids: Collection[str]) -> str | None:
-    """The part that an unknown `name` most likely stands for."""
-    bare = [known for known in ids if PartId(known).name == name]
-    return bare[0] if len(bare) == 1 else closest(name, ids, cutoff=0.75)
+def spelt_by(name: str, ids: Collection[str]) -> list[str]:
+    """The parts that `name` is, but for its separators or for the name of the exercise."""
+    letters = re.sub(r"[\W_]", "", name)
+    return [known for known in ids if letters in (re.sub(r"[\W_]", "", text) for text in (known, PartId(known).name))]
+
+
+def meant(name: str, ids: Collection[str]) -> list[str]:
+    """The parts that an unknown `name` may stand for."""
+    return spelt_by(name, ids) or list(filter(None, [closest(name, ids, cutoff=0.75)]))
 
 
 def header_entries(lines: Sequence[str]) -> Iterator[Entry]:
@@ -51,32 +60,82 @@ def has_content(lines: Sequence[str]) -> bool:
     return any(line.strip() and not _IGNORED.match(line) and n not in headers for n, line in enumerate(lines, 1))
 
 
+class _Block(NamedTuple):
+    name: str
+    first: str  # the text on the name's line
+    number: int
+    lines: list[str]  # all down to the next name
+
+
 class Layout:
     def __init__(self, lines: Sequence[str], ids: Collection[str], prose: Collection[str]) -> None:
         self._lines, self._ids, self._prose = lines, ids, prose
+        self._exercises = {PartId(known).exercise for known in ids}
         self._matches = [_NAMED.match(line[:_LONGEST_NAME]) for line in lines]
         plain = (m for m, line in zip(self._matches, lines, strict=True) if m and not m["indent"] and line[0] != "#")
         self._named = {spelling(match["name"]) for match in plain}.intersection(ids)
+        self._noted = {at + 2 for at, line in enumerate(lines) if line.startswith("# form of ")}  # lines of names
         self._started: Counter[str] = Counter()
         self._look_ups = 0
+        self.astray: list[Entry] = []  # what may be meant for a part, but does not stand with its name
 
     def entries(self) -> list[Entry]:
-        found: list[tuple[str, list[str], int]] = []
-        for number, (line, match) in enumerate(zip(self._lines, self._matches, strict=True), 1):
-            current = found[-1][0] if found else ""
-            is_indented_prose = current in self._prose and line[:1].isspace()
-            if start := self._start(line, match, current):
-                found.append((start[0], [start[1]], number))
-                self._started[start[0]] += 1
-            elif found and (not _IGNORED.match(line) or (is_indented_prose and line.lstrip().startswith("#"))):
-                found[-1][1].append(line)
-        return [(name, self._joined(name, lines), number) for name, lines, number in found]
+        blocks, found, early = self._blocks(), [], list[str]()
+        for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+            margin = margins.Margin(block.lines, [])
+            if following and following.name in self._ids:
+                is_empty = not following.first.strip() and not self._kept(following.name, following.lines[:1])[:1]
+                margin = margins.divide(block.lines, has_text=bool(block.first.strip()), next_is_empty=is_empty)
+                if margin.astray:
+                    self.astray.append((following.name, margin.astray, following.number))
+            if block.name in self._ids and (below := margins.below_the_name(block.lines[:2])):
+                self.astray.append((block.name, below, block.number))
+            text = self._joined(block, [*early, block.first, *self._kept(block.name, margin.own)])
+            found.append((block.name, text, block.number))
+            early = margin.next
+        return found
 
-    def _joined(self, name: str, lines: list[str]) -> str:
-        text = "\n".join(map(str.strip, lines)).strip()
+    def _blocks(self) -> list[_Block]:
+        blocks: list[_Block] = []
+        for number, (line, match) in enumerate(zip(self._lines, self._matches, strict=True), 1):
+            current = blocks[-1].name if blocks else ""
+            # The sheet indents every further line of an answer, whatever is in it.
+            is_from_sheet = blocks and blocks[-1].number in self._noted and line[:1].isspace()
+            start = None if is_from_sheet and number not in self._noted else self._start(line, match, current)
+            if start and start[0] in self._prose and line.startswith(f"{start[0]}:") and number in self._noted:
+                start = start[0], line.partition(":")[2]
+            for name, text in self._on_one_line(*start) if start else ():
+                blocks.append(_Block(name, text, number, []))
+                self._started[name] += 1
+            if blocks and not start:
+                blocks[-1].lines.append(line)
+            if not start and (hidden := _COMMENTED.fullmatch(line)) and spelling(hidden[1]) in self._ids:
+                self.astray.append((spelling(hidden[1]), hidden[2], number))
+        return blocks
+
+    def _on_one_line(self, name: str, text: str) -> Iterator[tuple[str, str]]:
+        start = 0
+        for match in re.finditer(r"[\s,;]+(\w+\.\w+) ?[:=]", text[:_LONGEST_LINE]):
+            if name not in self._prose and spelling(match[1]) in self._ids and spelling(match[1]) not in self._named:
+                yield name, text[start : match.start()]
+                name, start = spelling(match[1]), match.end()
+        yield name, text[start:]
+
+    def _kept(self, name: str, lines: Sequence[str]) -> list[str]:
+        """Without comments and rules. Prose keeps those that are indented, and rules within it."""
+        if name not in self._prose:
+            return [line for line in lines if not _IGNORED.match(line)]
+        kept = [line for line in lines if not margins.is_comment(line) and not line.startswith(("```", "~~~", "<!--"))]
+        while kept and (not kept[-1].strip() or re.fullmatch(r"-{3,}|={3,}|\.{3}", kept[-1].rstrip())):
+            kept.pop()
+        return kept
+
+    def _joined(self, block: _Block, lines: list[str]) -> str:
+        if block.name in self._prose:
+            return "\n".join(map(str.strip, lines)).strip()
+        text = "\n".join(map(str.strip, margins.without_trimmings(lines, self._exercises))).strip()
         # Below its name, "- 0.75" is a list item as likely as a negative number.
-        is_list = not lines[0].strip() and text.startswith("- ") and name not in self._prose
-        return re.sub(r"(?m)^- ", "• ", text) if is_list else text
+        return re.sub(r"(?m)^- ", "⁃ ", text) if not block.first.strip() and text.startswith("- ") else text
 
     def _start(self, line: str, match: re.Match[str] | None, current: str) -> tuple[str, str] | None:
         """The name and first text of the entry that this line starts, if it starts one."""
@@ -92,21 +151,23 @@ class Layout:
         if loose and (known := spelling(loose["name"])) in self._ids:
             if known in self._named or self._started[known]:
                 return None
-            return known, re.sub(r"^[-–—]\s", "• ", line[loose.start("rest") :])
-        return (
-            (name, rest) if match and match["sign"] and self._is_stray(name, bool(match["indent"]), current) else None
-        )
+            return known, re.sub(r"^[-–—]\s", "⁃ ", line[loose.start("rest") :])
+        return (name, rest) if match and match["sign"] and self._is_stray(name, match, current) else None
 
-    def _is_stray(self, name: str, indented: bool, current: str) -> bool:
-        """Whether `name` is a header or a misspelt part, and so no part of the answer above."""
-        in_prose = current in self._prose
+    def _is_stray(self, name: str, match: re.Match[str], current: str) -> bool:
+        """Whether `name` is a header or a part's name misspelt or cut short, and so no part of the answer above."""
+        in_prose, indented = current in self._prose, bool(match["indent"])
         if name in HEADERS:
             return not (in_prose and (indented or self._started[name]))
-        if re.fullmatch(r"[\w-]{3,}\.[\w-]+", name):
-            if not in_prose or any(PartId(known).exercise == PartId(name).exercise for known in self._ids):
+        if re.fullmatch(r"[\w-]{3,}\.[\w-]+", name) and not re.search(r"\s", match["name"]):
+            if not in_prose or PartId(name).exercise in self._exercises:
                 return True
         self._look_ups += 1
         if (indented and not re.search(r"[._]", name)) or self._look_ups > MAX_STRAYS:
             return False
-        guess = meant(name, self._ids)
-        return guess not in (None, current) and not (in_prose and guess in self._named)
+        guesses = meant(name, self._ids)
+        if not any(name.startswith(PartId(guess).exercise) for guess in guesses):
+            # "recall = 0.4" may be a line of working, in a file that gives its parts their whole names.
+            if current in self._ids and (match["sign"] == "=" or self._named.issuperset(guesses)):
+                return False
+        return bool(guesses) and current not in guesses and not (in_prose and self._named.issuperset(guesses))

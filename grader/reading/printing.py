@@ -90,6 +90,8 @@ def _print(expr: Expr, tex: bool) -> tuple[str, int]:
             return f"\\sqrt{{{inner(a)}}}", _POWER
         case ("abs", a) if tex:
             return f"\\left|{inner(a)}\\right|", _ATOM
+        case ("ceil" | "floor", a) if tex:
+            return f"\\l{expr[0]} {inner(a)} \\r{expr[0]}", _ATOM
         case ("binom", n, k) if tex:
             return f"\\binom{{{inner(n)}}}{{{inner(k)}}}", _ATOM
         case ("log", a, base) if tex:

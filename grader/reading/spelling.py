@@ -8,7 +8,7 @@ from grader.errors import Unreadable, quote
 
 _LETTERS = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
 GREEK = dict(zip("αβγδεζηθικλμνξπρστφχψω", _LETTERS.split(), strict=True))
-_FUNCTIONS = {"ln", "log", "exp", "sqrt", "abs", "binom"}
+FUNCTIONS = {"ln", "log", "exp", "sqrt", "abs", "binom", "ceil", "floor"}
 _SYNONYMS = {"comb": "binom", "choose": "binom", "ncr": "binom", "log_e": "ln", "percent": "%", "cbrt": "root_3"}
 
 _SYMBOLS = str.maketrans(
@@ -37,10 +37,11 @@ _COMMANDS = {
     **dict.fromkeys([",", ";", ":", " ", "quad", "qquad", "\\", "(", ")", "[", "]"], " "),
     **dict.fromkeys(["mid", "vert", "lvert", "rvert"], "|"),
     **dict.fromkeys(["emptyset", "varnothing"], "{}"),
+    **{"lt": "<", "gt": ">", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠", "pm": "±"},
     **dict.fromkeys(["dots", "ldots"], "..."),
     **dict.fromkeys(["to", "rightarrow", "Rightarrow"], "->"),
     **{character: character for character in "%{}_*<>"},
-    **{name: f" {name}" for name in [*GREEK.values(), *_FUNCTIONS]},
+    **{name: f" {name}" for name in [*GREEK.values(), *FUNCTIONS]},
     **{"div": "/", "langle": "<", "rangle": ">", "lbrace": "{", "rbrace": "}", "binom": "\\binom"},
 }
 _WRAPPER = re.compile(r"\\(?:text\w*|math[a-z]+|operatorname|mbox)\s*\{([^{}]*)\}")
@@ -159,12 +160,12 @@ def _words(match: re.Match[str], names: Collection[str]) -> str:
     if whole in names or whole in ("e", "pi"):
         return f"{whole} "
     lower = whole.lower()
-    if lower in _SYNONYMS or lower in _FUNCTIONS or re.fullmatch(r"(log|root)_\d+", lower):
+    if lower in _SYNONYMS or lower in FUNCTIONS or re.fullmatch(r"(log|root)_\d+", lower):
         return f"{_SYNONYMS.get(lower, lower)} "
-    if letters.lower() in _FUNCTIONS and index.isdigit():
+    if letters.lower() in FUNCTIONS and index.isdigit():
         return f"{letters.lower()} {index}"
     constants = ("pi", "e") if names else ("pi",)
-    stems = sorted({*_FUNCTIONS, *constants, *(name.partition("_")[0] for name in names)}, key=len)
+    stems = sorted({*FUNCTIONS, *constants, *(name.partition("_")[0] for name in names)}, key=len)
     pieces = re.findall("|".join(map(re.escape, reversed(stems))), letters)
     if len(pieces) < 2 or "".join(pieces) != letters:
         return f"{whole} "

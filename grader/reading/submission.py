@@ -9,7 +9,7 @@ import filetype
 
 from grader.errors import BadFile, quote
 from grader.files import decode, printable, read_bytes
-from grader.reading import layout
+from grader.reading import layout, margins
 from grader.reading.layout import HEADERS, MAX_STRAYS, Entry, spelling
 from grader.reading.mappings import json_entries, yaml_entries
 
@@ -78,7 +78,12 @@ class Submission:
         }
 
     def answers(self, ids: Collection[str], prose: Collection[str] = ()) -> tuple[dict[str, Answer], list[Note]]:
-        return _assign([*self.entries, *layout.Layout(self.lines, ids, prose).entries()], ids)
+        laid_out = layout.Layout(self.lines, ids, prose)
+        answers, notes = _assign([*self.entries, *laid_out.entries()], ids)
+        for name, text, line in laid_out.astray:
+            if not answers.get(name, Answer("")).text:
+                answers[name] = Answer(text[:_MAX_KEPT], line, margins.doubt(text))
+        return answers, notes
 
 
 def from_answers(answers: dict[str, str], **header: str) -> Submission:
@@ -152,12 +157,14 @@ def _assign(entries: list[Entry], ids: Collection[str]) -> tuple[dict[str, Answe
             answers[name] = Answer(f"{first.text}\n{answer.text}", first.line, doubt)
             notes.append(Note(doubt, answer.line))
     for name, answer in strays[:MAX_STRAYS]:
-        meant = layout.meant(name, ids)
+        unanswered = [part for part in layout.meant(name, ids) if not answers.get(part, Answer("")).text]
+        if len(unanswered) == 1 and unanswered == layout.spelt_by(name, ids):
+            answers[unanswered[0]] = answer
+            continue
         message = f"{quote(name)} is not a part of this assignment, so its answer was not marked"
-        message += f": did you mean {meant}?" if meant else "."
+        message += f": did you mean {' or '.join(meant)}?" if (meant := layout.meant(name, ids)) else "."
         notes.append(Note(message, answer.line))
-        if meant and not answers.get(meant, Answer("")).text:
-            answers[meant] = Answer(answer.text, answer.line, message)
+        answers |= dict.fromkeys(unanswered, Answer(answer.text, answer.line, message))
     if len(strays) > MAX_STRAYS:
         notes.append(Note(f"{len(strays) - MAX_STRAYS} more answers are to parts that this assignment does not have."))
     return answers, notes

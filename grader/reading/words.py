@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection
 
 from grader.errors import Unreadable, quote, suggest
-from grader.reading.spelling import canonical_name, clean
-
-_BULLET = re.compile(r"(?m)^[ \t]*(?:[-*•+]|\(?\d{1,2}[.)])[ \t]+")
+from grader.reading.clauses import Clause, IsOwn, clauses
+from grader.reading.dialects import plain_lines, unlisted
+from grader.reading.spelling import canonical_name
+from grader.reading.wording import phrases
 
 
 def fold(word: str) -> str:
@@ -14,9 +15,31 @@ def fold(word: str) -> str:
     return " ".join(word.casefold().strip(" \t\n\"'`*.").split())
 
 
-def lines(text: str) -> list[str]:
-    """The cleaned lines of `text`, without bullets or numbering."""
-    return [line for line in map(clean, _BULLET.sub("", text).splitlines()) if line]
+def said(text: str, is_own: IsOwn, *, letters: bool = True) -> list[Clause]:
+    """The clauses of `text`. Without `letters`, the `a)` that starts a line is an answer and no numbering."""
+    return clauses(unlisted(plain_lines(text), dashes=True, letters=letters), is_own)
+
+
+def among(known: Collection[str]) -> IsOwn:
+    folded = {piece for word in known for piece in (fold(word), *re.findall(r"\w+", word.casefold()))}
+    return lambda word: word.casefold() in folded
+
+
+def is_filler(word: str, name: str = "") -> bool:
+    """Whether `word` says nothing of its own, in an answer to the part of this name."""
+    return word in phrases("filler") or (len(word) > 2 and word[:4] in (piece[:4] for piece in name.split("_")))
+
+
+def split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:
+    """`text` cut at each `separator` that no bracket encloses."""
+    pieces, start, seen, depth = [], 0, 0, 0
+    for match in separator.finditer(text):
+        between, seen = text[seen : match.start()], match.start()
+        depth += sum(map(between.count, "([{")) - sum(map(between.count, ")]}"))
+        if depth <= 0:
+            pieces.append(text[start : match.start()])
+            start = match.end()
+    return [*pieces, text[start:]]
 
 
 def split(text: str) -> list[str]:

@@ -65,6 +65,8 @@ def _part_record(mark: PartResult, part: PartView) -> Record:
         "max_score": _number(mark.max_score),
         "answer": mark.answer,
         "read_as": mark.read_as,
+        "taken": mark.answer[slice(*mark.taken)] if mark.taken else None,
+        "working": list(mark.working),
         "mistake": mark.mistake,
         "feedback": to_text(mark.feedback),
         "line": mark.line or None,

@@ -110,7 +110,7 @@ def _read(attempt: _Attempt, variant: Variant) -> dict[str, str]:
         return {"html": ""}
     form = variant.questions[part.exercise].form(part.name)
     try:
-        return {"html": to_inline_html(form.typeset(form.read(attempt.answers[part])))}
+        return {"html": to_inline_html(form.typeset(form.reading(attempt.answers[part], PartId(part).name).value))}
     except Unreadable as error:
         return {"fault": str(error)}
 

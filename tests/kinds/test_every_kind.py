@@ -13,7 +13,7 @@ from support import edit, run
 
 from grader.errors import Unreadable
 from grader.kinds import KINDS
-from grader.kinds.base import RIGHT, Form, Setting, Spec, wrong
+from grader.kinds.base import RIGHT, Form, Reading, Setting, Spec, wrong
 from grader.markup import to_html
 
 X = sympy.Symbol("x")
@@ -136,8 +136,8 @@ class Colour(Form):
     def adopt(self, value):
         return int(value)
 
-    def parse(self, text):
-        return int(text.removeprefix("0x"), 16)
+    def parse(self, text, name):
+        return Reading(int(text.removeprefix("0x"), 16))
 
     def show(self, value):
         return hex(value)

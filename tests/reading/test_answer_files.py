@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -8,6 +9,7 @@ from support import DATA, variant
 from grader.errors import BadFile
 from grader.marking.mark import mark
 from grader.reading.submission import read_submission
+from grader.rendering.sheets import sheet_files
 
 
 def result(text, name="answers.txt"):
@@ -38,7 +40,7 @@ def test_sample_files_get_their_statuses(name, encoding, newline):
         ("a.md", "# Mine\n- **spans.precision**: $3/4$\n## spans.recall\n```\n1/2\n```"),
         ("a.md", "1. **spans.precision:** 3/4\n2. `spans.recall`: `0.5`"),
         ("a.md", "| Part | Answer |\n|---|---|\n| spans.precision | 3/4 |\n| `spans.recall` | 0.5 |"),
-        ("a.md", "## spans.precision: 3/4\n# spans.f1: 1\n**spans.recall** 0.5"),
+        ("a.md", "## spans.precision: 3/4\n# Next\n**spans.recall** 0.5"),
         ("a.txt", "BMI.value:\n(a) spans.precision:\nprecision = 3/4\n(b) spans.recall: 0.5"),
         ("a.json", '{"spans.precision": 0.75, "Spans.Recall": "1/2", "spans.f1": null}'),
         ("a.txt", '{"spans": {"precision": 0.75, "recall": 0.5}}'),
@@ -75,9 +77,7 @@ def test_mappings_keep_values_as_typed(name, text):
     assert parts[1].answer == "0.30"
 
 
-@pytest.mark.parametrize(
-    "typo", ["spans.recal", "span.recall", "spans_recall", "spans recall", "recall", "  spans.recal"]
-)
+@pytest.mark.parametrize("typo", ["spans.recal", "span.recall", "spans_recal", "  spans.recal"])
 @pytest.mark.parametrize("above", ["spans.precision: 3/4", "spans.flaw: No partial credit."])
 def test_a_misspelt_name_is_reported_and_not_swallowed(typo, above):
     marked = result(f"{above}\n{typo}: 1/2")
@@ -100,9 +100,11 @@ def test_two_different_answers_are_reported(text):
     assert "two different answers" in result(text).notes[0].message
 
 
-@pytest.mark.parametrize("text", ["spans.f1 - 0.6", "spans.f1:\n - 0.6"])
-def test_a_dash_is_not_taken_for_a_minus_sign(text):
-    assert statuses(text) == {"spans.f1": "unreadable"}
+@pytest.mark.parametrize("layout", ["{} - {}", "{}:\n - {}"])
+def test_a_dash_is_a_bullet_only_where_the_value_cannot_be_negative(layout):
+    assert statuses(layout.format("spans.f1", 0.6)) == {"spans.f1": "correct"}
+    z = mark(variant("significance"), read_submission(layout.format("significance.z", 0.95).encode())).parts
+    assert [part.status for part in z if part.answer] == ["unreadable"]
 
 
 def test_the_same_answer_twice_is_one():
@@ -145,3 +147,97 @@ def test_no_file_makes_the_reader_raise(data, name):
         assert "error" not in statuses(data, name).values()
     except BadFile as refusal:
         assert str(refusal)
+
+
+BLANK = sheet_files(variant("tutorial"))["answers.txt"]
+RECALL = "# What is its recall?\n"
+BOTH = {"spans.precision": "correct", "spans.recall": "correct"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "spans precision: 3/4\nSpans_Recall: 1/2",
+        "precision: 3/4\nrecall = 1/2",
+        "spans.precision: 3/4\nrecall: 1/2",
+        "spans.precision: 3/4, spans.recall: 1/2",
+        "spans.precision: 3/4\n\nExercise 2\nspans.recall: 1/2",
+        "spans.precision: 3/4\n\n2. Recall of the model\n\nspans.recall: 1/2\n\nThanks,\nBo Sample 1234",
+        "spans.precision: 3/4\n\n# Question 2\n1/2\nspans.recall:",
+        "spans.precision:\n3 of them are right\n\n# so\n3/4\nspans.recall: 1/2",
+        "spans.recall: 1/2\nspans.precision:\nrecall = 0.5\nprecision = 0.75",
+        '{"precision": 0.75, "spans recall": 0.5}',
+        *(
+            BLANK.replace("\nspans.precision:", "\nspans.precision: 3/4").replace(*change)
+            for change in [
+                (RECALL, f"{RECALL}1/2\n"),
+                ("\nspans.recall:", "\nR = 3/6\nspans.recall:"),
+                ("\nspans.recall:", "\nspans.recall: 1/2"),
+            ]
+        ),
+        BLANK.replace("\nspans.precision:", "\nspans.precision: 3/4")
+        .replace("\nspans.recall:", "\nspans.recall: 1/2")
+        .replace(RECALL, RECALL[2:]),
+    ],
+    ids=lambda text: text[:40],
+)
+def test_a_layout_with_one_reading_is_read(text):
+    assert statuses(text) == BOTH
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (RECALL, RECALL.replace("?", "? 1/2")),
+        (r"(figures.)(\n# form of spans.recall)", r"\1 I get a half\2"),
+        (r"(# form of spans.recall.*)", r"\1 0.5"),
+        ("\nspans.recall:", "\nspans.recall:\n# 1/2"),
+        ("\nspans.recall:", "\n# spans.recall: 1/2"),
+    ],
+)
+def test_an_answer_on_a_comment_line_goes_to_a_person(old, new):
+    text = re.sub(old.replace("?", r"\?"), new, BLANK.replace("\nspans.precision:", "\nspans.precision: 3/4"))
+    assert statuses(text) == {"spans.precision": "correct", "spans.recall": "unreadable"}
+
+
+def test_a_short_name_that_two_parts_have_goes_to_a_person():
+    parts = mark(variant("lecture"), read_submission(b"rhymes.tp: 1\nprecision: 0.5")).parts
+    assert {part.id: part.answer for part in parts if part.status == "unreadable"} == {
+        "rhymes.precision": "0.5",
+        "confusion.precision": "0.5",
+    }
+
+
+LINES = [
+    "spans. P = 1 and R = 1/7",
+    "---",
+    "#2 is",
+    "# so",
+    "```",
+    "spans.recall: 1",
+    "student: me",
+    "Thanks,",
+    "",
+    "|",
+]
+LINES += [
+    "# form of spans.f1: number",
+    "* ",
+    "recall = 1",
+    "- a",
+    "<!-- -->",
+    "Exercise 2",
+    "spans.recal: 2",
+    "a\u2028b",
+]
+
+
+@given(st.lists(st.sampled_from(LINES) | st.text(st.characters(categories=["L", "N", "P", "S", "Zs"])), max_size=6))
+def test_whatever_is_typed_into_the_sheet_arrives_whole(lines):
+    typed = "\n".join(lines).strip()
+    fields = {"spans.precision": "3/4", "spans.flaw": typed, "spans.f1": "0.6"}
+    text = "assignment: tutorial\nstudent: s1\n" + "".join(
+        f"\n# form of {part}: prose\n{part}: " + answer.replace("\n", "\n  ") + "\n" for part, answer in fields.items()
+    )
+    answers = {part.id: part.answer.split() for part in result(text).parts if part.answer}
+    assert answers == {part: answer.split() for part, answer in fields.items() if answer}

@@ -1,0 +1,190 @@
+"""An answer as clauses, each with its role. Every kind finds its answer among those that are no remarks."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from grader.errors import Unreadable, quote
+from grader.reading.dialects import Line
+from grader.reading.wording import found, pattern, phrases
+
+IsOwn = Callable[[str], bool]  # whether a word belongs to the answer itself, as `and` may to a sentence
+
+
+class Role(Enum):
+    PLAIN = auto()
+    CONCLUSION = auto()  # "so …"
+    MARKED = auto()  # "Answer: …"
+    ALTERNATIVE = auto()  # "or …"
+    REMARK = auto()
+
+
+class Clause(NamedTuple):
+    text: str
+    role: Role
+    line: int
+    opener: str = ""  # the signs and words that led into it
+
+
+_BREAK = (
+    r"(?P<stop>(?:(?<![.\s])\.|\?+|(?<=[^\W\d])!+)(?:\s+|$)|;\s*)"
+    r"|(?P<marker>(?:, )?<<markers>> ?(?:is\b:?|would be\b|[:=]|->))"
+    r"|(?P<conclusion>(?:,? and |, )?<<inferences|conclusions>>[,:]?| ?[-=]+> ?)"
+    r"|(?P<alternative>(?:, )?<<alternatives>>[,:]?)"
+    r"|(?P<reason>(?:, )?<<reasons>>\.?|, <<tails>>|(?<=[\d%)}]) (?:as(?! (?:many|much|long|an?)\b)|which|where)\b"
+    r"|(?<=[\d%)}]) <<settings>>(?= [^\s=]{1,9} ?=))"
+    r"|(?P<turn>(?:, )?<<turns>>,?)"
+    r"|(?P<comma>, (?:and )?|(?<=[\d%)}]) and (?=[^\s=]+ ?=))"
+)
+_ROLES = {
+    "marker": Role.MARKED,
+    "conclusion": Role.CONCLUSION,
+    "alternative": Role.ALTERNATIVE,
+    "reason": Role.REMARK,
+}
+_COMMENT = re.compile(r"(?:^| )(?:#|//|--|<-+)(?: |(?=[^\W\d])|$)| - (?=([^\W\d][\w']*) ([^\W\d][\w']*|\d))")
+_WORD = re.compile(r"(?<![\w\\])[^\W\d_]{2,}(?![\w(])")
+
+
+def clauses(lines: Sequence[Line], is_own: IsOwn) -> list[Clause]:
+    """Raises Unreadable if the student takes something back."""
+    result: list[Clause] = []
+    for number, text in lines:
+        if retraction := found(text, "retractions"):
+            raise Unreadable(f"{quote(retraction)} takes something back. Delete what does not count.")
+        if pattern(r"<<notes>> ?[:,]").match(text) and result:
+            result.append(Clause(text, Role.REMARK, number))
+            continue
+        text, comment = _without_comment(text, is_own)
+        text, asides = _without_asides(text, is_own)
+        result += _split(text, number, is_own)
+        for aside in filter(None, [*asides, comment]):
+            other = pattern(r"(?:but )?<<alternatives>>[,:]?").match(aside)
+            role = Role.ALTERNATIVE if other else Role.REMARK
+            result.append(Clause(aside[other.end() :].strip() if other else aside, role, number, "("))
+    return result
+
+
+def _without_comment(text: str, is_own: IsOwn) -> tuple[str, str]:
+    for match in _COMMENT.finditer(text):
+        if _depth(text[: match.start()]) > 0:
+            continue
+        if word := match[1]:
+            # The dash may be a minus sign, as in "1 - the precision" and "total - amount spent = 5".
+            is_minus = re.search(r"(?<![\w./])1$", text[: match.start()]) or "=" in text[match.end() :].split(",")[0]
+            if is_own(word) or (is_minus and not found(word, "reasons", "tails")):
+                continue
+        return text[: match.start()], text[match.end() :].strip()
+    return text, ""
+
+
+def _without_asides(text: str, is_own: IsOwn) -> tuple[str, list[str]]:
+    """Brackets that stand apart, and hold words or a relation."""
+    asides, kept, at = [], [], 0
+    for start, end in bracketed(text):
+        before, inside, after = text[:start], text[start + 1 : end - 1].strip(), text[end:]
+        is_apart = (
+            text[start] != "{" and not re.search(r"(?:\S|[-+*/^=~] )$", before) and not re.match(r" ?[+*/^]", after)
+        )
+        has_words = any(not is_own(word) for word in _WORD.findall(inside))
+        if is_apart and (has_words or re.search(r"[=~≤≥]| [<>] |^\?+$", inside)) and (before or after or has_words):
+            asides.append(inside)
+            kept.append(text[at:start].rstrip())
+            at = end
+    return "".join([*kept, text[at:]]).strip(), asides
+
+
+def bracketed(text: str) -> Iterator[tuple[int, int]]:
+    """Where each outermost pair of brackets starts and ends."""
+    depth = start = 0
+    for match in re.finditer(r"[(\[{]|[)\]}]", text):
+        if match[0] in "([{":
+            start, depth = start if depth else match.start(), depth + 1
+        elif depth:
+            depth -= 1
+            if not depth:
+                yield start, match.end()
+
+
+def _depth(text: str) -> int:
+    return sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
+
+
+def _split(text: str, line: int, is_own: IsOwn) -> Iterator[Clause]:
+    start, role, opener = 0, Role.PLAIN, ""
+    has_host = False  # whether the sentence so far has a clause for a remark to be about
+    for match in pattern(_BREAK).finditer(text):
+        kind, before = match.lastgroup or "", text[start : match.start()].strip()
+        if _depth(text[: match.start()]) > 0 or _is_no_break(match, before, is_own):
+            continue
+        if before:
+            yield Clause(before, role, line, opener)
+            has_host, opener = has_host or (role != Role.REMARK and _is_short(before)), ""
+        # A remark on a short answer goes on to the end of its sentence; one that leads up to the answer does not.
+        if kind == "stop":
+            role, has_host = Role.PLAIN, False
+        elif not (role == Role.REMARK and has_host and kind in ("comma", "conclusion", "turn")):
+            role = _ROLES.get(kind, Role.PLAIN if before else role)
+        start, opener = match.end(), opener + match[0]
+    if rest := text[start:].strip():
+        yield Clause(rest, role, line, opener)
+    elif role == Role.MARKED:
+        yield Clause("", role, line, opener)
+
+
+def _is_short(clause: str) -> bool:
+    return len(_WORD.findall(clause)) <= 4
+
+
+def _is_no_break(match: re.Match[str], before: str, is_own: IsOwn) -> bool:
+    if any(map(is_own, _WORD.findall(match[0])[-1:])):
+        return True
+    if match.lastgroup == "stop":
+        last = before.rpartition(" ")[2].lower().lstrip("(")
+        return match[0].startswith(".") and last in phrases("abbreviations") and last != "no"
+    if match.lastgroup == "marker":
+        return not match[0].startswith(",") and bool(
+            found(before, "negations", "denials", "hedges", "changers", "before")
+        )
+    if match.lastgroup == "alternative":  # and not the "or" of "heads or tails"
+        return bool(before) and not match[0].startswith(",") and not re.search(r"[\d)}%](?: \w+){0,2}$", before)
+    return False
+
+
+def main_lines(parts: Sequence[Clause], has_answer: Callable[[str], bool] | None = None) -> list[str]:
+    """The lines without their remarks, from the marked answer on.
+
+    With `has_answer`, "so it is …" counts as marked if it holds an answer, and "so …" as a remark if it holds none.
+    """
+    lines: dict[int, str] = {}
+    if has_answer:
+        parts = [_as_concluded(clause, has_answer) if at else clause for at, clause in enumerate(parts)]
+    if marked := [at for at, clause in enumerate(parts) if clause.role == Role.MARKED]:
+        parts = parts[marked[-1] :]
+    for clause in parts:
+        if clause.role == Role.ALTERNATIVE and lines:
+            raise Unreadable(f"{quote(clause.text)} is offered as another answer. Give exactly one.")
+        if clause.role != Role.REMARK and clause.text:
+            is_first = clause.line not in lines
+            lines[clause.line] = clause.text if is_first else f"{lines[clause.line]}{_joint(clause)}{clause.text}"
+    return list(lines.values())
+
+
+def _as_concluded(clause: Clause, has_answer: Callable[[str], bool]) -> Clause:
+    if clause.role != Role.CONCLUSION or not found(clause.opener, "inferences"):
+        return clause
+    if not has_answer(clause.text):
+        return clause._replace(role=Role.REMARK)
+    return clause._replace(role=Role.MARKED) if pattern("[:={]|<<copulas>>").search(clause.text) else clause
+
+
+def _joint(clause: Clause) -> str:
+    return f"{clause.opener.rstrip()} " if clause.opener[:1] in ",;." else f" {clause.opener.strip()} "
+
+
+def check_affirmed(text: str, is_own: IsOwn = lambda word: False) -> None:
+    """Refuse a clause that denies or hedges what it says."""
+    for match in pattern("<<negations|hedges|denials>>").finditer(text):
+        if not is_own(match[0]):
+            raise Unreadable(f"With {quote(match[0])} this does not say what the answer is. Give the answer alone.")
