@@ -19,7 +19,7 @@ from grader.courses.variant import ORIGINAL, Variant
 from grader.errors import BadFile, GraderError
 from grader.files import decode, write
 from grader.formats import ci
-from grader.marking.checking import Asked, Reading, asked_in_comments, readings
+from grader.marking.checking import Asked, Checked, asked_in_comments, readings
 from grader.marking.result import points
 from grader.reading.submission import Note, Submission, read
 from grader.rendering.environment import page
@@ -98,7 +98,7 @@ def check(file: Path, assignment: str | None, course: Path | None) -> int:
     return 1 if problems else 0
 
 
-def _readings(submission: Submission, name: str | None, course: Course) -> tuple[list[Reading], list[Note]]:
+def _readings(submission: Submission, name: str | None, course: Course) -> tuple[list[Checked], list[Note]]:
     """By the course's forms if it has the assignment, and otherwise by those in the file's comments."""
     noted = asked_in_comments(submission)
     if not name and submission.assignment not in course:
@@ -121,7 +121,7 @@ def _readings(submission: Submission, name: str | None, course: Course) -> tuple
     return readings(submission, asked | {part: item for part, item in noted.items() if item.form.note().get("names")})
 
 
-def _readings_in_variant(submission: Submission, variant: Variant) -> tuple[list[Reading], list[Note]]:
+def _readings_in_variant(submission: Submission, variant: Variant) -> tuple[list[Checked], list[Note]]:
     parts, by_person = variant.assignment.points, variant.assignment.by_person
     asked = {str(part): Asked(variant.questions[part.exercise].form(part.name), part in by_person) for part in parts}
     return readings(submission, asked)

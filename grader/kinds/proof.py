@@ -1,6 +1,5 @@
 """Steps of a proof, to pick and put in order."""
 
-import re
 import string
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -14,11 +13,9 @@ import msgspec
 from grader.errors import CourseError, Unreadable, suggest
 from grader.kinds.base import RIGHT, Form, Judgement, Reading, Setting, Spec
 from grader.reading import words
-from grader.reading.clauses import main_lines
-from grader.reading.wording import found, pattern
+from grader.reading.ordering import letters_in_order
 
 MAX_STEPS = 20
-_LEAD_IN = r"^(?:I )?(?:[^\W\d]{2,}[ ']*)+?(?:[:=]|<<copulas>>:?|\buse\b)"  # with no single letter in it
 Order = tuple[str, ...]
 
 
@@ -43,7 +40,7 @@ class ProofSpec(Spec, frozen=True):
             raise CourseError(f"a proof needs a true step, and takes {MAX_STEPS} steps at most.")
         true: list[str] = []
         for name, step in self.steps.items():
-            for need in set(step.needs) - set(true):
+            if need := next((need for need in step.needs if need not in true), None):
                 raise CourseError(
                     f"step “{name}” needs “{need}”, which is no true step above it. {suggest(need, true)}"
                 )
@@ -105,24 +102,13 @@ class Proof(Form[Order]):
         return tuple(value)
 
     def parse(self, text: str, name: str) -> Reading[Order]:
-        lines = main_lines(words.said(text, lambda word: word.isupper(), letters=False))
-        sentences = [
-            sentence
-            for line in lines
-            for sentence in re.split(r"(?<=[^\W\d]{2})\. |(?<=[A-Z])\. (?=\w\w|\w,)|; (?=\w\w)", line)
-        ]
-        # What is said of the false steps is no part of the order.
-        kept = [sentence for sentence in sentences if not found(sentence, "rejecting", "negations")]
-        body = " ".join(pattern(_LEAD_IN).sub("", sentence, count=1) for sentence in kept)
-        typed = words.split(re.sub(r"[>.:\-]|\b\d+[.):]", " ", pattern("<<ordering>>").sub(" ", body)))
-        if len(typed) == 1 and typed[0].isalpha() and body.isupper():
-            typed = list(typed[0])
+        typed = letters_in_order(text)
         order = tuple(words.pick(word, sorted(self.steps), "steps").upper() for word in typed)
         if not order:
             raise Unreadable("There are no steps here. List their letters in order, like C, A, B.")
         if repeated := [label for label in order if order.count(label) > 1]:
             raise Unreadable(f"Step {repeated[0]} is listed twice. List each step once.")
-        return Reading(order, body.strip())
+        return Reading(order)
 
     def show(self, value: Order) -> str:
         return ", ".join(value)

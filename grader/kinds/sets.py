@@ -1,7 +1,7 @@
 """A set of spans, numbers or words."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -15,15 +15,13 @@ from grader.kinds.options import Listed, WithOptions, options_of
 from grader.kinds.tolerance import DEFAULT_TOLERANCE, Tolerance
 from grader.markup import escape
 from grader.reading import printing, words
-from grader.reading.claims import Notation
-from grader.reading.clauses import Role, bracketed, check_affirmed, main_lines
 from grader.reading.expression import Approximate, Expr, evaluate
 from grader.reading.grammar import parse_members
-from grader.reading.wording import pattern, phrases
+from grader.reading.members import SetReader, is_empty, listed
+from grader.reading.wording import phrases
 
 Member: TypeAlias = str | Fraction | tuple[Fraction, ...]
 Members = frozenset[Member]
-_EMPTY = re.compile(r"(?i)\{\s*\}|\[\s*\]|\(\s*\)|set\(\)|none|nothing|there are none|empty|(the )?empty set|ø")
 _EXAMPLES = {"spans": "{(2,4), (8,8)}", "numbers": "{1, 2.5}", "words": "{one, two}"}
 
 
@@ -61,51 +59,15 @@ class Set(WithOptions[Members]):
         return super().note() | {"members": self.members}
 
     def parse(self, text: str, name: str) -> Reading[Members]:
-        is_own = words.among(self.options) if self.members == "words" else Notation().is_maths
-        if self.members == "numbers":
-            text = _as_roots(text)
-        parts = words.said(text, is_own)
-        lines = main_lines(parts, self._has_members if self.options or self.members != "words" else None) or [
-            clause.text for clause in parts
-        ]
-        body = "\n".join(lines)
-        for aside in (clause.text for clause in parts if clause.role == Role.REMARK and clause.text not in lines):
-            if self.options and all(words.find(word, self.options) for word in words.split(aside)):
-                raise Unreadable(f"It is not clear whether {quote(aside)} is in the set. List the members alone.")
-        if _EMPTY.fullmatch(body) and not words.find(body, self.options):
-            return Reading(frozenset())
-        check_affirmed(body, is_own)
-        groups = [body[start:end] for start, end in bracketed(body) if body[start] == "{"]
-        if not groups:
-            taken = self._without_lead_in(body, name)
-            return Reading(self._members(taken), taken)
-        *others, taken = groups
-        before, _, after = body.rpartition(taken)
-        rest = re.sub(r"\{[^{}]*\}", "", before).rpartition("=")[2] + after
-        if (others and not re.search(r"(?:=|:|\bis|\bare) ?$", before)) or self._has_members(rest):
-            raise Unreadable(f"There is more here than one set. Write it like {_EXAMPLES[self.members]}.")
-        return Reading(self._members(taken), taken, rivals=tuple(self._rivals(others)))
-
-    def _has_members(self, text: str) -> bool:
-        if self.members == "words":
-            return any(words.find(word, self.options) and not words.is_filler(word) for word in words.split(text))
-        return bool(re.search(r"\d ?, ?\d" if self.members == "spans" else r"(?<!\w)\d", text))
-
-    def _rivals(self, groups: list[str]) -> Iterator[Members]:
-        for group in groups:
+        *others, taken = SetReader(self.members, self.options).sets(text)
+        rivals = []
+        for other in others:
             with suppress(Unreadable):
-                yield self._members(group)
-
-    def _without_lead_in(self, body: str, name: str) -> str:
-        """What follows a label or "They are"."""
-        ends = [match.end() for match in pattern(r"[=:]|<<copulas>>:?").finditer(body)]
-        ends = [end for end in ends if body[end:].strip() and not self._has_members(body[:end])]
-        if self.members == "words" and not self.options:  # any word may be a member
-            ends = [end for end in ends if body[end - 1] in "=:" or all(map(words.is_filler, words.split(body[:end])))]
-        return body[ends[-1] if ends else 0 :].strip()
+                rivals.append(self._members(other))
+        return Reading(self._members(taken), taken, rivals=tuple(rivals))
 
     def _members(self, body: str) -> Members:
-        if _EMPTY.fullmatch(body) and not words.find(body, self.options):
+        if is_empty(body) and not words.find(body, self.options):
             return frozenset()
         if self.members == "words":
             spare = phrases("filler") if self.options else ("and",)
@@ -114,7 +76,7 @@ class Set(WithOptions[Members]):
                 raise Unreadable(f"{quote(body)} is not one set of words. Write it like {_EXAMPLES['words']}.")
             return frozenset(words.pick(word, self.options, "words in the question") for word in typed)
         try:
-            members = frozenset(map(_value, parse_members(_listed(body, self.members == "spans"))))
+            members = frozenset(map(_value, parse_members(listed(body, self.members == "spans"))))
         except Unreadable as error:
             cause = re.sub(r"(Write it like|Give a number|Give one value).*", "", str(error)).rstrip()
             raise Unreadable(f"{cause} Write the set like {_EXAMPLES[self.members]}.") from None
@@ -165,35 +127,6 @@ class Set(WithOptions[Members]):
     def can_carry(self, answer: Members, key: Members) -> bool:
         spans = [member for member in answer if isinstance(member, tuple) and self.members == "spans"]
         return all(0 <= start <= end < 10**4 for start, end in spans)
-
-
-def _as_roots(text: str) -> str:
-    """`x = 1 or x = 2` and `±3` as lists."""
-    if len(unknowns := re.findall(r"\b([A-Za-z])(?:_?\d|[₁-₉])? ?=", text)) > 1 and len(set(unknowns)) == 1:
-        text = re.sub(r"(?:,? (?:or|and) |[,;] ?)?\b[A-Za-z](?:_?\d|[₁-₉])? ?= ?", ", ", text).replace(", ", "", 1)
-    return re.sub(
-        r"([^,;{=:$]*?)(?:±|\+/-|\\pm) ?((?:[\w./^*√\\]|\([^()]*\)|\{[^{}]*\})+)(?= ?(?:[,;}$]|\\\}|\.?$))",
-        r"\1+\2, \1-\2",
-        text,
-    )
-
-
-def _listed(body: str, spans: bool) -> str:
-    """The members of a set with commas between them and nothing around them."""
-    if spans:  # each may be followed, or led, by the words that it covers
-        body = re.sub(r"(?:[-=:] )?(?:\"[^\d\"]*\"|\b[A-Z][^\W\d]+\b)(?: ?[=:])?", "", body).strip()
-        body = re.sub(r"^(?:[^\W\d]+ )+(?=[(\[<])", "", body)
-        body = pattern("(?!and)<<filler>>").sub("", body).strip()
-    body = re.sub(r"\s*\n\s*|\s+(?:and|&)\s+", ", ", body).translate(str.maketrans("<>", "()"))
-    body = re.sub(r"([{\[,])\s*,|,\s*(?=[}\]]$)", lambda match: match[1] or "", body)
-    body = re.sub(r"(?<=[)\]])\s*(?=[(\[][^()\[\]]*,)", ", ", body)
-    if (body.startswith("{") and body.endswith("}")) or (
-        body.startswith(("[", "(")) and re.fullmatch(r".\s*[(\[].*[)\]]\s*,?\s*[)\]]" if spans else r"\[.*\]", body)
-    ):
-        body = body[1:-1]
-    if spans:
-        return re.sub(r"(?<=\d)\s*(?:-|\.\.)\s*(?=\d)", ",", re.sub(r"(?<![\d(\[])(\d+\s*-\s*\d+)", r"(\1)", body))
-    return re.sub(r"(?<=\d),(?=\d)", ".", body) if ";" in body and "(" not in body else body
 
 
 def _value(expr: Expr) -> Member:

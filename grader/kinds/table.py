@@ -14,6 +14,7 @@ from grader.kinds.tolerance import Tolerance
 from grader.markup import escape
 from grader.reading import words
 from grader.reading.labelled import pairs
+from grader.reading.wording import phrases
 
 Cells = dict[str, Quantity]
 _ZERO = Quantity(Fraction(0), Fraction(0))
@@ -87,7 +88,8 @@ class Table(WithOptions[Cells]):
     def _is_working(self, label: str, value: Quantity, found: Mapping[str, object]) -> bool:
         """Like `N = 25`: no label of the table, and no value that it could hold."""
         is_known = not self.options or label in self.options
-        return not is_known and len(found) > 1 and not self.cell.bounds.allows(value.value)
+        is_a_total = label in phrases("totals") or not self.cell.bounds.allows(value.value)
+        return not is_known and len(found) > 1 and is_a_total
 
     def _label(self, label: str) -> str:
         return words.pick(label, self.options, "labels")

@@ -17,7 +17,7 @@ class Asked(NamedTuple):
     by_person: bool
 
 
-class Reading(NamedTuple):
+class Checked(NamedTuple):
     id: str
     answer: Answer
     read_as: str = ""
@@ -35,20 +35,20 @@ def asked_in_comments(submission: Submission) -> dict[str, Asked]:
     return asked
 
 
-def readings(submission: Submission, asked: dict[str, Asked]) -> tuple[list[Reading], list[Note]]:
+def readings(submission: Submission, asked: dict[str, Asked]) -> tuple[list[Checked], list[Note]]:
     answers, notes = submission.answers(asked, {part for part, item in asked.items() if item.by_person})
     doubts = {answer.doubt for answer in answers.values()}
     found = [_reading(part, answers.get(part, Answer("")), item.form) for part, item in asked.items()]
     return found, [note for note in notes if note.message not in doubts]
 
 
-def _reading(part: str, answer: Answer, form: Form[Any]) -> Reading:
+def _reading(part: str, answer: Answer, form: Form[Any]) -> Checked:
     if answer.doubt or not answer.text:
-        return Reading(part, answer, fault=answer.doubt)
+        return Checked(part, answer, fault=answer.doubt)
     try:
         reading = form.reading(answer.text, PartId(part).name)
         if reading.false_steps:
-            return Reading(part, answer, fault=f"A step of the working is false: {reading.false_steps[0][0]}")
-        return Reading(part, answer, form.summary(reading.value))
+            return Checked(part, answer, fault=f"A step of the working is false: {reading.false_steps[0][0]}")
+        return Checked(part, answer, form.summary(reading.value))
     except Unreadable as error:
-        return Reading(part, answer, fault=str(error))
+        return Checked(part, answer, fault=str(error))

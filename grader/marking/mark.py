@@ -15,7 +15,7 @@ from grader.marking.trail import Case, Trail
 from grader.marking.tutor import Finding, assess, remembered
 from grader.markup import escape
 from grader.part_id import PartId
-from grader.reading.dialects import place_of
+from grader.reading.places import place_of
 from grader.reading.submission import Answer, Note, Submission
 
 _ERROR = "The grader failed on this part. That is not your fault: the part will be marked again, or by a person."

@@ -12,7 +12,7 @@ from grader.reading.wording import found, pattern, phrases
 _SYNONYMS = [("yes", "y", "true", "yeah", "yep"), ("no", "n", "false", "nope")]
 _LONGEST_OPTION = 8  # words
 # After these, "a" is a name and "no" an answer; before any other word they are plain English.
-_AFTER_A_NAME = r"$|[^\w ]| [^\w]| (?:<<copulas|approving>>|has|does|leaks|it|it's|there|the|i|we|this|that|not|p)\b"
+_AFTER_A_NAME = r"$|[^\w ]| [^\w]| <<copulas|modals|approving|after_a_name>>| \w+s$"
 
 
 class Choice(NamedTuple):
@@ -59,16 +59,34 @@ def chosen(text: str, options: Collection[str], name: str) -> Choice:
     if clause.role == Role.ALTERNATIVE:
         check_affirmed(clause.opener)
     check_affirmed(mention.before)
-    after = re.split(r" (?:against|for|on|with|at|in|by) ", mention.after)[0]
-    tail = [word for word in re.findall(r"[^\W\d][\w']*", after.casefold()) if not words.is_filler(word, name)]
-    is_approved = set(tail) <= phrases("approving") or (is_yes_or_no and not mention.before)
-    if (
-        found(mention.before, "rejecting")
-        or (found(mention.after, "negations", "denials", "hedges") and not is_yes_or_no)
-        or not is_approved
-    ):
+    is_plain_yes_or_no = is_yes_or_no and not mention.before
+    is_denied = found(mention.after, "denials", "hedges") or (found(mention.after, "negations") and not is_yes_or_no)
+    tail = re.sub(r"[\d.]+", "", pattern(" <<prepositions>> ").split(mention.after)[0])
+    if is_denied or not (is_plain_yes_or_no or _approves(mention._replace(after=tail), name)):
         raise Unreadable(f"It is not clear whether {quote(clause.text, 60)} picks {mention.option}. {remedy}")
+    for other in parts[parts.index(clause) + 1 :]:
+        if other.role == Role.ALTERNATIVE and not any(
+            m.option == mention.option for m in _mentions(other, options, name)
+        ):
+            raise Unreadable(f"{quote(other.text)} is offered as another answer. {remedy}")
+        if other.role != Role.REMARK or (other.opener == "(" and not is_yes_or_no):
+            if any(m.option != mention.option and _approves(m, name) for m in _mentions(other, options, name)):
+                raise Unreadable(f"{quote(text)} names more than one option. {remedy}")
+        if (
+            other.role != Role.REMARK
+            and is_yes_or_no
+            and other.opener.endswith("but")
+            and found(other.text, "negations")
+        ):
+            raise Unreadable(f"{quote(other.text)} takes some of that back. {remedy}")
     return Choice(mention.option, clause, mention.typed)
+
+
+def _approves(mention: _Mention, name: str) -> bool:
+    """Whether the words around an option do no more than pick it."""
+    tail = {word for word in re.findall(r"[\w']+", mention.after.casefold()) if not words.is_filler(word, name)}
+    is_rejected = found(mention.before, "rejecting", "negations") or re.search(r"\d (?:for )?$", f"{mention.before} ")
+    return tail <= phrases("approving") and not is_rejected
 
 
 def _at_colons(clause: Clause, options: Collection[str]) -> Iterator[Clause]:
@@ -108,5 +126,7 @@ def _is_a_name(text: str, start: int, end: int) -> bool:
     word = text[start:end].casefold()
     if word in ("y", "n", "true", "false"):
         return end == len(text)
+    if word == "a" and pattern(" <<option_nouns>> ").match(text, end):
+        return False
     is_english = word in ("no", "i") or (word == "a" and (text[start] == "a" or not start))
     return not is_english or bool(pattern(_AFTER_A_NAME).match(text, end))

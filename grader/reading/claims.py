@@ -89,6 +89,7 @@ _TOKEN = (
 )
 _KINDS = {"label": "W", "open": "(", "close": ")", None: "N"}  # what is unknown is for the grammar to refuse
 _UNITS = re.compile(r"(?<=[NP)])(?:D?W){1,6}(?=\)*[OD]\(*N|\))")
+_NEAR = 60  # characters: what stands further from a value says nothing about it
 _RUN = re.compile(r"[NODP()u]+")
 
 
@@ -162,7 +163,11 @@ def claims(clause: Clause, notation: Notation) -> list[Claim]:
     found = []
     for chain in chains:
         before, after = text[: tokens[chain[0].first].start].strip(), text[tokens[chain[-1].stop - 1].end :].strip()
-        is_stated = len(chain) > 1 or bool(pattern(r"(?:[=~:]|<<copulas>>)(?: ?<<roughly>>\.?)*$").search(before))
+        if before and after.startswith(":") and len(chain) == 1 and chain[0].value.is_literal and "=" not in before:
+            continue  # "Step 3:"
+        is_stated = len(chain) > 1 or bool(
+            pattern(r"(?:[=~:]|<<copulas>>)(?: ?<<roughly>>\.?)*$").search(before[-_NEAR:])
+        )
         found.append(Claim(tuple(run.value for run in chain), clause, before, after, is_stated))
     return found
 
@@ -191,7 +196,7 @@ def _runs(text: str, tokens: list[_Token], kinds: str, notation: Notation) -> It
             fault = f"{quote(whole)} has a word or a symbol in it that has no value here. Work it out to the end."
             yield _Run(Value(typed, Fraction(0), None, fault), first, stop)
         else:
-            is_loose = "u" in match[0] or bool(pattern(r"(?:<<before>>|\bof) $").search(before))
+            is_loose = "u" in match[0] or bool(pattern(r"(?:<<bounds|before>>|\bof) $").search(before[-_NEAR:]))
             yield _Run(notation.value(typed, is_loose=is_loose), first, stop)
 
 
@@ -219,15 +224,15 @@ def _is_symbolic(typed: str, before: str, after: str, kind_before: str, notation
     """Whether the run is a piece of a formula in other symbols, as the 1 is in `N - 1` and the 2 in `2n`."""
     if kind_before == "W" and (re.match(r"[+*/^)\]}]|- ", typed) or not before.endswith((" ", '"'))):
         return True
-    if not (word := re.match(r"( ?)([^\W\d]\w*|\\)", after)):
+    if not (word := re.match(r"( ?)([^\W\d][\w']*|\\)", after)):
         return False
     if re.search(r"[-+*/^(\[{|]$", typed):
         return True
     if notation.unit and word[2].lower().removesuffix("s") == notation.unit.lower().removesuffix("s"):
         return False
     is_english = word[1] and word[2] in ("a", "A", "I") and re.match(r" \w", after[word.end() :])
-    is_measure = word[2] in ("m", "g", "s", "h", "L") and "=" in before and re.search(r"\d", before)
-    is_symbol = len(word[2]) == 1 or not word[2].isalpha() or (not word[1] and not word[2].islower())
+    is_measure = word[2] in phrases("measures") and "=" in before and re.search(r"\d", before)
+    is_symbol = len(word[2]) == 1 or not word[2].replace("'", "").isalpha() or (not word[1] and not word[2].islower())
     return bool(is_symbol and not is_english and not is_measure) or (bool(notation.names) and not word[1])
 
 

@@ -25,13 +25,14 @@ class Clause(NamedTuple):
     role: Role
     line: int
     opener: str = ""  # the signs and words that led into it
+    opens_sentence: bool = False
 
 
 _BREAK = (
     r"(?P<stop>(?:(?<![.\s])\.|\?+|(?<=[^\W\d])!+)(?:\s+|$)|;\s*)"
     r"|(?P<marker>(?:, )?<<markers>> ?(?:is\b:?|would be\b|[:=]|->))"
     r"|(?P<conclusion>(?:,? and |, )?<<inferences|conclusions>>[,:]?| ?[-=]+> ?)"
-    r"|(?P<alternative>(?:, )?<<alternatives>>[,:]?)"
+    r"|(?P<alternative>(?:(?:, )?<<alternatives>>|, as well as)[,:]?)"
     r"|(?P<reason>(?:, )?<<reasons>>\.?|, <<tails>>|(?<=[\d%)}]) (?:as(?! (?:many|much|long|an?)\b)|which|where)\b"
     r"|(?<=[\d%)}]) <<settings>>(?= [^\s=]{1,9} ?=))"
     r"|(?P<turn>(?:, )?<<turns>>,?)"
@@ -43,7 +44,7 @@ _ROLES = {
     "alternative": Role.ALTERNATIVE,
     "reason": Role.REMARK,
 }
-_COMMENT = re.compile(r"(?:^| )(?:#|//|--|<-+)(?: |(?=[^\W\d])|$)| - (?=([^\W\d][\w']*) ([^\W\d][\w']*|\d))")
+_COMMENT = re.compile(r"(?:^| )(?:#|//(?! ?[\d(])|--|<-+)(?: |(?=[^\W\d])|$)| - (?=([^\W\d][\w']*) ([^\W\d][\w']*|\d))")
 _WORD = re.compile(r"(?<![\w\\])[^\W\d_]{2,}(?![\w(])")
 
 
@@ -60,7 +61,7 @@ def clauses(lines: Sequence[Line], is_own: IsOwn) -> list[Clause]:
         text, asides = _without_asides(text, is_own)
         result += _split(text, number, is_own)
         for aside in filter(None, [*asides, comment]):
-            other = pattern(r"(?:but )?<<alternatives>>[,:]?").match(aside)
+            other = pattern(r"(?:but )?<<alternatives|additions>>[,:]?|and(?= \S+$)").match(aside)
             role = Role.ALTERNATIVE if other else Role.REMARK
             result.append(Clause(aside[other.end() :].strip() if other else aside, role, number, "("))
     return result
@@ -87,8 +88,13 @@ def _without_asides(text: str, is_own: IsOwn) -> tuple[str, list[str]]:
         is_apart = (
             text[start] != "{" and not re.search(r"(?:\S|[-+*/^=~] )$", before) and not re.match(r" ?[+*/^]", after)
         )
+        is_apart = is_apart or bool(re.search(r"[\d)] $", before) and re.fullmatch(r"[a-z]{4,}", inside))
         has_words = any(not is_own(word) for word in _WORD.findall(inside))
-        if is_apart and (has_words or re.search(r"[=~≤≥]| [<>] |^\?+$", inside)) and (before or after or has_words):
+        if (
+            is_apart
+            and (has_words or re.search(r"[=~≤≥]| [<>] |^\?+$|^i\.e|^e\.g", inside))
+            and (before or after or has_words)
+        ):
             asides.append(inside)
             kept.append(text[at:start].rstrip())
             at = end
@@ -113,23 +119,25 @@ def _depth(text: str) -> int:
 
 def _split(text: str, line: int, is_own: IsOwn) -> Iterator[Clause]:
     start, role, opener = 0, Role.PLAIN, ""
+    is_first = True
     has_host = False  # whether the sentence so far has a clause for a remark to be about
     for match in pattern(_BREAK).finditer(text):
         kind, before = match.lastgroup or "", text[start : match.start()].strip()
         if _depth(text[: match.start()]) > 0 or _is_no_break(match, before, is_own):
             continue
         if before:
-            yield Clause(before, role, line, opener)
+            yield Clause(before, role, line, opener, is_first)
+            is_first = False
             has_host, opener = has_host or (role != Role.REMARK and _is_short(before)), ""
         # A remark on a short answer goes on to the end of its sentence; one that leads up to the answer does not.
         if kind == "stop":
-            role, has_host = Role.PLAIN, False
+            role, has_host, is_first = Role.PLAIN, False, True
         elif not (role == Role.REMARK and has_host and kind in ("comma", "conclusion", "turn")):
             role = _ROLES.get(kind, Role.PLAIN if before else role)
         start, opener = match.end(), opener + match[0]
     if rest := text[start:].strip():
-        yield Clause(rest, role, line, opener)
-    elif role == Role.MARKED:
+        yield Clause(rest, role, line, opener, is_first)
+    elif role in (Role.MARKED, Role.ALTERNATIVE):
         yield Clause("", role, line, opener)
 
 
@@ -143,6 +151,8 @@ def _is_no_break(match: re.Match[str], before: str, is_own: IsOwn) -> bool:
     if match.lastgroup == "stop":
         last = before.rpartition(" ")[2].lower().lstrip("(")
         return match[0].startswith(".") and last in phrases("abbreviations") and last != "no"
+    if match.lastgroup == "turn":
+        return bool(pattern("<<negations>>$").search(f"{before} but"))
     if match.lastgroup == "marker":
         return not match[0].startswith(",") and bool(
             found(before, "negations", "denials", "hedges", "changers", "before")

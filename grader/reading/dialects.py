@@ -13,6 +13,7 @@ class Line(NamedTuple):
 
 _ARGUMENT = r"((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)"
 _BOX = re.compile(rf"\\(?:boxed|fbox)\s*\{{{_ARGUMENT}\}}")
+_PRECISION = r"(?:(?:rounded|correct) )?(?:to )?\d\d? ?(?:s\.? ?f|d\.? ?p|sig\w*\.? fig\w*|decimal(?: place)?s?)\b\.?"
 _REWRITES = [
     # LaTeX
     (
@@ -23,7 +24,8 @@ _REWRITES = [
     (r"(?<=[\w}])~(?=\\|[A-Za-z])|&(?=\s*(?:=|\\approx))|(?<==)\s*&", " "),
     (r"\\(?:implies|Longrightarrow|longrightarrow|therefore)\b|[∴⟹⟶]", " -> "),
     (r"\\[$#]", lambda match: match[0][1]),
-    (r"\\(?:left\s*)?\\?l(ceil|floor)\b|([⌈⌊])", lambda match: f" {match[1] or ('ceil', 'floor')[match[2] == '⌊']}("),
+    (r"(?:\\left\s*)?\\lceil\b|⌈", " ceil("),
+    (r"(?:\\left\s*)?\\lfloor\b|⌊", " floor("),
     (r"(?:\\right\s*)?\\r(?:ceil|floor)\b|[⌉⌋]", ")"),
     # Python
     (r"^\s*(?:>>>|(?:In|Out) ?\[\d+\]:|\[1\](?= ))\s*|^\s*(?:from \w+ )?import [\w, ]+$|^\s*```\w*\s*$", ""),
@@ -39,13 +41,9 @@ _REWRITES = [
     (r"(?<![\w)])\*\*(?=[^\s*])([^*]*[^\s*])\*\*(?![\w(])|`([^`]+)`", lambda match: match[1] or match[2]),
     (r"<<[^<>]*=[^<>]*>>", ""),
     (r"^\s*####\s*(?=[-$\d])", "Answer: "),
-    (r"\$(?=\.?\d)|[£€¥₹¢°✓✔]", ""),
+    (r"\$(?=\.?\d)|°[CF]?|[£€¥₹¢✓✔]", ""),
     (r"\s*—\s*(?=[^\W\d]{2})|\s—\s(?=\d.*[^\W\d]{2})", " -- "),
-    (
-        r"(?i)(?<=[\d%)}$,] )\(?(?:(?:rounded|correct) )?(?:to )?\d\d? ?"
-        r"(?:s\.? ?f|d\.? ?p|sig\w*\.? fig\w*|decimal(?: place)?s?)\b\.?\)?",
-        "",
-    ),
+    (rf"(?i)(?<=[\d%)}}$,] )(?:\({_PRECISION}\)|{_PRECISION})", ""),
     (r"[«»]", '"'),
     (r"[、，]", ", "),
 ]
@@ -90,16 +88,3 @@ def unlisted(lines: list[Line], *, dashes: bool, letters: bool = True) -> list[L
             text = text[mark.end() :] if is_numbered or not is_doubtful else text
         found.append(Line(number, undress(text)))
     return found
-
-
-def place_of(taken: str, typed: str, line: int) -> tuple[int, int] | None:
-    """Where the cleaned words `taken` stand in `typed`; failing that, their line. None if that is all of it."""
-    lines = typed.splitlines(keepends=True)
-    if not taken or taken == typed or line >= len(lines):
-        return None
-    start = sum(map(len, lines[:line]))
-    spaced = r"\s*".join(map(re.escape, "".join(taken.split())))
-    matches = list(re.compile(rf"(?<![\w./]){spaced}(?![\w/]|\.\d)").finditer(typed, start))
-    on_line = [match for match in matches if match.start() < start + len(lines[line])]
-    place = (on_line or matches)[-1].span() if matches else (start, start + len(lines[line].rstrip()))
-    return None if place == (0, len(typed)) else place

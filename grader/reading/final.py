@@ -1,12 +1,13 @@
 """Which claim is the answer: what is marked as such, else the result of the last chain, else the one value."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from grader.errors import Unreadable, quote
 from grader.reading.claims import Claim, Notation
 from grader.reading.clauses import Clause, Role, check_affirmed
 from grader.reading.steps import same, uses
+from grader.reading.vetoes import check_claim, check_later
 from grader.reading.wording import found, pattern, phrases
 
 _MARK_IT = "Put “Answer:” before the one that counts."
@@ -25,7 +26,12 @@ def final_claim(parts: Sequence[Clause], claims: Sequence[list[Claim]], notation
         raise Unreadable(f"There is no value in {words}. Give {wanted}.")
     choice = _Choice(notation, name, [claim for claim in remarks if claim.is_calculated])
     final = choice.among(main)
-    _check_words(final, parts)
+    check_claim(final)
+    later = parts[parts.index(final.clause) + 1 :]
+    check_later(later)
+    choice.check_last_word(
+        final, [group[-1] for clause, group in zip(parts, claims, strict=True) if group and clause in later]
+    )
     return final
 
 
@@ -45,9 +51,8 @@ class _Choice:
                     raise _several(before, claim, "Give exactly one.")
                 check_affirmed(claim.clause.opener)
         if marked := [c for at, c in enumerate(results) if self._is_marked(c, results[at + 1 :])]:
-            if rival := next((claim for claim in marked if not same(claim.result, marked[-1].result)), None):
-                if rival is not marked[-1]:
-                    raise _several(rival, marked[-1], "Give exactly one.")
+            if rival := next((claim for claim in marked[:-1] if not same(claim.result, marked[-1].result)), None):
+                raise _several(rival, marked[-1], "Give exactly one.")
             earlier = [claim for claim in results[: results.index(marked[-1])] if same(claim.result, marked[-1].result)]
             return _continued(earlier[-1], marked[-1]) if earlier else marked[-1]
         final = self._last(results, start)
@@ -55,6 +60,13 @@ class _Choice:
         if named and not self._is_named(final) and _label(final) and not self._leads_to(named[-1], results):
             return final if same(named[-1].result, final.result) else named[-1]
         return final
+
+    def check_last_word(self, final: Claim, later: list[Claim]) -> None:
+        """A sentence that opens like a reason may yet end in the answer: "Since 100 is off he pays 1100"."""
+        for claim in later:
+            is_new = not same(claim.result, final.result) and not self._uses(final, claim)
+            if claim.clause.role == Role.REMARK and claim.clause.opens_sentence and final.is_calculated and is_new:
+                raise _several(final, claim)
 
     def _of_clause(self, group: list[Claim], earlier: list[Claim]) -> Claim:
         """The value that a clause is about. If that is not clear, the claim carries the fault."""
@@ -64,22 +76,23 @@ class _Choice:
             return equated[-1]
         if len(group) > 1 and group[0].is_stated and re.match(r"[<>≤≥]", group[0].after):
             return group[0]  # "p = 0.099 > 0.05"
-        seen = {value.number for claim in earlier for value in claim.chain}
-        tests = [
-            lambda claim: self._is_borne_out(claim),
-            lambda claim: claim.is_stated and not claim.after,
-            lambda claim: bool(earlier) and same(earlier[-1].result, claim.result),
-            lambda claim: not _is_count(claim),
-            lambda claim: claim.is_stated and not re.search(r"(?i)\bthere \w+$", claim.before),
-            lambda claim: bool(earlier) and claim.result.number not in seen,
-        ]
-        if not found(group[0].clause.text, "alternatives"):
-            for test in tests:
-                group = list(filter(test, group)) or group
+        if not found(group[0].clause.text, "alternatives") and not any(re.match(r"and \d", c.after) for c in group):
+            for likelier in self._likelier(group, earlier):
+                group = [claim for claim in group if claim in likelier] or group
         if all(same(claim.result, group[-1].result) for claim in group[:-1]):
             return group[-1]
         fault = group[-1].result.fault or str(_several(group[-2], group[-1]))
         return group[-1]._replace(chain=(group[-1].result._replace(fault=fault),))
+
+    def _likelier(self, group: list[Claim], earlier: list[Claim]) -> Iterator[list[Claim]]:
+        """Signs that a value is the one that its clause is about, the surest first."""
+        seen = {value.number for claim in earlier for value in claim.chain}
+        yield [claim for claim in group if self._is_borne_out(claim)]
+        yield [claim for claim in group if claim.is_stated and not claim.after]
+        yield [claim for claim in group if earlier and same(earlier[-1].result, claim.result)]
+        yield [claim for claim in group if not _is_count(claim)]
+        yield [claim for claim in group if claim.is_stated and not pattern(r"<<counting>>$").search(claim.before)]
+        yield [claim for claim in group if earlier and claim.result.number not in seen]
 
     def _last(self, results: list[Claim], start: int) -> Claim:
         first, final = results[0], results[start]
@@ -102,26 +115,30 @@ class _Choice:
 
     def _explains(self, claim: Claim, final: Claim) -> bool:
         """Whether `claim` only says where a number in the answer came from, or compares the answer with it."""
-        if re.search(r"\bthan\b", claim.before) or re.match(r"times (?:as|more|less|\w+er)\b", claim.after):
+        is_a_margin = found(claim.after, "comparisons") and self._uses(final, claim)
+        if is_a_margin or found(claim.before, "comparisons") or pattern("<<multiples>>").match(claim.after):
             return not final.result.fault
         if claim.is_calculated or claim.is_bare or claim.clause.role == Role.CONCLUSION or final.result.fault:
             return False
         if self._is_named(claim) or self._is_borne_out(claim):
             return False
+        if claim.clause.line == final.clause.line and claim.clause.opener == ", " and not claim.is_stated:
+            if claim.before or (_is_count(claim) and not _is_count(final)):
+                return True
         if claim.result.fault:
-            return claim.result.number is not None or (final.is_bare and not claim.is_stated)
+            return final.is_bare and not claim.is_stated and not (final.is_calculated and _is_count(final))
         return self._uses(final, claim) and (
             len(claim.before.split()) > 1 or not final.is_calculated or not _is_count(final)
         )
 
     def _competes(self, claim: Claim, final: Claim) -> bool:
         """Whether `claim` is another answer, and no further step."""
-        if claim.clause.role == Role.CONCLUSION or self._uses(claim, final) or claim.result.fault:
+        if claim.clause.role == Role.CONCLUSION or self._uses(claim, final) or claim.result.fault or final.result.fault:
             return False
         if _label(claim) and _label(claim) == _label(final) and not claim.is_calculated:
             return True
         is_unnamed = not _label(final) or self._is_named(final)
-        return claim.is_bare and not claim.is_calculated and is_unnamed and not final.result.fault and not final.after
+        return claim.is_bare and not claim.is_calculated and is_unnamed and not final.after
 
     def _uses(self, claim: Claim, other: Claim) -> bool:
         number = other.result.number
@@ -132,8 +149,9 @@ class _Choice:
 
     def _is_marked(self, claim: Claim, later: list[Claim]) -> bool:
         """Students also write "Answer:" before all of their working."""
-        is_step = any(self._uses(other, claim) and other.clause.role == Role.CONCLUSION for other in later)
-        return claim.clause.role == Role.MARKED and not is_step and not (later and _label(claim))
+        if claim.clause.role != Role.MARKED or (later and _label(claim)):
+            return False
+        return not any(other.clause.role == Role.CONCLUSION and self._uses(other, claim) for other in later)
 
     def _is_named(self, claim: Claim) -> bool:
         """Whether its label is the part's own name, or the first letter of that."""
@@ -148,14 +166,10 @@ class _Choice:
 
 
 def _label(claim: Claim) -> list[str]:
-    words = (
-        re.findall(r"[^\W_]+", re.split(r"[=:~]", claim.before.lower().replace("_", ""))[0]) if claim.is_stated else []
-    )
-    return [
-        word
-        for word in words
-        if word not in phrases("filler", "copulas", "roughly") or (word == "a" and len(words) == 1)
-    ]
+    if not claim.is_stated:
+        return []
+    words = re.findall(r"[^\W_]+", re.split(r"[=:~]", claim.before.lower().replace("_", "").replace("'s", ""))[0])
+    return words if words == ["a"] else [word for word in words if word not in phrases("filler", "copulas", "roughly")]
 
 
 def _is_count(claim: Claim) -> bool:
@@ -169,48 +183,10 @@ def _is_restated(first: Claim, second: Claim) -> bool:
 
 def _continued(earlier: Claim, claim: Claim) -> Claim:
     """`claim` says the same as `earlier`, perhaps with fewer digits."""
-    _check_words(earlier, ())
+    check_claim(earlier)
     return claim if claim.is_calculated else claim._replace(chain=(*earlier.chain, claim.result))
 
 
 def _several(first: Claim, second: Claim, remedy: str = _MARK_IT) -> Unreadable:
     both = f"{quote(first.result.text)} and {quote(second.result.text)}"
     return Unreadable(f"There is more than one answer here: {both}. {remedy}")
-
-
-def _check_words(final: Claim, parts: Sequence[Clause]) -> None:
-    """Refuse a value that the words around it deny, bound or change."""
-    if final.result.fault:
-        raise Unreadable(final.result.fault)
-    if re.search(r"[=~]$", final.after):
-        raise Unreadable(f"{quote(final.clause.text)} stops before the value. Write the value after the equals sign.")
-    before = pattern(r"(?: ?<<roughly>>\.?)*$").sub("", final.before, count=1)
-    is_compared = re.match(r"[<>≤≥≠]|!=", final.after) and not final.is_stated
-    if is_compared or re.search(r"[<>≤≥≠]|!=", before if not final.is_calculated else before[-2:]):
-        raise Unreadable("Give one value, not a range or an inequality.")
-    later = parts[parts.index(final.clause) + 1 :] if final.clause in parts else ()
-    asides = (clause.text for clause in later if clause.line == final.clause.line)
-    changer = (
-        (not final.is_calculated and pattern(r"<<before>>$").search(before))
-        or pattern(r"<<after>>").match(final.after)
-        or next(filter(None, map(pattern(r"<<after|changers>>|(?i:negative)").fullmatch, asides)), None)
-        or (not final.is_calculated and "=" not in before and pattern("<<changers>>").search(final.clause.text))
-    )
-    if changer:
-        raise Unreadable(f"{quote(changer[0])} changes the value beside it. Work that out, and give the result.")
-    denial = (
-        found(final.clause.text, "denials")
-        or (pattern(r"<<negations>>(?: be| equal(?: to)?)? ?[=~]?$").search(before) or [""])[0]
-    )
-    check_affirmed(denial)
-    if not final.is_calculated and "=" not in before:
-        # "6 words were not found" denies nothing about the 6.
-        is_about_it = pattern("<<copulas|negations|hedges>>|would|can|could|does").match(final.after)
-        check_affirmed(f"{before} {final.after if is_about_it else found(final.after, 'hedges')}")
-    for clause in later:
-        if clause.role != Role.REMARK and (further := found(clause.text, "changers", "operations")):
-            raise Unreadable(f"With {quote(further)} the working goes on after its last value. Give the result.")
-        if clause.role == Role.ALTERNATIVE and pattern("<<after>>").match(f"or {clause.text}"):
-            raise Unreadable("Give one value, not a range or an inequality.")
-        if clause.role != Role.REMARK and pattern(r"<<negations>>|(?i:no|wrong|nope)").fullmatch(clause.text):
-            raise Unreadable(f"{quote(clause.text)} takes something back. Delete what does not count.")

@@ -19,7 +19,7 @@ _BETWEEN_CELLS = re.compile(
 
 def pairs(text: str, names: Collection[str], shows_labels: bool) -> Iterator[tuple[str, str]]:
     """Each label, spelt as in `names` if it is one of them, with the text of its value."""
-    cells = _cells(_rows(text, names))
+    cells = [re.sub(r"^and (?=[\d.])", "", cell) if "and" not in names else cell for cell in _cells(_rows(text, names))]
     if cells and not any(
         re.search(r"(?<![\\\w])[^\W\d]|[=<]", cell) and Notation().value(cell).fault for cell in cells
     ):

@@ -22,6 +22,7 @@ _NAMED = re.compile(
 )
 _UNSIGNED = re.compile(_LEAD + r"(?P<name>\w+\.\w+)[*`\"';]*\s+(?P<rest>.*)")
 _COMMENTED = re.compile(r"# ?(\w+\.\w+) ?[:=] *(\S.*)")
+_FORM_OF = re.compile(r"# form of (\w+\.\w+):")
 _ROW = re.compile(r"\|\s*[*`]*(\w+\.\w+)[*`]*\s*\|(.*)\|\s*")
 _IGNORED = re.compile(r"\s*(#|```|~~~|(-{3,}|={3,}|\.{3}|<!--.*-->|\|[-:| ]+\|)\s*$)")
 
@@ -97,11 +98,14 @@ class Layout:
 
     def _blocks(self) -> list[_Block]:
         blocks: list[_Block] = []
-        for number, (line, match) in enumerate(zip(self._lines, self._matches, strict=True), 1):
+        for number, line in enumerate(self._lines, 1):
             current = blocks[-1].name if blocks else ""
             # The sheet indents every further line of an answer, whatever is in it.
             is_from_sheet = blocks and blocks[-1].number in self._noted and line[:1].isspace()
-            start = None if is_from_sheet and number not in self._noted else self._start(line, match, current)
+            start = None if is_from_sheet and number not in self._noted else self._start(number, current)
+            if (note := _FORM_OF.match(line)) and note[1] in self._ids and note[1] not in self._named:
+                if not any(m and spelling(m["name"]) == note[1] for m in self._matches[number : number + 1]):
+                    start = note[1], ""  # the line with its name has been typed over
             if start and start[0] in self._prose and line.startswith(f"{start[0]}:") and number in self._noted:
                 start = start[0], line.partition(":")[2]
             for name, text in self._on_one_line(*start) if start else ():
@@ -115,10 +119,13 @@ class Layout:
 
     def _on_one_line(self, name: str, text: str) -> Iterator[tuple[str, str]]:
         start = 0
-        for match in re.finditer(r"[\s,;]+(\w+\.\w+) ?[:=]", text[:_LONGEST_LINE]):
-            if name not in self._prose and spelling(match[1]) in self._ids and spelling(match[1]) not in self._named:
+        for match in re.finditer(r"(?<![\s,;])[\s,;]++(\w++(?:\.\w++ ?[:=]|:))", text[:_LONGEST_LINE]):
+            self._look_ups += 1
+            parts = spelt_by(spelling(match[1][:-1]), self._ids) if self._look_ups < 10 * MAX_STRAYS else []
+            is_apart = "." in match[1] or (text[: match.start()][-1:].isdigit() and match.start(1) > match.start() + 1)
+            if name not in self._prose and is_apart and len(parts) == 1 and parts[0] not in {*self._named, name}:
                 yield name, text[start : match.start()]
-                name, start = spelling(match[1]), match.end()
+                name, start = parts[0], match.end()
         yield name, text[start:]
 
     def _kept(self, name: str, lines: Sequence[str]) -> list[str]:
@@ -137,8 +144,9 @@ class Layout:
         # Below its name, "- 0.75" is a list item as likely as a negative number.
         return re.sub(r"(?m)^- ", "⁃ ", text) if not block.first.strip() and text.startswith("- ") else text
 
-    def _start(self, line: str, match: re.Match[str] | None, current: str) -> tuple[str, str] | None:
+    def _start(self, number: int, current: str) -> tuple[str, str] | None:
         """The name and first text of the entry that this line starts, if it starts one."""
+        line, match = self._lines[number - 1], self._matches[number - 1]
         name, in_prose = spelling(match["name"]) if match else "", current in self._prose
         rest = re.sub(r"^\s*[|>][+-]?\s*$", "", line[match.start("rest") :]) if match else ""
         if _IGNORED.match(line):
@@ -152,9 +160,9 @@ class Layout:
             if known in self._named or self._started[known]:
                 return None
             return known, re.sub(r"^[-–—]\s", "⁃ ", line[loose.start("rest") :])
-        return (name, rest) if match and match["sign"] and self._is_stray(name, match, current) else None
+        return (name, rest) if match and match["sign"] and self._is_stray(name, match, number, current) else None
 
-    def _is_stray(self, name: str, match: re.Match[str], current: str) -> bool:
+    def _is_stray(self, name: str, match: re.Match[str], number: int, current: str) -> bool:
         """Whether `name` is a header or a part's name misspelt or cut short, and so no part of the answer above."""
         in_prose, indented = current in self._prose, bool(match["indent"])
         if name in HEADERS:
@@ -163,11 +171,12 @@ class Layout:
             if not in_prose or PartId(name).exercise in self._exercises:
                 return True
         self._look_ups += 1
-        if (indented and not re.search(r"[._]", name)) or self._look_ups > MAX_STRAYS:
+        if (indented and current in self._ids and not re.search(r"[._]", name)) or self._look_ups > MAX_STRAYS:
             return False
         guesses = meant(name, self._ids)
         if not any(name.startswith(PartId(guess).exercise) for guess in guesses):
             # "recall = 0.4" may be a line of working, in a file that gives its parts their whole names.
-            if current in self._ids and (match["sign"] == "=" or self._named.issuperset(guesses)):
+            is_apart = number > 1 and not self._lines[number - 2].strip() and match["sign"] == ":"
+            if current in self._ids and not is_apart and (match["sign"] == "=" or self._named.issuperset(guesses)):
                 return False
         return bool(guesses) and current not in guesses and not (in_prose and self._named.issuperset(guesses))

@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from grader.errors import quote
-from grader.reading.wording import pattern
+from grader.reading.numerals import without_number_words
+from grader.reading.wording import found, pattern
 
 _FORM = re.compile(r"# form of \w+\.\w+: \w+(?: \{.*\})?(?P<more>.*)")
 _TITLED = r"(?i:exercise|question|problem|part|section|task|ex\.?|q) ?\d+[a-z]?\b[.:)]?"
@@ -31,13 +32,13 @@ def divide(lines: Sequence[str], *, has_text: bool, next_is_empty: bool) -> Marg
     starts = [at for at in comments if at and not lines[at - 1].strip()]
     has_form = any(map(_FORM.match, lines))
     start = max((at for at in starts if not has_form or at < comments[-1]), default=len(lines))
-    if not has_form and not (next_is_empty and (has_text or typed[:1] < [start])):
+    if not has_form and not (next_is_empty and (has_text or any(at < start for at in typed))):
         start = len(lines)  # these are the student's own comments
     if has_form and len(comments) == 1 and comments[0] - 1 in typed and len(lines[comments[0] - 1].split()) > 3:
         # The question has lost its #.
         blank = max((at for at in range(comments[0]) if not lines[at].strip()), default=None)
         if blank is not None and (has_text or typed[0] < blank):
-            return Margin(list(lines[:blank]), [])
+            return Margin(list(lines[:blank]), [], lines[comments[0] - 1].partition("?")[2].strip())
     title = next((at for at in comments if lines[at].startswith("# ====") and at <= start), start)
     astray = " ".join(lines[at].strip() for at in typed if title < at < start)
     return Margin(
@@ -51,8 +52,10 @@ def _on_a_comment(lines: Sequence[str]) -> str:
     for line, following in pairwise([*comments, ""]):
         if form := _FORM.match(line):
             return form["more"].strip()
+        if re.fullmatch(r"#(?: ?(?i:answer|ans):.*| [^A-Za-z=]*\d[^A-Za-z=.]*)", line[:200]):
+            return line[1:].strip()
         is_last = _FORM.match(following) or comments[-3:-1] == [line, following]
-        if (is_last or len(line) < 80) and (match := re.search(r".*[?.] +(\S.*)", line)):
+        if (is_last or len(line) < 80) and (match := re.match(r".*[?.] +(\S.*)", line[:500])):
             words = re.findall(r"[^\W\d]{3,}", tail := match[1])
             is_value = len(words) < 2 and not re.fullmatch(r"(?!Yes|No)[A-Z][a-z]+|[(\[].* \w{3,}[)\]]|.*[.?:,;]", tail)
             if is_value or (_FORM.match(following) and not tail.endswith(".")):
@@ -63,7 +66,7 @@ def _on_a_comment(lines: Sequence[str]) -> str:
 def below_the_name(lines: Sequence[str]) -> str:
     """A comment straight under a name may be its answer."""
     is_alone = len(lines) == 1 or (len(lines) > 1 and not lines[1].strip())
-    return lines[0].lstrip("# ") if is_alone and is_comment(lines[0]) and not lines[0].startswith("##") else ""
+    return lines[0].lstrip("# ") if is_alone and lines[0].startswith("#") and not lines[0].startswith("##") else ""
 
 
 def doubt(text: str) -> str:
@@ -74,14 +77,13 @@ def without_trimmings(lines: list[str], exercises: set[str]) -> list[str]:
     """An answer's lines, without a heading for the next ones or a sign-off."""
     filled = [at for at, line in enumerate(lines) if line.strip()]
     for at in filled[1:][-4:]:
-        if pattern(r"<<sign_offs>>(?: \w+){0,3}(?:[,.!].*)?").fullmatch(lines[at]) and not re.search(
-            r"=|\d[./]\d", lines[at]
-        ):
-            if not lines[at - 1].strip() or lines[at].rstrip().endswith((",", "!")):
-                return lines[:at]
-    if len(filled) > 1:
-        last, is_apart = lines[filled[-1]].rstrip(), filled[-2] < filled[-1] - 1
-        heading, is_numbered = _HEADING.fullmatch(last), re.match(r"\s*\d+[.)] ", lines[filled[-2]])
+        is_sign_off = pattern(r"<<sign_offs>>(?: [^\W\d]+){0,3}(?:[,.!](?! ?\d)[^=/]*)?").fullmatch(lines[at][:200])
+        if is_sign_off and (not lines[at - 1].strip() or lines[at].rstrip().endswith((",", "!"))):
+            return lines[:at]
+    if len(filled) > 1 and len(last := lines[filled[-1]].rstrip()) < 200:
+        is_apart, is_numbered = filled[-2] < filled[-1] - 1, re.match(r"\s*\d+[.)] ", lines[filled[-2]])
+        has_a_value = found(last, "alternatives") or without_number_words(last) != last
+        heading = None if has_a_value else _HEADING.fullmatch(last)
         is_heading = (heading and not is_numbered) or last.casefold().rstrip(":") in exercises
         if (is_heading and is_apart) or (heading and heading["titled"]):
             return lines[: filled[-1]]

@@ -24,7 +24,7 @@ _TO_99 = rf"(?:(?:{'|'.join(_TENS)})(?:[ -](?:{'|'.join(_SMALL[1:10])}))?|{'|'.j
 _TO_999 = rf"(?:(?:{_TO_99}|a) hundred(?: (?:and )?{_TO_99})?|{_TO_99})\b"
 _WHOLE = rf"(?:(?:{_TO_999}|a) thousand(?: (?:and )?{_TO_999})?|{_TO_999})"
 _IN_WORDS = (
-    rf"(?i)(?<![\w'-])(?:(?:(?P<mixed>{_WHOLE}) and )?(?P<top>{_TO_99}|an?)[ -](?P<part>{'|'.join(_DENOMINATORS)})s?"
+    rf"(?ai)(?<![\w'-])(?:(?:(?P<mixed>{_WHOLE}) and )?(?P<top>{_TO_99}|an?)[ -](?P<part>{'|'.join(_DENOMINATORS)})s?"
     rf"|(?P<whole>{_WHOLE})(?: point(?P<decimals>(?: (?:{_DIGIT}))+))?|half$)(?![\w'-])"
 )
 _REWRITES = [
@@ -78,13 +78,16 @@ def _whole(words: str) -> int:
     return total
 
 
-def with_operators(text: str) -> str:
-    """A cleaned clause, with the words for arithmetic between two numbers as signs."""
-    text = re.sub(rf"(?i)(?<=[\d)%]) ({'|'.join(_OPERATORS)}) (?=[\d(.])", lambda m: _OPERATORS[m[1].lower()], text)
+def with_operators(text: str, *, is_alone: bool) -> str:
+    """A cleaned clause, with the words for arithmetic between two numbers as signs.
+
+    "2 of the 4" is a fraction only if it `is_alone`, with no equation in the answer.
+    """
+    text = re.sub(rf"(?ai)(?<=[\d)%]) ({'|'.join(_OPERATORS)}) (?=[\d(.])", lambda m: _OPERATORS[m[1].lower()], text)
     text = re.sub(
         r"(?i)(?<![\w.,/^])([\d.]+)(?: [a-z]+){0,2}? out of (?:the |all |a total of )?([\d.]*\d)", r"\1/\2", text
     )
-    if "=" in text:
+    if not is_alone:
         return re.sub(r"(?<![\w.])([\d.]+) ?: ?([\d.]+)(?= ?[=~])", lambda m: _ratio(m, text), text)
     return re.sub(r"(?i)(?<![\w.,/^])(\d+) (?:of the|of|in|over) (\d+)(?![\d.,/]\d|\d)", r"\1/\2", text)
 

@@ -46,7 +46,7 @@ def same(a: Value, b: Value) -> bool:
 def uses(value: Value, number: Fraction, notation: Notation) -> bool:
     """Whether `number` is a part of the calculation, perhaps rounded."""
     return any(
-        abs(abs(part) - abs(number)) <= 5 * _DRIFT * abs(number) * (part.denominator > 1)
+        abs(part) == abs(number) or (part.denominator > 1 and abs(abs(part) - abs(number)) <= 5 * _DRIFT * abs(number))
         for part in parts(value.expr, notation)
     )
 
@@ -82,9 +82,16 @@ def step(left: Value, right: Value, notation: Notation) -> Step:
 def _agree(left: Value, right: Value) -> bool:
     assert left.number is not None and right.number is not None
     gap = abs(left.number - right.number)
-    if re.search(r"[.,]\d", left.text + right.text) and gap <= _DRIFT * abs(left.number):
+    if re.search(r"[.,]\d", left.text + right.text) and gap <= _drift(left, right) * abs(left.number):
         return True
     return same(left, right) or (gap < (last_place(right) or 0) < 1 and bool(right.number))
+
+
+def _drift(left: Value, right: Value) -> Fraction:
+    """A calculation is as rough as the decimals in it, each of which may be a rounding to two figures or more."""
+    texts = " ".join(value.text for value in (left, right) if not value.is_literal)
+    digits = [int(decimal.replace(".", "")) for decimal in re.findall(r"\d{0,20}\.\d{1,20}", texts)]
+    return min(5 * _DRIFT, _DRIFT + sum(Fraction(1, 2 * figures) for figures in digits if figures >= 10))
 
 
 def _bracketings(text: str) -> Iterator[str]:

@@ -143,7 +143,8 @@ def _text(data: bytes, suffix: str) -> str:
 
 def _assign(entries: list[Entry], ids: Collection[str]) -> tuple[dict[str, Answer], list[Note]]:
     answers: dict[str, Answer] = {}
-    notes, strays = [], []
+    notes: list[Note] = []
+    strays = []
     for typed, text, line in entries:
         name, answer = spelling(typed), Answer(text[:_MAX_KEPT], line)
         first = answers.get(name)
@@ -151,20 +152,31 @@ def _assign(entries: list[Entry], ids: Collection[str]) -> tuple[dict[str, Answe
             strays += [(name, answer)] if name not in HEADERS and answer.text else []
         elif first is None or not first.text:
             answers[name] = answer
-        elif answer.text and answer.text.split() != first.text.split() and not first.doubt:
-            where = f", on lines {first.line} and {answer.line}" if answer.line else ""
-            doubt = f"{name} has two different answers{where}. Keep one."
-            answers[name] = Answer(f"{first.text}\n{answer.text}", first.line, doubt)
-            notes.append(Note(doubt, answer.line))
+        else:
+            _answer_again(name, answer, answers, notes)
     for name, answer in strays[:MAX_STRAYS]:
         unanswered = [part for part in layout.meant(name, ids) if not answers.get(part, Answer("")).text]
         if len(unanswered) == 1 and unanswered == layout.spelt_by(name, ids):
             answers[unanswered[0]] = answer
             continue
+        if len(twins := layout.spelt_by(name, ids)) == 1 and not unanswered:
+            _answer_again(twins[0], answer, answers, notes)
+            continue
         message = f"{quote(name)} is not a part of this assignment, so its answer was not marked"
         message += f": did you mean {' or '.join(meant)}?" if (meant := layout.meant(name, ids)) else "."
         notes.append(Note(message, answer.line))
-        answers |= dict.fromkeys(unanswered, Answer(answer.text, answer.line, message))
+        for part in meant:
+            if not (earlier := answers.get(part, Answer(""))).text or earlier.doubt == message:
+                answers[part] = Answer(f"{earlier.text}\n{answer.text}".strip(), earlier.line or answer.line, message)
     if len(strays) > MAX_STRAYS:
         notes.append(Note(f"{len(strays) - MAX_STRAYS} more answers are to parts that this assignment does not have."))
     return answers, notes
+
+
+def _answer_again(name: str, answer: Answer, answers: dict[str, Answer], notes: list[Note]) -> None:
+    first = answers[name]
+    if answer.text and answer.text.split() != first.text.split() and not first.doubt:
+        where = f", on lines {first.line} and {answer.line}" if answer.line else ""
+        doubt = f"{name} has two different answers{where}. Keep one."
+        answers[name] = Answer(f"{first.text}\n{answer.text}", first.line, doubt)
+        notes.append(Note(doubt, answer.line))

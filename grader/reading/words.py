@@ -9,6 +9,8 @@ from grader.reading.dialects import plain_lines, unlisted
 from grader.reading.spelling import canonical_name
 from grader.reading.wording import phrases
 
+LONGEST_LEAD_IN = 200  # characters
+
 
 def fold(word: str) -> str:
     """The spelling in which words are compared: no case, quotes or spacing."""

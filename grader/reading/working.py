@@ -14,6 +14,9 @@ from grader.reading.dialects import Line, plain_lines, unlisted
 from grader.reading.final import final_claim
 from grader.reading.spelling import clean
 from grader.reading.steps import Step, same, step
+from grader.reading.wording import pattern
+
+MAX_VALUES = 200
 
 
 class Working(NamedTuple):
@@ -70,6 +73,8 @@ def _read(text: str, notation: Notation, name: str, allows: Callable[[Fraction],
     parts = list(_in_signs(clauses(lines, notation.is_maths), notation))
     found = [claims(clause, notation) for clause in parts]
     everything = [claim for group in found for claim in group]
+    if sum(len(claim.chain) for claim in everything) > MAX_VALUES:
+        raise Unreadable(f"This has more than {MAX_VALUES} values. Leave out some of the working.")
     final = final_claim(parts, found, notation, name)
     chains = [final] if notation.names else [final, *(c for c in everything if c.clause.role != Role.REMARK)]
     pairs = dict.fromkeys(pair for claim in chains for pair in pairwise(claim.chain))
@@ -99,10 +104,12 @@ def _joined(lines: Sequence[Line]) -> list[Line]:
 def _in_signs(parts: Sequence[Clause], notation: Notation) -> Iterator[Clause]:
     """With words for numbers and arithmetic as signs. Beside digits, "two" and "half" are mostly just English."""
     has_digits = any(re.search(r"(?<![\w-])\d", clause.text) for clause in parts if clause.role != Role.REMARK)
+    is_alone = not any("=" in clause.text for clause in parts if clause.role != Role.REMARK)
     for clause in parts:
         spelt = numerals.without_number_words(clause.text)
-        is_all_number = not re.search(r"[^\W\d]", spelt) or " out of " in spelt
-        text = numerals.with_operators(spelt if is_all_number or not has_digits else clause.text)
+        ends_in_one = not re.search(r"\d", clause.text) and re.search(r"(?<![\d/])(?!1\b)\d+(?: \w+)?$", spelt)
+        is_all_number = not re.search(r"[^\W\d]", spelt) or " out of " in spelt or ends_in_one
+        text = numerals.with_operators(spelt if is_all_number or not has_digits else clause.text, is_alone=is_alone)
         yield from _without_restatement(clause._replace(text=text), notation)
 
 
@@ -134,14 +141,22 @@ def _rivals(final: Claim, everything: list[Claim], typed: str, notation: Notatio
             yield claim.result
     if text.startswith("- "):  # a bullet
         yield notation.value(text[2:])
+    elif re.search(rf"(?m)^\s*[-−⁃] {re.escape(text)}\s*$", typed):  # or no bullet
+        yield notation.value(f"-{text}")
+    if product := re.fullmatch(rf"({re.escape(text)}) (\([\d +*/.-]+\))", typed):
+        yield notation.value(f"{product[1]}*{product[2]}")
     if start := re.match(r"[\d./]+(?= \()" + (r"|[\d./]+(?= - |!$)" if is_prose else ""), text):
         yield notation.value(start[0])
     if re.search(r"\d (?:\w+ ){0,2}(?:out of|of|in) ", typed) and "/" in text:  # "8 out of 14" may give a count
         yield notation.value(text.partition("/")[0])
+    if share := re.match(r"(?:of the|of|in|over) (\d+)", final.after):
+        yield notation.value(f"({text})/{share[1]}")
+    if re.fullmatch(r"\d+-\d/\d", text):  # a mixed number
+        yield notation.value(text.replace("-", "+"))
     if text.endswith("%") and (final.after or re.search(r"[^\W\d]{2}", final.before) or len(everything) > 1):
         yield notation.value(text[:-1])
     hundredfold = any(re.search(r"\* ?100\b", value.text) for value in final.chain) or any(
         a.number and b.number and same(a._replace(number=a.number * 100), b) for a, b in pairwise(final.chain)
     )
-    if hundredfold or re.match(r"(?i)(points?|pp|pts)\b", final.after):  # a percentage without its sign
+    if hundredfold or pattern("<<percent_points>>").match(final.after):  # a percentage without its sign
         yield notation.value(f"({text})%")

@@ -161,6 +161,8 @@ BOTH = {"spans.precision": "correct", "spans.recall": "correct"}
         "precision: 3/4\nrecall = 1/2",
         "spans.precision: 3/4\nrecall: 1/2",
         "spans.precision: 3/4, spans.recall: 1/2",
+        "spans.precision: 3/4, recall: 1/2",
+        BLANK.replace("\nspans.precision:", "\nspans.precision: 3/4").replace("\nspans.recall:", "\nAnswer: 1/2"),
         "spans.precision: 3/4\n\nExercise 2\nspans.recall: 1/2",
         "spans.precision: 3/4\n\n2. Recall of the model\n\nspans.recall: 1/2\n\nThanks,\nBo Sample 1234",
         "spans.precision: 3/4\n\n# Question 2\n1/2\nspans.recall:",
@@ -193,6 +195,8 @@ def test_a_layout_with_one_reading_is_read(text):
         (r"(# form of spans.recall.*)", r"\1 0.5"),
         ("\nspans.recall:", "\nspans.recall:\n# 1/2"),
         ("\nspans.recall:", "\n# spans.recall: 1/2"),
+        (RECALL, f"{RECALL}# Answer: 1/2\n"),
+        (RECALL, "What is its recall? 1/2\n"),
     ],
 )
 def test_an_answer_on_a_comment_line_goes_to_a_person(old, new):

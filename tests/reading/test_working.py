@@ -64,6 +64,14 @@ def cases(text):
     2/7 | F1 ≈ 0.286, much lower than the plain average of 0.583
     20/13 | 20/13 = 1.54, which is more than 1!
     7 | There are 7 gold words that the system didn't find.
+    4/9 | 4/9 (0.44 to 2 s.f.)
+    1/2 | 1/2 (i.e. 0.5)
+    0.4 | It's 0.4, the 0.5 is recall
+    72 | May: 48/2=24⏎Total: 48+24=72⏎That is 24 more than in April.
+    45 | 50 - 5 = 45⏎Therefore, 45 of the 50 eggs are not broken.
+    18 | m + 6 = 2(m - 6)⏎m + 6 = 2m - 12⏎18 = m
+    18 | Step 1: 3*4 = 12⏎Step 2: 12+6 = 18⏎Step 3: done
+    8 | 3 * 4 = 12⏎That leaves eight
     1/3 | 2 out of 6
     1/3 | two out of six
     123 | one hundred and twenty-three
@@ -123,6 +131,23 @@ def test_is_right(key, answer):
     1/2 | twice 0.5
     1/2 | minus 0.5
     1/2 | 0.5 squared
+    1/2 | 0.5 (times 2)
+    1/2 | 0.5 (also 0.4)
+    1/2 | 0.5 (could be 0.4)
+    1/2 | 0.5 or something else
+    1/2 | anything but 0.5
+    1/2 | less than 1/2 = 0.5
+    1/2 | I am not sure whether P = 0.5
+    1/2 | 1/2 if you count reviews, 11/17 if you count words
+    1/2 | TP = 2, so 2 of 4
+    1200 | 600*2 = 1200⏎After the $100 discount he pays $1100.
+    1200 | 600*2 = 1200⏎Since he has $100 already he needs $1100.
+    3 | 3 and a quarter
+    7 | 7 // 2
+    4 | 2 (1+1)
+    2 | 3 mınus 1
+    {1, 2} | the complement of {1, 2}
+    {cat, dog} | {cat, dog} and fish
     1/2 | 0.5 is not the answer
     4/11 | F = 4/11, and then halve it because it's a mean: 2/11
     1/2 | the square root of 0.5
@@ -195,6 +220,10 @@ def test_a_variable_may_be_the_label():
         ("bayes.winner", "action, because comedy is less likely", "wrong"),
         ("bayes.can_flip", "No (0.099 > 0.05)", "correct"),
         ("bayes.can_flip", "No, there is no such α.", "correct"),
+        ("bayes.winner", "comedy. No, it is action", "unreadable"),
+        ("bayes.winner", "comedy (tied with action)", "unreadable"),
+        ("bayes.winner", "anything but comedy", "unreadable"),
+        ("bayes.can_flip", "no, maybe", "unreadable"),
         ("bayes.can_flip", "no idea", "unreadable"),
         ("bayes.can_flip", "yes and no", "unreadable"),
         ("significance.significant", "It is not significant at the 5% level.", "correct"),
@@ -258,6 +287,9 @@ def test_a_proof_in_words():
         "\n".join(f"{n}. {step} - this comes next" for n, step in enumerate([first, *middle, last], 1)),
     ):
         assert marked("mle", proof=answer)["proof"].status == "correct"
+    order = ", ".join([first, *middle])
+    for answer in (f"{order}, {last} (reversed)", f"maybe {order}, {last}", f"{order}. {last} is not hard"):
+        assert marked("mle", proof=answer)["proof"].status == "unreadable"
 
 
 def test_brackets_count_in_a_sentence():
@@ -299,28 +331,23 @@ def test_the_key_elsewhere_earns_nothing(working, value, remark, key, lead):
         assert compare(answer, key).status != "correct"
 
 
-PIECES = [
-    "0.5",
-    "2/5",
-    "3",
-    "so",
-    "or",
-    "=",
-    ",",
-    "\n",
-    "P",
-    "is",
-    "(",
-    ")",
-    "not",
-    "Answer:",
-    "+",
-    "since",
-    "half",
-    "-",
-]
+@pytest.mark.parametrize("assignment", ["tutorial", "lecture"])
+@pytest.mark.parametrize("dress", ["Answer: {}", "{} (I worked this out twice)", "{}, since that is what I found"])
+def test_every_kind_takes_a_label_and_a_remark(assignment, dress):
+    drawn = variant(assignment, "7")
+    parts = [part for part in drawn.assignment.points if part not in drawn.assignment.by_person]
+    keys = {
+        part: drawn.questions[part.exercise].form(part.name).show(drawn.questions[part.exercise].key(part.name).value)
+        for part in parts
+    }
+    result = mark(drawn, from_answers({part: dress.format(key) for part, key in keys.items()}))
+    assert {part.id: part.status for part in result.parts if part.answer} == dict.fromkeys(keys, "correct")
+
+
+PIECES = ["x", "2/5", "3", "so", "or", "=", ",", "\n", "P", "is", "(", ")", "not", "Answer:", "+", "since", "y", "-"]
 
 
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=9).map(" ".join))
 def test_the_reading_never_depends_on_the_key(answer):
-    assert len({compare(answer, key).read_as for key in ("0.5", "2/5", "3", "7")} - {""}) <= 1
+    for keys in (["2/5", "3", "7"], ["x", "x + 3", "2*x/5"]):
+        assert len({compare(answer, key).read_as for key in keys} - {""}) <= 1
