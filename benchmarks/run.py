@@ -1,6 +1,7 @@
 """The grader beside its peers, in one run: python benchmarks/run.py [SECTION...]
 
-Sections: compare, accuracy, file, class, wrong, scale, variety, copying, queue. The default is the first four.
+Sections: compare, accuracy, file, class, wrong, scale, variety, copying, causes, blind, queue.
+The default is the first four.
 It needs the `bench` extra.
 """
 
@@ -13,6 +14,7 @@ from pathlib import Path
 import answers
 import classes
 import copying
+import tutoring
 
 SECTIONS = {
     "compare": answers.speed,
@@ -23,6 +25,8 @@ SECTIONS = {
     "scale": classes.scale,
     "variety": copying.variety,
     "copying": copying.detection,
+    "causes": tutoring.false_causes,
+    "blind": tutoring.fixed_sheets,
     "queue": classes.queue,
 }
 

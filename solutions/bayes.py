@@ -1,13 +1,14 @@
 """Naive Bayes with add-α smoothing."""
 
 from functools import lru_cache
+from itertools import product
 from math import prod
 from random import Random
 
-from sympy import Integer, Rational
+from sympy import Expr, Integer, Rational
 
 from grader import Given, Work
-from grader.solutions.nlp import NaiveBayes, Score, draw_reviews
+from grader.solutions.nlp import NaiveBayes, Score, add_alpha, draw_reviews
 
 _trained = lru_cache(NaiveBayes)  # solve runs once for every mistake, on the same data
 
@@ -32,51 +33,80 @@ def draw(rng: Random) -> dict[str, object]:
 def solve(given: Given, work: Work) -> None:
     model, alpha = _trained(given.reviews), given.alpha
     target, rival, words = given.target, given.rival, given.document.split()
-    scores = {label: model.score(given.document, label) for label in model.labels}
+    reviews = {label: len(texts) for label, texts in model.documents.items()}
+    tokens = {label: counts.total() for label, counts in model.counts.items()}
+    counts = {label: [model.counts[label][word] for word in words] for label in model.labels}
+    all_tokens = work.quantity("all_tokens", sum(tokens.values()))
+
+    all_reviews = work.quantity("all_reviews", len(given.reviews))
+    reviews[target] = work.quantity("reviews", reviews[target])
+    priors = {label: reviews[label] / all_reviews for label in model.labels}
     if work.mistake("prior_by_tokens"):
-        tokens = sum(score.total for score in scores.values())
-        scores = {label: score._replace(prior=Rational(score.total, tokens)) for label, score in scores.items()}
-    prior = work.part("prior", scores[target].prior)
+        priors = {label: tokens[label] / all_tokens for label in model.labels}
+    if work.mistake("uniform_prior"):
+        priors = dict.fromkeys(model.labels, Rational(1, len(model.labels)))
+    priors[target] = work.part("prior", priors[target])
 
     if work.mistake("documents_for_tokens"):
-        for label, texts in model.documents.items():
-            counts = tuple(sum(word in text for text in texts) for word in words)
-            scores[label] = scores[label]._replace(counts=counts, total=len(texts))
-    likelihood = work.part("likelihood", scores[target].likelihoods(0)[0])
-    # A student's own likelihood shows what they miscounted: the word, or else the total.
-    (count, *rest), total = scores[target].counts, scores[target].total
-    if total % likelihood.q == 0:
-        scores[target] = scores[target]._replace(counts=(total // likelihood.q * likelihood.p, *rest))
-    elif count % likelihood.p == 0:
-        scores[target] = scores[target]._replace(total=count // likelihood.p * likelihood.q)
+        tokens = {label: len(texts) for label, texts in model.documents.items()}
+        counts = {label: [sum(word in text for text in model.documents[label]) for word in words] for label in tokens}
+    counts[target][0] = work.quantity("count", counts[target][0])
+    tokens[target] = work.quantity("tokens", tokens[target])
+    work.part("likelihood", counts[target][0] / tokens[target])
 
-    for label, score in scores.items():
-        slips = {"unscaled": 1, "v_plus_one": score.outcomes + 1, "class_vocabulary": len(model.counts[label])}
-        scores[label] = score._replace(
-            outcomes=next((v for name, v in slips.items() if work.mistake(name)), score.outcomes)
-        )
-    first, *others = scores[target].likelihoods(alpha)
-    smoothed = work.part("smoothed", first)
+    sizes = dict.fromkeys(model.labels, size := work.quantity("V", len(model.vocabulary)))
+    if work.mistake("unscaled"):
+        sizes = dict.fromkeys(model.labels, 1)
+    if work.mistake("v_plus_one"):
+        sizes = dict.fromkeys(model.labels, size + 1)
+    if work.mistake("class_vocabulary"):
+        sizes = {label: len(model.counts[label]) for label in model.labels}
+    if work.mistake("v_unscaled"):
+        sizes = dict.fromkeys(model.labels, size / alpha)
+    alpha = Integer(1) if work.mistake("add_one") else alpha
+    smoothed = work.part("smoothed", add_alpha(counts[target][0], tokens[target], sizes[target], alpha))
 
+    counts[target][1] = work.quantity("second_count", counts[target][1])
+    counts[rival] = [work.quantity("rival_count", counts[rival][0]), work.quantity("rival_second", counts[rival][1])]
+    tokens[rival] = work.quantity("rival_tokens", tokens[rival])
     if work.mistake("no_priors"):
-        prior = Integer(1)
-        scores = {label: score._replace(prior=prior) for label, score in scores.items()}
-    joint = {label: score.at(alpha) for label, score in scores.items()} | {target: prod(others, start=prior * smoothed)}
+        priors = dict.fromkeys(model.labels, Integer(1))
+    scores = {label: Score(priors[label], tuple(counts[label]), tokens[label], sizes[label]) for label in model.labels}
+    factors = {label: score.likelihoods(alpha) for label, score in scores.items()}
+    factors[target][0] = smoothed
+    joint = {label: prod(factors[label], start=priors[label]) for label in model.labels}
+    if work.mistake("first_word_only"):
+        joint = {label: priors[label] * factors[label][0] for label in model.labels}
+    if work.mistake("likelihoods_added"):
+        joint = {label: priors[label] * sum(factors[label]) for label in model.labels}
+    work.quantity("factors", [x for c in (target, rival) for x in (priors[c], *factors[c], joint[c])])
     power = -1 if work.mistake("inverted") else 1
     ratio = work.part("ratio", (joint[rival] / joint[target]) ** power)
     believed = joint | {rival: ratio * joint[target]}
     work.part("winner", max(believed, key=believed.__getitem__), options=model.labels)
-    work.part("ratio_limit", (scores[rival].prior / prior) ** power)
+    work.part("ratio_limit", 1 if work.mistake("priors_vanish") else (priors[rival] / priors[target]) ** power)
 
     best, second, _ = sorted(joint, key=joint.__getitem__, reverse=True)
+    work.part("can_flip", any(scores[best].can_fall_below(score) for score in scores.values()))
     work.require(best in (target, rival) and joint[best] * 9 > joint[second] * 10 and 1 < 20 * ratio < 400)
-    threats = [label for label in scores if scores[best].can_fall_below(scores[label])]
-    work.part("can_flip", bool(threats))
-    work.show(model=model, words=words, scores=scores, joint=joint, threats=threats, V=len(model.vocabulary))
-    work.show(ratio_at=lambda x: _roughly(scores[rival], x) / _roughly(scores[target], x))
+    work.show(model=model, words=words, scores=scores, joint=joint, V=size)
+    work.show(
+        upset=lambda: _upset(scores, best), ratio_at=lambda x: _roughly(scores[rival], x) / _roughly(scores[target], x)
+    )
+
+
+def _upset(scores: dict[str, Score], winner: str) -> tuple[Expr, str] | None:
+    """A round α at which another genre wins, with that genre."""
+    tenths = [*range(10, 100, 10), *range(11, 100)]
+    for digits, power in product(tenths, (-1, 0, -2, 1, -3, 2, 3, -4)):
+        rough = {label: _roughly(score, digits * 10.0**power) for label, score in scores.items()}
+        if rough[best := max(rough, key=rough.__getitem__)] > rough[winner] * 1.000001:
+            return digits * Integer(10) ** power, best
+    return None
 
 
 def _roughly(score: Score, alpha: float) -> float:
-    """The score in floats, for the picture."""
-    likelihoods = ((count + alpha) / (score.total + score.outcomes * alpha) for count in score.counts)
-    return prod(likelihoods, start=float(score.prior.p / score.prior.q))
+    """The score in floats, for the picture and for trying many values."""
+    total, outcomes = int(score.total), int(score.outcomes)
+    likelihoods = ((int(count) + alpha) / (total + outcomes * alpha) for count in score.counts)
+    return prod(likelihoods, start=float(score.prior.numerator / score.prior.denominator))

@@ -39,7 +39,7 @@ def sample(table: Table, draws: list[Expr], skip_certain: bool = False) -> list[
         reached = Integer(0)
         for word, probability in table[previous].items():
             reached += probability
-            if number.p * reached.q < reached.p * number.q:
+            if number.numerator * reached.denominator < reached.numerator * number.denominator:  # sympy's < is slow
                 steps.append((previous, number, word))
                 break
         previous = word
@@ -49,11 +49,16 @@ def sample(table: Table, draws: list[Expr], skip_certain: bool = False) -> list[
 def solve(given: Given, work: Work) -> None:
     model = _trained(given.corpus)
     table = {previous: model.after(previous) for previous in model.following}
-    row = table[given.word]
+    following = model.following[given.word]
+    work.quantity("tokens", model.tokens)
+    total = work.quantity("occurrences", model.unigrams[given.word])
+    row = {word: following[word] / total for word in table[given.word]}
     if work.mistake("end_left_out"):
-        row = mle({word: count for word, count in model.following[given.word].items() if word != END})
+        row = mle({word: count for word, count in following.items() if word != END})
     if work.mistake("all_bigrams"):
-        row = {word: Rational(model.count(given.word, word), model.tokens - len(given.corpus)) for word in row}
+        row = {word: Rational(following[word], model.tokens - len(given.corpus)) for word in row}
+    if work.mistake("equal_shares"):
+        row = mle(dict.fromkeys(row, 1))
     row = work.part("next_word", row, options=[*model.words, END, START])
     table[given.word] = {word: row[word] for word in model.vocabulary[1:] if row.get(word)}
 
@@ -69,19 +74,24 @@ def solve(given: Given, work: Work) -> None:
     if work.mistake("end_first"):
         ordered = {previous: dict(sorted(options.items())) for previous, options in table.items()}
     steps = sample(ordered, given.draws, skip_certain=work.mistake("draw_skipped"))
-    work.require(all((number * model.unigrams[previous]).q > 1 for previous, number, _ in steps))
+    if work.mistake("likeliest_word"):
+        steps = sample({word: {max(row, key=row.__getitem__): Integer(1)} for word, row in table.items()}, given.draws)
+    work.require(all((number * model.unigrams[previous]).denominator > 1 for previous, number, _ in steps))
     work.part("sampled", [word for _, _, word in steps], options=model.words)
 
     cut = -1 if work.mistake("unfinished") else None
     factors = {s: [table[a].get(b, Integer(0)) for a, b in model.pairs(s)[:cut]] for s in distinct}
     chances = {sentence: prod(factors[sentence]) for sentence in distinct}
-    seen = sum(chances[sentence] for sentence in (given.corpus if work.mistake("repeat_counted") else distinct))
-    work.require(seen < 1 and Rational(seen).q < 1000)
+    work.quantity("chances", list(chances.values()))
+    counted = given.corpus if work.mistake("repeat_counted") else distinct
+    seen = 1 if work.mistake("nothing_new") else sum(chances[sentence] for sentence in counted)
+    seen = work.quantity("in_corpus", seen)
+    work.require(seen < 1 and seen.denominator < 1000)
     work.part("p_novel", seen if work.mistake("not_novel") else 1 - seen)
 
     markers = 2 if work.mistake("both_markers") else 1 if work.mistake("one_marker") else 0
-    lengths = [len(sentence.split()) + markers for sentence in given.corpus]
-    mean = Rational(sum(lengths), len(lengths))
+    lengths = [len(line.split()) + markers for line in (distinct if work.mistake("repeat_dropped") else given.corpus)]
+    mean = work.quantity("words", sum(lengths)) / work.quantity("lines", len(lengths))
     work.part("mean_length", mean)
     variance = Rational(sum(length**2 for length in lengths), len(lengths)) - mean**2
     work.show(

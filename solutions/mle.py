@@ -3,7 +3,7 @@
 from math import prod
 from random import Random
 
-from sympy import Integer, Rational, log
+from sympy import Rational, log
 
 from grader import Given, Work
 from grader.solutions.nlp import add_alpha, log_likelihood, mle
@@ -22,17 +22,31 @@ def draw(rng: Random) -> dict[str, object]:
 
 
 def solve(given: Given, work: Work) -> None:
-    counts, total = given.counts, sum(given.counts.values())
-    estimate = mle(counts)
+    counts = {value: work.quantity(f"count_{value}", count) for value, count in given.counts.items()}
+    total = work.quantity("N", sum(given.counts.values()))
+    estimate = {value: add_alpha(count, total, len(counts), 0) for value, count in counts.items()}
     if work.mistake("over_k"):
-        estimate = {value: Rational(count, len(counts)) for value, count in counts.items()}
+        estimate = {value: count / len(counts) for value, count in counts.items()}
     if work.mistake("add_one"):
         estimate = {value: add_alpha(count, total, len(counts)) for value, count in counts.items()}
+    if work.mistake("uniform"):
+        estimate = mle(dict.fromkeys(counts, 1))
     estimate = work.part("estimate", estimate)
 
     ratios = {value: estimate[value] / given.other[value] for value in counts}
-    work.require(len(set(counts.values())) > 1 and prod(ratios[value] ** n for value, n in counts.items()) > 2)
-    gap = log_likelihood(dict.fromkeys(counts, 1) if work.mistake("no_counts") else counts, ratios)
-    slips = {"reversed": Integer(-1), "per_sample": Rational(1, total), "base_two": 1 / log(2), "base_ten": 1 / log(10)}
-    work.part("gap", gap * next((factor for name, factor in slips.items() if work.mistake(name)), 1))
+    work.require(len(set(counts.values())) > 1 and prod(ratios[value] ** n for value, n in given.counts.items()) > 2)
+    weights = dict.fromkeys(counts, 1) if work.mistake("no_counts") else counts
+    gap = log_likelihood(weights, ratios)
+    if work.mistake("estimate_alone"):
+        gap = log_likelihood(weights, estimate)
+    if work.mistake("reversed"):
+        gap = -gap
+    if work.mistake("per_sample"):
+        gap /= total
+    if work.mistake("base_two"):
+        gap /= log(2)
+    if work.mistake("base_ten"):
+        gap /= log(10)
+    work.quantity("terms", [term for value in counts for term in (ratios[value], log(ratios[value]))])
+    work.part("gap", gap)
     work.show(N=total, log=log, log_likelihood=log_likelihood, prod=prod)

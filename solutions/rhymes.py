@@ -2,7 +2,7 @@
 
 from random import Random
 
-from sympy import Rational
+from sympy import sqrt
 
 from grader import Given, Work
 from grader.solutions.nlp import Overlap, f1
@@ -65,26 +65,35 @@ def draw(rng: Random) -> dict[str, object]:
 
 def solve(given: Given, work: Work) -> None:
     gold, system = set(given.gold), set(given.system)
-    counts, invented, missed = Overlap.of(gold, system), system - gold, gold - system
     if work.mistake("errors_swapped"):
-        counts, invented, missed = Overlap.of(system, gold), missed, invented
-    tp, fp, fn = work.part("tp", counts.tp), work.part("fp", counts.fp), work.part("fn", counts.fn)
+        gold, system = system, gold
+    listed, wanted = work.quantity("listed", len(system)), work.quantity("gold", len(gold))
+    tp = work.part("tp", work.quantity("shared", len(gold & system)))
+    fp, fn = work.part("fp", listed - tp), work.part("fn", wanted - tp)
 
-    p, r = tp / (tp + fp), tp / (tp + fn)
-    p, r = (r, p) if work.mistake("swapped") else (p, r)
+    counts = Overlap(tp, fp, fn)
+    p, r = (counts.recall, counts.precision) if work.mistake("swapped") else (counts.precision, counts.recall)
     p, r = work.part("precision", p), work.part("recall", r)
+    work.quantity("f1_terms", [p * r, 2 * p * r, p + r])
     score = (p + r) / 2 if work.mistake("arithmetic_mean") else f1(p, r)
+    score = sqrt(p * r) if work.mistake("geometric_mean") else score
     work.part("f1", score / 2 if work.mistake("no_factor_two") else score)
 
+    invented, missed = system - gold, gold - system
     first, second = (missed, invented) if work.mistake("types_swapped") else (invented, missed)
     work.part("type_one", first, options=sorted(gold | system))
     work.part("type_two", second, options=sorted(gold | system))
-    accuracy = tp / (tp + fp + fn) if work.mistake("no_true_negatives") else 1 - (fp + fn) / given.dictionary
+
+    size = work.quantity("dictionary", given.dictionary)
+    tn = work.quantity("true_negatives", size - tp - fp - fn)
+    accuracy = tp / (tp + fp + fn) if work.mistake("no_true_negatives") else (tp + tn) / size
+    accuracy = tp / size if work.mistake("yes_only") else tn / size if work.mistake("no_only") else accuracy
     work.part("accuracy", accuracy)
 
     cut = 1 if work.mistake("first_only") else None
     right = [guess for _, accepted, guess in given.paraphrases if guess in accepted[:cut]]
-    listed = sum(len(accepted) for _, accepted, _ in given.paraphrases)
+    answers = sum(len(accepted) for _, accepted, _ in given.paraphrases)
     work.require(len(right) < len(given.paraphrases))
-    work.part("paraphrase", Rational(len(right), listed if work.mistake("per_reference") else len(given.paraphrases)))
+    phrases = work.quantity("phrases", answers if work.mistake("per_reference") else len(given.paraphrases))
+    work.part("paraphrase", work.quantity("accepted", len(right)) / phrases)
     work.show(right=right)

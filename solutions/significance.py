@@ -3,7 +3,7 @@
 from math import comb
 from random import Random
 
-from sympy import Expr, Rational, erfc, sqrt
+from sympy import Expr, Rational, erfc, sign, sqrt
 
 from grader import Given, Work
 from grader.solutions.nlp import binomial_p, z_score
@@ -22,22 +22,37 @@ def draw(rng: Random) -> dict[str, object]:
 
 def solve(given: Given, work: Work) -> None:
     heads, tosses = given.heads, given.tosses
-    expected = work.part("expected", tosses // 2)
-    spread = Rational(tosses, 4) if work.mistake("variance_for_deviation") else sqrt(tosses) / 2
-    work.part("z", (expected - heads if work.mistake("sign") else heads - expected) / spread)
+    chance = work.quantity("chance", Rational(1, 2))
+    work.quantity("heads", heads)
+    expected = work.part("expected", work.quantity("tosses", tosses) * chance)
 
-    def p_value(successes: int, trials: int) -> Expr:
+    variance = work.quantity("variance", tosses * chance * (1 if work.mistake("variance_np") else 1 - chance))
+    spread = work.quantity("deviation", variance if work.mistake("variance_for_deviation") else sqrt(variance))
+    distance = expected - heads if work.mistake("sign") else heads - expected
+    if work.mistake("continuity"):
+        distance -= sign(distance) / 2
+    work.part("z", distance / spread)
+
+    def p_value(successes: int, trials: int, tail: str) -> Expr:
         if work.mistake("one_outcome"):
             return Rational(comb(trials, successes), 2**trials)
         if work.mistake("normal_approximation"):
             return erfc(abs(z_score(successes, trials)) / sqrt(2))
-        return binomial_p(successes, trials) / (2 if work.mistake("one_sided") else 1)
+        nearest = min(successes, trials - successes) - (1 if work.mistake("observed_left_out") else 0)
+        one_tail = work.quantity(tail, binomial_p(nearest, trials) / 2)
+        return one_tail if work.mistake("one_sided") else 2 * one_tail
 
-    p = work.part("p_value", p_value(heads, tosses))
+    p = work.part("p_value", p_value(heads, tosses, "tail"))
     work.require(abs(p - Rational(1, 20)) > Rational(1, 200))
     work.part("significant", bool(p < Rational(1, 20)))
+
     _, only_a, only_b, _ = given.paired
-    work.part("mcnemar_p", p_value(only_a, only_a + only_b))
+    p = p_value(only_a, only_a + only_b, "paired_tail")
+    if work.mistake("statistic"):
+        p = z_score(only_a, only_a + only_b) ** 2
+    if work.mistake("corrected_statistic"):
+        p = Rational((abs(only_a - only_b) - 1) ** 2, only_a + only_b)
+    work.part("mcnemar_p", p)
     work.part("which_test", given.situations[given.situation][0])
 
     low = min(heads, tosses - heads)

@@ -6,7 +6,7 @@ from random import Random
 from sympy import Expr, Integer, Rational, symbols
 
 from grader import Given, Work
-from grader.solutions.nlp import END, Bigrams, add_alpha, draw_corpus
+from grader.solutions.nlp import END, Bigrams, add_alpha, discounted, draw_corpus, freed_mass, interpolate
 
 L1, L2 = symbols("lambda_1 lambda_2")
 ENDS = [{L1: Integer(0), L2: Integer(1)}, {L1: Integer(1), L2: Integer(0)}]
@@ -33,26 +33,37 @@ def draw(rng: Random) -> dict[str, object]:
             }
 
 
+@lru_cache  # most mistakes leave the formulas as they are
+def _at_the_ends(line: Expr) -> list[Expr]:
+    return [line.xreplace(end) for end in ENDS]
+
+
 def solve(given: Given, work: Work) -> None:
     model = _trained(given.corpus)
     context, seen, unseen = given.context, given.seen, given.unseen
-    count, total = model.count(context, seen), model.unigrams[seen if work.mistake("wrong_word_counted") else context]
-    bigram = Rational(count, total)
-    bigram_seen, bigram_unseen = work.part("mle_seen", bigram), work.part("mle_unseen", model.mle(context, unseen))
+    count = work.quantity("count", model.count(context, seen))
+    total = work.quantity("total", model.unigrams[seen if work.mistake("wrong_word_counted") else context])
+    bigram_seen = work.part("mle_seen", count / total)
+    bigram_unseen = work.part("mle_unseen", model.mle(context, unseen))
 
     size = len(model.vocabulary)
-    slips = {"v_without_start": size - 1, "v_without_markers": size - 2, "v_plus_one": size + 1, "v_not_added": 0}
-    slips["n_for_v"] = model.tokens
-    size = next((wrong for name, wrong in slips.items() if work.mistake(name)), size)
-    # The two share a denominator, so a slip in it is charged once.
-    work.part("add1_unseen", work.part("add1_seen", add_alpha(count, total, size)) / (count + 1))
+    sizes = {"v_without_start": size - 1, "v_without_markers": size - 2, "v_plus_one": size + 1, "v_not_added": 0}
+    sizes |= {"n_for_v": model.tokens, "one_for_v": 1}
+    size = work.quantity("V", next((wrong for name, wrong in sizes.items() if work.mistake(name)), size))
+    one_short = 1 if work.mistake("count_not_raised") else 0
+    add1_seen = work.part("add1_seen", add_alpha(count - one_short, total, size))
+    add1_unseen = work.part("add1_unseen", add_alpha(0 - one_short, total, size))
 
     markers = 1 if work.mistake("n_without_start") else 2 if work.mistake("n_without_markers") else 0
-    tokens = model.tokens - markers * len(given.corpus)
-    unigram = {word: Rational(model.unigrams[word], tokens) for word in (seen, unseen)}
-    first, second = (L2, L1) if work.mistake("weights_swapped") else (L1, L2)
-    mixed_seen = work.part("interp_seen", first * unigram[seen] + second * bigram_seen)
-    mixed_unseen = work.part("interp_unseen", first * unigram[unseen] + second * bigram_unseen)
+    tokens = work.quantity("N", model.tokens - markers * len(given.corpus))
+    counts = {seen: work.quantity("seen_count", model.unigrams[seen])}
+    counts[unseen] = work.quantity("unseen_count", model.unigrams[unseen])
+    unigram = {word: counts[word] / tokens for word in (seen, unseen)}
+    weights = (L2, L1) if work.mistake("weights_swapped") else (L1, L2)
+    if work.mistake("smoothed_twice"):
+        bigram_seen, bigram_unseen = add1_seen, add1_unseen
+    mixed_seen = work.part("interp_seen", interpolate(unigram[seen], bigram_seen, *weights))
+    mixed_unseen = work.part("interp_unseen", interpolate(unigram[unseen], bigram_unseen, *weights))
 
     def smooths(weights: dict[str, Expr]) -> object:
         if min(weights.values()) < 0:
@@ -64,17 +75,19 @@ def solve(given: Given, work: Work) -> None:
     work.part("weights", {"lambda_1": Rational(3, 10), "lambda_2": Rational(7, 10)}, check=smooths)
 
     # Both probabilities are lines in λ1, so the log-likelihood a log f + b log g has one stationary point.
-    (f0, f1), (g0, g1) = ([line.xreplace(end) for end in ENDS] for line in (mixed_seen, mixed_unseen))
+    (f0, f1), (g0, g1) = _at_the_ends(mixed_seen), _at_the_ends(mixed_unseen)
     a, b = given.held_seen, given.held_unseen
     best = -(a * (f1 - f0) * g0 + b * (g1 - g0) * f0) / ((a + b) * (f1 - f0) * (g1 - g0))
+    work.quantity("slopes", [f0 - f1, g1, unigram[seen]])
     work.require(f0 > f1 and best < 1)
     work.part("best_weight", Rational(b, a + b) if work.mistake("share_unseen") else best)
 
-    kept = 0 if work.mistake("no_discount") else given.discount
-    work.part("backoff_seen", model.backed_off(context, seen, kept) * model.unigrams[context] / total)
-    freed = given.discount * len(model.following[context]) / total
-    pool = tokens - sum(model.unigrams[word] for word in model.following[context])
-    work.part(
-        "backoff_unseen", freed * Rational(model.unigrams[unseen], tokens if work.mistake("not_rescaled") else pool)
-    )
+    work.part("backoff_seen", discounted(count, total, 0 if work.mistake("no_discount") else given.discount))
+    followers = model.following[context]
+    freed = work.quantity("freed", freed_mass(work.quantity("followers", len(followers)), total, given.discount))
+    pool = work.quantity("pool", tokens - sum(model.unigrams[word] for word in followers))
+    share = counts[unseen] / (tokens if work.mistake("not_rescaled") else pool)
+    if work.mistake("shared_equally"):
+        share = 1 / (size - len(followers))
+    work.part("backoff_unseen", unigram[unseen] if work.mistake("plain_unigram") else freed * share)
     work.show(model=model, count=count, total=total, V=size, N=tokens, unigram=unigram, freed=freed, pool=pool)

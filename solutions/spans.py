@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from random import Random
 
-from sympy import Expr, Rational
+from sympy import Expr, Rational, sqrt
 
 from grader import Given, Work
 from grader.solutions.nlp import Overlap, f1
@@ -82,16 +82,19 @@ def solve(given: Given, work: Work) -> None:
     near = {span for span in predicted - gold if _tokens([span]) & inside}
     counts = Overlap.of(gold, predicted)
     work.require(near and counts.fp != counts.fn and {(start, end + 1) for start, end in near} - gold)
-    if work.mistake("partial_counted"):
-        counts = Overlap(counts.tp + len(near), counts.fp - len(near), counts.fn - len(near))
+    tp = work.quantity("hits", counts.tp + (len(near) if work.mistake("partial_counted") else 0))
+    counts = Overlap(tp, work.quantity("predicted", len(predicted)) - tp, work.quantity("gold", len(gold)) - tp)
     p, r = (counts.recall, counts.precision) if work.mistake("swapped") else (counts.precision, counts.recall)
     p, r = work.part("precision", p), work.part("recall", r)
 
     def mean(a: Expr, b: Expr) -> Expr:
         if work.mistake("arithmetic_mean"):
             return (a + b) / 2
+        if work.mistake("geometric_mean"):
+            return sqrt(a * b)
         return f1(a, b) / 2 if work.mistake("no_factor_two") else f1(a, b)
 
+    work.quantity("f1_terms", [p * r, 2 * p * r, p + r])
     work.part("f1", mean(p, r))
 
     shift = (1, 1) if work.mistake("one_based") else (0, 1) if work.mistake("end_exclusive") else (0, 0)
@@ -109,10 +112,17 @@ def solve(given: Given, work: Work) -> None:
 
     example = written([given.gold[len(given.tokens) % len(gold)]])
     own = Overlap.of(gold, written(work.part("lopsided", example, check=is_lopsided), -1))
+    work.quantity("own_terms", [own.recall, 2 * own.recall, 1 + own.recall])
     work.part("lopsided_f1", mean(own.precision, own.recall))
 
     clipped = {span for span in gold if _tokens([span]) & _tokens(near)}
-    work.part("near_miss", clipped if work.mistake("gold_listed") else written(near))
-    by_token = Overlap.of(inside, _tokens(predicted))
-    work.part("token_f1", mean(p, r) if work.mistake("spans_for_tokens") else mean(by_token.precision, by_token.recall))
+    misses = predicted - gold if work.mistake("all_wrong_listed") else near
+    work.part("near_miss", clipped if work.mistake("gold_listed") else written(misses))
+
+    covered = _tokens(predicted)
+    shared = work.quantity("token_hits", len(inside & covered))
+    sizes = work.quantity("predicted_tokens", len(covered)), work.quantity("gold_tokens", len(inside))
+    by_token = Overlap(shared, sizes[0] - shared, sizes[1] - shared)
+    rates = work.quantity("token_precision", by_token.precision), work.quantity("token_recall", by_token.recall)
+    work.part("token_f1", mean(p, r) if work.mistake("spans_for_tokens") else mean(*rates))
     work.show(counts=counts, hits=gold & predicted, own=own, clipped=clipped, by_token=by_token)

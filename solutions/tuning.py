@@ -32,14 +32,21 @@ def solve(given: Given, work: Work) -> None:
     chosen_on = (
         given.test if work.mistake("tuned_on_test") else given.train if work.mistake("tuned_on_train") else given.dev
     )
-    alpha = work.part("best_alpha", given.alphas[chosen_on.index(max(chosen_on))])
-    reported = dict(zip(given.alphas, given.dev if work.mistake("dev_reported") else given.test, strict=True))
-    work.part("test_score", reported.get(alpha))
+    best = max(chosen_on)
+    alpha = work.part("best_alpha", best if work.mistake("score_for_alpha") else given.alphas[chosen_on.index(best)])
+    scores = (
+        given.dev if work.mistake("dev_reported") else given.train if work.mistake("train_reported") else given.test
+    )
+    reported = dict(zip(given.alphas, scores, strict=True)).get(alpha)
+    work.part("test_score", max(given.test) if work.mistake("best_test_reported") else reported)
 
-    k = len(given.scores)
-    sizes = [len(fold) for fold in folds(given.items, k)]
-    largest = work.part("fold_size", min(sizes) if work.mistake("remainder_dropped") else max(sizes))
-    work.part("train_size", given.items if work.mistake("trained_on_all") else given.items - largest)
-    work.part("cv_mean", max(given.scores) if work.mistake("best_fold") else sum(given.scores) / k)
+    items, k = work.quantity("items", given.items), work.quantity("k", len(given.scores))
+    sizes = [len(fold) for fold in folds(items, k)]
+    largest = min(sizes) if work.mistake("remainder_dropped") else max(sizes)
+    largest = Rational(round(100 * items / k), 100) if work.mistake("not_whole") else largest
+    largest = work.part("fold_size", items // k + items % k if work.mistake("remainder_in_one") else largest)
+    work.part("train_size", items if work.mistake("trained_on_all") else items - largest)
+    mean = work.quantity("score_sum", sum(given.scores)) / k
+    work.part("cv_mean", max(given.scores) if work.mistake("best_fold") else mean)
     work.part("leak", LETTERS[given.leaky], options=LETTERS)
     work.show(k=k, sizes=sizes, letters=LETTERS)

@@ -41,7 +41,8 @@ class Sample(NamedTuple):
 def feedback_renders(sample: Sample) -> Iterator[str]:
     """Whatever does not render raises a CourseError with its place."""
     question = sample.question
-    texts = {f"mistakes.{name}": text for name, text in question.spec.mistakes.items()}
+    texts = {f"mistakes.{name}": text for name, text in question.spec.all_mistakes.items()}
+    texts |= {f"quantities.{name}": text for name, text in question.spec.quantities.items()}
     for name, spec in question.spec.parts.items():
         texts |= {f"parts.{name}.{place}": text for place, text in spec.own.texts().items()}
         for condition, text in spec.conditions.items():
@@ -101,13 +102,21 @@ def solution_earns_full_marks(sample: Sample) -> Iterator[str]:
 def mistakes_are_diagnosed(sample: Sample) -> Iterator[str]:
     question = sample.question
     exempt = sample.variant.name == ORIGINAL and hasattr(question.exercise.solver, "draw")
-    for mistake in question.spec.mistakes:
+    for mistake in question.spec.all_mistakes:
         if mistake not in question.solved.asked:
             yield f"mistakes.{mistake}: the solver never asks about it. Call work.mistake({mistake!r}), or remove it."
+        elif mistake not in question.spec.mistakes:
+            continue  # an added one need not show in every variant
         elif is_recognisable(question, mistake):
             yield from _is_charged_once(sample, mistake)
         elif not exempt:
             yield f"mistakes.{mistake}: it cannot be told from the key or from another mistake. Change it, or the data."
+
+
+def quantities_are_numbers(sample: Sample) -> Iterator[str]:
+    """One that is not raises a CourseError with its place."""
+    for name in sample.question.spec.quantities.keys() - sample.question.quantities.keys():
+        yield f"quantities.{name}: the solver never names it. Call work.quantity({name!r}, ...), or remove it."
 
 
 def _is_charged_once(sample: Sample, mistake: str) -> Iterator[str]:
@@ -135,6 +144,7 @@ def blank_earns_nothing(sample: Sample) -> Iterator[str]:
 
 
 CHECKS = [
+    quantities_are_numbers,
     feedback_renders,
     key_earns_full_marks,
     solution_earns_full_marks,

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.authoring.checks import CHECKS, Sample
+from grader.authoring.tutoring import Tutoring, blind_sheets, carried_share, tutoring
 from grader.batch.workers import Progress, Workers
 from grader.courses.course import Course
 from grader.courses.spec import ExerciseSpec
@@ -22,6 +23,7 @@ from grader.rendering.sheets import key_file, sheet_files
 
 WEAK = Fraction(1, 2)  # a part is weak if one answer earns more than this share, over all variants
 _GUESSES = 4
+_TUTORED = 20  # variants on which slips and fixed sheets are tried
 
 
 class PartFigures(NamedTuple):
@@ -41,6 +43,9 @@ class Findings:
     is_fixed: bool = False
     parts: list[PartFigures] = field(default_factory=list)
     blind_share: Fraction = Fraction(0)
+    explained: Fraction | None = None  # the share of simulated slips that are given a cause
+    carried_sheet: dict[str, str] = field(default_factory=dict)  # the one that gets most by being consistent
+    carried_share: Fraction = Fraction(0)
 
     @property
     def weak(self) -> list[PartFigures]:
@@ -55,6 +60,7 @@ class _Key(NamedTuple):
 class _Retrial(NamedTuple):
     digest: str
     credits: dict[str, dict[str, Fraction]]  # by part and guess
+    carried: tuple[Fraction, ...] = ()  # for each fixed sheet
 
 
 class _Trial(NamedTuple):
@@ -62,6 +68,8 @@ class _Trial(NamedTuple):
     draws: int = 1
     digest: str = ""
     keys: dict[str, _Key] = {}  # noqa: RUF012  # never changed
+    tutored: Tutoring = Tutoring()
+    sheets: tuple[dict[str, str], ...] = ()
 
 
 def verify(folder: Path | None, name: str | None, count: int, progress: Progress) -> Iterator[Findings]:
@@ -124,10 +132,16 @@ def _verify(course: Course, name: str, count: int, first: Workers, second: Worke
     findings.variants = len(drawn)
     findings.redraws = 1 - Fraction(len(drawn), sum(trial.draws for trial in drawn))
     findings.is_fixed = len({tuple(trial.keys.items()) for trial in drawn}) == 1 and not exercise.solver_path.exists()
+    findings.warnings += dict.fromkeys(warning for trial in drawn for warning in trial.tutored.warnings)
+    if slips := sum(trial.tutored.slips for trial in drawn):
+        findings.explained = Fraction(sum(trial.tutored.explained for trial in drawn), slips)
+    sheets, carried = drawn[0].sheets, []
     guesses = {part: _likely_answers([trial.keys[part] for trial in drawn]) for part in drawn[0].keys}
     earned = {part: dict.fromkeys(texts, Fraction(0)) for part, texts in guesses.items()}
     with _another_hash_seed():
-        for seed, outcome in second.map(name, partial(_try_again, course.folder, name, guesses), trials, len(trials)):
+        for seed, outcome in second.map(
+            name, partial(_try_again, course.folder, name, guesses, sheets), trials, len(trials)
+        ):
             if isinstance(outcome, Failure) or outcome.digest != trials[seed].digest:
                 fault = (
                     "the same seed gave two different variants. "
@@ -135,8 +149,13 @@ def _verify(course: Course, name: str, count: int, first: Workers, second: Worke
                 )
                 findings.faults.setdefault(f"{exercise.solver_path}: {fault}", []).append(seed)
             elif seed != ORIGINAL:
+                if outcome.carried:
+                    carried.append(outcome.carried)
                 for part, credits in outcome.credits.items():
                     earned[part] = {guess: total + credits[guess] for guess, total in earned[part].items()}
+    for sheet, shares in zip(sheets, zip(*carried, strict=True), strict=False):
+        if (share := sum(shares, Fraction(0)) / len(shares)) > findings.carried_share:
+            findings.carried_sheet, findings.carried_share = sheet, share
     for part, credits in earned.items():
         guess, total = max(credits.items(), key=lambda item: item[1], default=("", 0))
         findings.parts.append(
@@ -184,16 +203,26 @@ def _try(folder: Path | None, name: str, seed: str) -> _Trial:
             if not item.own.by_person:
                 form, value = question.form(part), question.key(part).value
                 keys[part] = _Key(form.show(value), form.fingerprint(value))
-        return _Trial(list(dict.fromkeys(faults)), draws, _digest(sample), keys)
+        trial = _Trial(list(dict.fromkeys(faults)), draws, _digest(sample), keys)
+        if _is_tutored(seed):
+            return trial._replace(tutored=tutoring(sample), sheets=tuple(blind_sheets(question)))
+        return trial
     except GraderError as error:
         return _Trial([*faults, str(error)])
 
 
-def _try_again(folder: Path | None, name: str, guesses: dict[str, list[str]], seed: str) -> _Retrial:
+def _is_tutored(seed: str) -> bool:
+    return seed != ORIGINAL and int(seed) <= _TUTORED
+
+
+def _try_again(
+    folder: Path | None, name: str, guesses: dict[str, list[str]], sheets: tuple[dict[str, str], ...], seed: str
+) -> _Retrial:
     """The variant's digest in another process, and what each blind guess earns on it."""
     try:
         variant, _ = _drawn(folder, name, seed)
-        digest = _digest(Sample.of(variant))
+        digest = _digest(sample := Sample.of(variant))
+        carried = tuple(carried_share(sample, sheet) for sheet in sheets if _is_tutored(seed))
     except GraderError:
         return _Retrial("", {})
     question = variant.questions[name]
@@ -204,4 +233,6 @@ def _try_again(folder: Path | None, name: str, guesses: dict[str, list[str]], se
         except GraderError:
             return Fraction(0)
 
-    return _Retrial(digest, {part: {guess: credit(part, guess) for guess in texts} for part, texts in guesses.items()})
+    return _Retrial(
+        digest, {part: {guess: credit(part, guess) for guess in texts} for part, texts in guesses.items()}, carried
+    )

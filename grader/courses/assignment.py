@@ -53,11 +53,12 @@ class Assignment:
 
 @dataclass(frozen=True)
 class Terms:
-    """When work is due, and what each day begun after that costs."""
+    """When work is due, what each day begun after that costs, and what right working earns without its result."""
 
     due: datetime | None
     zone: tzinfo | None
     penalty: Fraction
+    method: Fraction = Fraction(0)
 
     @staticmethod
     def of(spec: AssignmentSpec) -> "Terms":
@@ -74,7 +75,10 @@ class Terms:
         if not re.fullmatch(r"\d+(\.\d+)? ?%", spec.late_penalty):
             raise CourseError('late_penalty: write the share lost each day like "10%".')
         penalty = Fraction(spec.late_penalty.rstrip(" %")) / 100
-        return Terms(due.replace(tzinfo=due.tzinfo or zone) if due else None, zone, penalty)
+        if not re.fullmatch(r"(100|\d\d?(\.\d+)?) ?%", spec.method):
+            raise CourseError('method: write the share that right working earns like "50%".')
+        method = Fraction(spec.method.rstrip(" %")) / 100
+        return Terms(due.replace(tzinfo=due.tzinfo or zone) if due else None, zone, penalty, method)
 
     def lost(self, handed_in: str, extension: str = "") -> Fraction:
         """The share of the score that lateness costs. Times are in ISO form, or empty."""

@@ -1,7 +1,6 @@
 """One exercise with one variant's data: its keys, its mistakes' values and its texts."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, partial
@@ -10,10 +9,11 @@ from typing import Any, NamedTuple
 from grader.courses.data import Given
 from grader.courses.exercise import Exercise
 from grader.courses.text import fill
-from grader.courses.work import Entry, Finished, Run, Unmet, Work, run_of
+from grader.courses.work import Entry, Finished, Mistakes, Run, Unmet, Work, run_of
 from grader.errors import CourseError, GraderError, PlacedError, suggest
 from grader.kinds.base import Form, Judgement, Setting
-from grader.kinds.exact import is_truth
+from grader.kinds.exact import from_solver, is_truth
+from grader.reading.expression import evaluate
 
 ORDERS = "$orders"  # in a variant's data: the order of what each part shuffles
 _NO_ENTRY = Entry(None, None, (), ())
@@ -32,7 +32,7 @@ class Question:
         """With a `failure`, the solver is never run, and whatever needs it raises that."""
         self.exercise, self.data, self.spec = exercise, data, exercise.spec
         self._failure = failure
-        self._runs: dict[frozenset[str], Run] = {}
+        self._runs: dict[Mistakes, Run] = {}
         self._forms: dict[str, Form[Any]] = {}
         self._keys: dict[str, Expected] = {}
 
@@ -64,9 +64,13 @@ class Question:
         spec_path, solver_path, parts = self.exercise.spec_path, self.exercise.solver_path, self.spec.parts
         for name in run.entries.keys() - parts.keys():
             raise PlacedError(f"{solver_path}: work.part({name!r}) is no part in {spec_path}. {suggest(name, parts)}")
-        for name in run.asked.keys() - self.spec.mistakes.keys():
+        for name in run.asked.keys() - self.spec.all_mistakes.keys():
             raise PlacedError(
                 f"{solver_path}: work.mistake({name!r}) has no message. Add it to [mistakes] in {spec_path}."
+            )
+        for name in run.quantities.keys() - self.spec.quantities.keys():
+            raise PlacedError(
+                f"{solver_path}: work.quantity({name!r}) has no words. Add it to [quantities] in {spec_path}."
             )
         for name, part in parts.items():
             if name not in run.entries and part.own.solver_gives_key:
@@ -74,16 +78,49 @@ class Question:
                 raise PlacedError(f"{spec_path}: parts.{name}: the part has no key. {remedy}")
         return run
 
-    def explore(self, mistakes: frozenset[str], answers: Mapping[str, Any] | None = None, until: str = "") -> Run:
+    def explore(self, mistakes: Mistakes, answers: Mapping[str, Any] | None = None, until: str = "") -> Run:
         """A run with these mistakes and a student's values. It ends early if a wrong method divides by zero."""
-        if not answers and (known := self._runs.get(mistakes)) and known.until in ("", until):
+        known = None if answers else self._runs.get(mistakes)
+        if known and (known.until in ("", until) or until in known.entries):
             return known
         work = Work(mistakes, answers, until)
-        with suppress(CourseError, Finished):
+        try:
             self._solve(work)
+        except Finished:
+            pass
+        except CourseError as error:
+            run_of(work).fault = str(error)
         if not answers:
             self._runs[mistakes] = run_of(work)
         return run_of(work)
+
+    @cached_property
+    def quantities(self) -> dict[str, tuple[Fraction, ...]]:
+        """The true value or values of each, in the solver's order. Raises CourseError."""
+        found = {}
+        for name, value in self.solved.quantities.items():
+            try:
+                members = value if isinstance(value, list | tuple) else [value]
+                found[name] = tuple(evaluate(from_solver(member)) for member in members)
+            except (GraderError, KeyError) as error:
+                cause = error if isinstance(error, GraderError) else "It has a variable in it. Give a number."
+                raise PlacedError(f"{self.exercise.solver_path}: work.quantity({name!r}): {cause}") from None
+        return found
+
+    @cached_property
+    def single_quantities(self) -> dict[str, Fraction]:
+        """Those that are one number, and so can slip."""
+        lists = {name for name, value in self.solved.quantities.items() if isinstance(value, list | tuple)}
+        return {name: values[0] for name, values in self.quantities.items() if name not in lists}
+
+    def following(self, choices: Mapping[str, Any]) -> "Question":
+        """The question as it is for a student who gave these answers to the parts that have many right ones."""
+        own, run = Question(self.exercise, self.data), self.explore(frozenset(), choices)
+        if run.fault:
+            raise PlacedError(run.fault)
+        run.entries.update({name: run.entries[name]._replace(value=value) for name, value in choices.items()})
+        own.solved = run
+        return own
 
     def form(self, name: str) -> Form[Any]:
         if name not in self._forms:
@@ -110,7 +147,13 @@ class Question:
 
     def expected(self, run: Run, name: str) -> Expected | None:
         """What `run` wants for the part: the key itself if that is the same, None if it has no sound value."""
-        entry, key = run.entries.get(name), self.key(name)
+        if name not in run.expected:
+            run.expected[name] = self._expected(run.entries.get(name), name)
+        found: Expected | None = run.expected[name]
+        return found
+
+    def _expected(self, entry: Entry | None, name: str) -> Expected | None:
+        key = self.key(name)
         if entry is None:
             return None
         if entry.check is None and type(entry.value) is type(key.entry.value) and entry.value == key.entry.value:
@@ -166,7 +209,10 @@ class Question:
         return self.text(getattr(self.spec.parts[name], field), f"parts.{name}.{field}", **key)
 
     def mistake_text(self, mistake: str) -> str:
-        return self.text(self.spec.mistakes[mistake], f"mistakes.{mistake}")
+        return self.text(self.spec.all_mistakes[mistake], f"mistakes.{mistake}")
+
+    def quantity_text(self, quantity: str) -> str:
+        return self.text(self.spec.quantities[quantity], f"quantities.{quantity}")
 
 
 def _literal(value: Any) -> Any:

@@ -55,6 +55,12 @@ class ExerciseSpec(Struct, frozen=True):
     source: str = ""
     original: dict[str, Any] = {}
     mistakes: dict[str, str] = {}
+    added_mistakes: dict[str, str] = {}  # these take no part in drawing, so adding one changes no variant
+    quantities: dict[str, str] = {}
+
+    @property
+    def all_mistakes(self) -> dict[str, str]:
+        return self.added_mistakes | self.mistakes
 
 
 class AssignmentSpec(Struct, frozen=True):
@@ -70,6 +76,7 @@ class AssignmentSpec(Struct, frozen=True):
     late_penalty: str = "0%"
     day_first: bool | None = None
     unreadable: Literal["zero", "hold"] = "zero"
+    method: str = "0%"
 
 
 def read_spec(path: Path) -> ExerciseSpec | AssignmentSpec:
@@ -169,5 +176,5 @@ def _check(part: PartSpec, exercise: ExerciseSpec) -> None:
         raise CourseError("`points` must be 0 or more, and `carry` a share from 0 to 1.")
     if part.own.by_person and not part.solution:
         raise CourseError(f"a {part.kind} part needs `solution`. Add that key.")
-    for mistake in part.wrong.keys() - exercise.mistakes.keys():
+    for mistake in part.wrong.keys() - exercise.all_mistakes.keys():
         raise CourseError(f"`wrong` names “{mistake}”. Add its message under [mistakes].")

@@ -110,11 +110,30 @@ def _operand(value: Any, *, base: bool = False) -> str:
     return Markup(f"\\left({latex}\\right)") if needs else latex
 
 
+def _as_a_fraction(value: Any) -> Any:
+    if getattr(value, "denominator", 1) == 1 or value < 0:
+        return value
+    return Markup(f"\\frac{{{value.numerator}}}{{{value.denominator}}}")
+
+
 def _joined(sign: str) -> Any:
     def join(values: Iterable[Any]) -> str:
-        return Markup(sign.join(_operand(value) if at else tex(value) for at, value in enumerate(values)))
+        items = list(values)
+        if any("\\frac" in tex(item) for item in items):  # then all are fractions, even those with a short decimal
+            items = [_as_a_fraction(item) for item in items]
+        return Markup(sign.join(_operand(item) if at else tex(item) for at, item in enumerate(items)))
 
     return join
+
+
+def polynomial(coefficients: Iterable[int], variable: str) -> str:
+    """For maths, from its coefficients by rising power."""
+    x, terms = printing.latex(variable), []
+    for power, number in reversed(list(enumerate(coefficients))):
+        if number:
+            factor = "" if abs(number) == 1 and power else abs(number)
+            terms.append(f"{'-' if number < 0 else '+'} {factor}{['', x, f'{x}^{{{power}}}'][min(power, 2)]}")
+    return Markup(" ".join(terms).removeprefix("+ ") or "0")
 
 
 def _with_maths(source: str) -> str:
@@ -143,6 +162,7 @@ def _environment() -> jinja2.Environment:
         dec=dec,
         equals=equals,
         approx=approx,
+        polynomial=polynomial,
         terms=_joined(" + "),
         factors=_joined(" \\cdot "),
     )

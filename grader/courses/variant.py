@@ -115,6 +115,8 @@ def unfairness(question: Question) -> str | None:
         if not is_recognisable(question, mistake):
             if mistake not in question.solved.asked:
                 return f"the solver never asked about the mistake “{mistake}”. Call work.mistake(), or remove it."
+            if fault := question.explore(frozenset([mistake])).fault:
+                return f"the mistake “{mistake}” ended the solver: {fault}"
             return (
                 f"the mistake “{mistake}” could not be told from the key or from another mistake. Change it, or draw()."
             )
@@ -135,7 +137,9 @@ def is_recognisable(question: Question, mistake: str) -> bool:
             untouched.append(name)
         elif ours and _apart(question, name, ours, key):
             others = (
-                (other, question.expected(runs[other], name)) for other in entry.mistakes_before if other != mistake
+                (other, question.expected(runs[other], name))
+                for other in entry.mistakes_before
+                if other != mistake and other in runs
             )
             close = (
                 other

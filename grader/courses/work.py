@@ -13,11 +13,22 @@ class Unmet(NamedTuple):
     values: dict[str, Any]
 
 
+class Slip(NamedTuple):
+    """One of the solver's quantities, with another value."""
+
+    quantity: str
+    value: Fraction
+
+
+Mistakes = frozenset[str | Slip]  # the author's, by name, and slips
+
+
 class Entry(NamedTuple):
     value: Any
     check: Callable[[Any], Any] | None
     options: tuple[str, ...]
     mistakes_before: tuple[str, ...]
+    quantities_before: int = 0
 
 
 class Finished(BaseException):
@@ -28,31 +39,46 @@ class Finished(BaseException):
 class Run:
     """What a solver was told, and what it did."""
 
-    mistakes: frozenset[str]
+    mistakes: Mistakes
     answers: Mapping[str, Any]
     until: str  # the last part of interest, or "" for all
     asked: dict[str, None] = field(default_factory=dict)  # the mistakes, in order
     entries: dict[str, Entry] = field(default_factory=dict)
+    quantities: dict[str, Any] = field(default_factory=dict)
     shown: dict[str, Any] = field(default_factory=dict)
+    expected: dict[str, Any] = field(default_factory=dict)  # by part: its entry, as the part's kind holds values
+    fault: str = ""  # what ended it early, with the solver's line
     is_acceptable: bool = True
 
 
 class Work:
     """What `solve(given, work)` writes on.
 
-    The key is one run of the solver. A named mistake is a run in which `mistake` says yes. Error carried forward is a
-    run in which `part` returns the student's values.
+    The key is one run of the solver. A named mistake is a run in which `mistake` says yes, and a slip one in which
+    `quantity` returns another value. Error carried forward is a run in which `part` returns the student's values.
     """
 
     def __init__(
-        self, mistakes: frozenset[str] = frozenset(), answers: Mapping[str, Any] | None = None, until: str = ""
+        self, mistakes: Mistakes = frozenset(), answers: Mapping[str, Any] | None = None, until: str = ""
     ) -> None:
         self._run = Run(mistakes, answers or {}, until)
+        self._slips = dict(slip for slip in mistakes if isinstance(slip, Slip))
 
     def mistake(self, name: str) -> bool:
         """True only in a run that explores this mistake."""
         self._run.asked[name] = None
         return name in self._run.mistakes
+
+    def quantity(self, name: str, value: Any) -> Any:
+        """Name a number of the working, and return the value to go on with: this one, or one that a student used.
+
+        A list of numbers is never slipped, but a student may round its members.
+        """
+        if name in self._run.quantities:
+            raise ValueError(f"work.quantity({name!r}) is called twice. Give each quantity its own name")
+        value = self._slips.get(name, value)
+        self._run.quantities[name] = value = to_solver(value) if type(value) in (int, Fraction) else value
+        return value
 
     def part(
         self, name: str, value: Any, *, check: Callable[[Any], Any] | None = None, options: Iterable[object] = ()
@@ -64,9 +90,8 @@ class Work:
         """
         if name in self._run.entries:
             raise ValueError(f"work.part({name!r}) is called twice. Call it once")
-        self._run.entries[name] = Entry(
-            value, check, tuple(map(str, options)) if options else (), tuple(self._run.asked)
-        )
+        listed = tuple(map(str, options)) if options else ()
+        self._run.entries[name] = Entry(value, check, listed, tuple(self._run.asked), len(self._run.quantities))
         if name == self._run.until:
             raise Finished
         if name in self._run.answers:

@@ -1,7 +1,8 @@
 """What every kind of answer provides: a Spec, for its keys in a part's TOML, and a Form, for its behaviour."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from enum import IntEnum
 from fractions import Fraction
 from random import Random
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
@@ -54,6 +55,25 @@ class Reading(NamedTuple, Generic[V]):
                 f"{quote(self.taken)} was taken as the answer, but" if self.taken else "It is not clear what is meant:"
             )
             raise Unreadable(f"{taken} there is another way to read this. Put “Answer:” before the value that counts.")
+
+
+class Evidence(IntEnum):
+    """How unlikely it is that an answer has some value by chance."""
+
+    NONE = 0
+    THIN = 1  # two figures, rounded
+    EXACT = 2  # just that value, but a short one
+    STRONG = 3  # a fraction or a calculation that has that value, or three figures of it
+
+
+class Fault(NamedTuple):
+    """What is amiss with an answer, as far as that shows in the answer and the key alone."""
+
+    name: str
+    message: str  # Markdown, which gives nothing away
+    detail: str = ""  # what may be said besides, where the solutions are shown
+    is_habit: bool = False  # the value meant is right, and the fault is charged once in a submission
+    is_arithmetic: bool = False  # the working is right
 
 
 class Setting(NamedTuple):
@@ -178,6 +198,10 @@ class Form(ABC, Generic[V]):
     def show(self, value: V) -> str:
         """Text that reads back as `value`."""
 
+    def as_key(self, value: V) -> str:
+        """The same, for a person to compare answers with."""
+        return self.show(value)
+
     def summary(self, value: V) -> str:
         """What `grader check` says of `value`."""
         return self.show(value)
@@ -211,6 +235,32 @@ class Form(ABC, Generic[V]):
         """Judge by a condition. `check` returns the complaint, if it has one."""
         complaint = check(self.release(answer))
         return RIGHT if complaint is None else wrong(complaint)
+
+    # Explaining
+
+    def evidence(self, answer: V, value: V) -> Evidence:
+        """That `answer` came from `value`, given that it would be accepted for it."""
+        return Evidence.EXACT if self.easily_guessed else Evidence.STRONG
+
+    def evidence_for(self, answer: V, number: Fraction) -> Evidence:
+        """That `answer` is this number."""
+        return Evidence.NONE
+
+    def faults(self, answer: V, key: V) -> Iterator[Fault]:
+        """Those that would each account for a wrong answer, the likeliest first."""
+        return iter(())
+
+    def size(self, value: V) -> Fraction | None:
+        """One number that changes when `value` does, by which slips are searched for."""
+        return None
+
+    def numbers_in(self, answer: V) -> Sequence[Fraction]:
+        """Those of the student's working."""
+        return ()
+
+    def with_exact_numbers(self, answer: V, known: Collection[Fraction]) -> Iterator[V]:
+        """What the working comes to, if its decimals are roundings of `known` numbers."""
+        return iter(())
 
     # Carrying
 

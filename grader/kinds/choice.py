@@ -1,11 +1,13 @@
 """One of a few named options."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any
 
 from grader.errors import CourseError, suggest
-from grader.kinds.base import RIGHT, Judgement, Pick, Reading, Spec, wrong
+from grader.kinds.base import RIGHT, Fault, Judgement, Pick, Reading, Setting, Spec, wrong
 from grader.kinds.exact import is_truth
 from grader.kinds.options import Listed, WithOptions, options_of
 from grader.reading import words
@@ -15,14 +17,30 @@ from grader.reading.spelling import clean
 
 class ChoiceSpec(Spec, frozen=True):
     options: Listed = []
+    reasons: dict[str, str] = {}  # why each option is wrong, when it is; "*" is for any other
 
     def form(self) -> "Choice":
-        return Choice(options_of(self.options))
+        return Choice(options_of(self.options), self.reasons)
+
+    def texts(self) -> dict[str, str]:
+        return {f"reasons.{option}": _about(option, text) for option, text in self.reasons.items() if option != "*"}
 
 
+def _about(option: str, reason: str) -> str:
+    """A reason may use the wrong option as `answer`."""
+    return f"{{% set answer = {option!r} %}}{reason}"
+
+
+@dataclass(frozen=True)
 class Choice(WithOptions[str]):
     noun = "a choice"
     easily_guessed = True
+
+    reasons: Mapping[str, str] = field(default_factory=dict)
+    fill: Callable[[str, str], str] = field(default=lambda text, place: text, compare=False)
+
+    def in_variant(self, setting: Setting) -> "Choice":
+        return replace(super().in_variant(setting), fill=setting.fill)
 
     def implied_options(self, value: Any) -> Iterable[str]:
         return ("yes", "no") if is_truth(value) else ()
@@ -58,6 +76,13 @@ class Choice(WithOptions[str]):
 
     def judge(self, answer: str, key: str) -> Judgement:
         return RIGHT if answer == key else wrong()
+
+    def faults(self, answer: str, key: str) -> Iterator[Fault]:
+        listed = answer if answer in self.reasons else "*"
+        if reason := self.reasons.get(listed):
+            name = "wrong_option" if listed == "*" else "chose_" + re.sub(r"\W+", "_", answer.casefold())
+            # A reason is about the options, and so points to the right one.
+            yield Fault(name, "This is not the right option.", self.fill(_about(answer, reason), f"reasons.{listed}"))
 
     def slip(self, value: str, rng: Random) -> str:
         return rng.choice([option for option in self.options if option != value] or [value])

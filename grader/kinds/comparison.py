@@ -54,6 +54,8 @@ def compare(answer: str, key: str, tolerance: str = "2sf") -> Verdict:
         raise GraderError(f"The key {key!r} has no value for most values of its variables.") from None
     if credit == 1:
         return Verdict(Status.CORRECT, form.show(value), f"This is right. {reading.note}".strip())
+    if fault := next(form.faults(value, expected), None):
+        message = f"{fault.message} {fault.detail}".strip()
     return Verdict(Status.WRONG, form.show(value), to_text(message) or "This is not the expected value.")
 
 

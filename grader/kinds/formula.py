@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from grader.errors import CourseError, Unreadable
 from grader.kinds.base import RIGHT, Form, Judgement, Reading, wrong
 from grader.kinds.bounds import Bounds, Range
+from grader.kinds.calculation import literals
 from grader.kinds.domain import Domain, domain
 from grader.kinds.equivalence import agree, agree_roughly, values
 from grader.kinds.exact import from_solver, to_solver
@@ -100,6 +101,15 @@ class Formula(Form[Chain]):
         return agree(member.expr, key, self.domain) or (
             is_rough and agree_roughly(member.expr, key, self.domain, self.tolerance)
         )
+
+    def size(self, value: Chain) -> Fraction | None:
+        try:
+            return evaluate(value[-1].expr, self.domain.points[0])
+        except Unreadable:
+            return None
+
+    def numbers_in(self, answer: Chain) -> list[Fraction]:
+        return [number for member in answer for number in literals(member.expr)]
 
     def adopt(self, value: Any) -> Chain:
         expr = from_solver(value)

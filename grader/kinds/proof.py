@@ -1,7 +1,7 @@
 """Steps of a proof, to pick and put in order."""
 
 import string
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from grader.errors import CourseError, Unreadable, suggest
-from grader.kinds.base import RIGHT, Form, Judgement, Reading, Setting, Spec
+from grader.kinds.base import RIGHT, Fault, Form, Judgement, Reading, Setting, Spec
 from grader.reading import words
 from grader.reading.ordering import letters_in_order
 
@@ -150,6 +150,11 @@ class Proof(Form[Order]):
                 break
         unfinished = f"Each step follows, but the proof is not finished: it needs {length - len(answer)} more."
         return " ".join(complaints[at] for at in sorted(complaints)) or unfinished
+
+    def faults(self, answer: Order, key: Order) -> Iterator[Fault]:
+        false = [self.steps[label].name for label in answer if self.steps[label].refute]
+        name = f"false_step_{false[0]}" if false else "step_missed" if len(answer) < len(key) else "step_order"
+        yield Fault(name, self._complaint(answer, len(key)))
 
     def can_carry(self, answer: Order, key: Order) -> bool:
         return False

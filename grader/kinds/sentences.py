@@ -1,6 +1,6 @@
 """Words in order: one sentence, or several, a line each."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from grader.errors import CourseError, Unreadable
-from grader.kinds.base import RIGHT, Check, Form, Judgement, Reading, Setting, Spec, wrong
+from grader.kinds.base import RIGHT, Check, Fault, Form, Judgement, Reading, Setting, Spec, wrong
 from grader.kinds.options import Listed, WithOptions, options_of
 from grader.markup import escape
 from grader.reading import words
@@ -91,6 +91,10 @@ class Sentence(WithOptions[Words]):
         if same is None:
             return wrong("It stops too early." if len(answer) < len(key) else "It goes on too long.")
         return wrong(f"It goes astray at word {same + 1}, “{escape(answer[same])}”.")
+
+    def faults(self, answer: Words, key: Words) -> Iterator[Fault]:
+        if answer == key[::-1]:
+            yield Fault("reversed", "These are the right words, in the opposite order.")
 
     def slip(self, value: Words, rng: Random) -> str:
         return " ".join(rng.sample(value, len(value)))

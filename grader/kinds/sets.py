@@ -1,14 +1,14 @@
 """A set of spans, numbers or words."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
 from grader.errors import CourseError, Unreadable, quote
-from grader.kinds.base import RIGHT, Form, Judgement, Reading, Spec
+from grader.kinds.base import RIGHT, Fault, Form, Judgement, Reading, Spec
 from grader.kinds.exact import to_solver
 from grader.kinds.number import Number
 from grader.kinds.options import Listed, WithOptions, options_of
@@ -103,6 +103,16 @@ class Set(WithOptions[Members]):
         if missing:  # how many may be the key to another part
             complaints.append("Something is missing from it.")
         return Judgement(Fraction(len(key) - len(missing), len(key) + len(extra)), " ".join(complaints))
+
+    def faults(self, answer: Members, key: Members) -> Iterator[Fault]:
+        if answer and answer < key and len(key - answer) == 1:
+            yield Fault(
+                "member_missed",
+                "All of these belong, but something is missing.",
+                f"It is {escape(_list(key - answer))}.",
+            )
+        if key and answer > key and len(answer - key) == 1:
+            yield Fault("extra_member", f"Nothing is missing, but {escape(_list(answer - key))} does not belong.")
 
     def adopt(self, value: Any) -> Members:
         if not isinstance(value, Iterable):

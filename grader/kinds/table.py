@@ -1,13 +1,13 @@
 """Labelled numbers, with credit by cell."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from grader.errors import CourseError, Unreadable, quote
-from grader.kinds.base import RIGHT, Check, Judgement, Reading, wrong
+from grader.kinds.base import RIGHT, Check, Fault, Judgement, Reading, wrong
 from grader.kinds.number import Measured, Number, Quantity
 from grader.kinds.options import Listed, WithOptions, options_of
 from grader.kinds.tolerance import Tolerance
@@ -117,6 +117,26 @@ class Table(WithOptions[Cells]):
         if missing := [name for name in self.options if name not in answer]:
             return wrong(f"There is no value for {escape(', '.join(missing))}.")
         return super().meets(answer, check)
+
+    def faults(self, answer: Cells, key: Cells) -> Iterator[Fault]:
+        ours, theirs = (sum((cell.value for cell in cells.values()), Fraction(0)) for cells in (answer, key))
+        if theirs == 1 and ours > 0 and all(cell.value.denominator == 1 for cell in answer.values()):
+            if self.accepts({label: Quantity(cell.value / ours, cell.expr) for label, cell in answer.items()}, key):
+                yield Fault("not_normalised", "These are counts. Divide each by their total.")
+        if (
+            len(key) > 1
+            and answer.keys() < key.keys()
+            and all(self.cell.accepts(c, key[label]) for label, c in answer.items())
+        ):
+            yield Fault("entry_missed", "What is here is right, but something is missing.")
+
+    def size(self, value: Cells) -> Fraction:
+        """The weights keep a change in one cell from cancelling one in another."""
+        filled = [cell.value for _, cell in sorted(value.items()) if cell.value]
+        return sum((weight * weight * cell for weight, cell in enumerate(filled, 1)), Fraction(0))
+
+    def numbers_in(self, answer: Cells) -> list[Fraction]:
+        return [number for cell in answer.values() for number in self.cell.numbers_in(cell)]
 
     def adopt(self, value: Any) -> Cells:
         if not isinstance(value, Mapping) or not value:

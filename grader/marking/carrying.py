@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from grader.courses.question import Expected
-from grader.marking.trail import NO_MISTAKES, Case, Mistakes, Values
+from grader.courses.work import Mistakes, Slip
+from grader.marking.trail import NO_MISTAKES, Case, Values
 
 
 class Carried(NamedTuple):
@@ -13,20 +14,40 @@ class Carried(NamedTuple):
 
 
 def find_carried(case: Case) -> Carried | None:
-    charged = case.trail.charged
     for values in case.value_sets:
-        for mistakes in dict.fromkeys([*(frozenset([name]) for name in charged), NO_MISTAKES, frozenset(charged)]):
+        for mistakes in _repeatable(case):
             expected = case.expected(mistakes, values)
             if expected is None or not case.matches(expected):
                 continue
             if mistakes and case.same(expected, case.expected(NO_MISTAKES, values)):
                 continue  # the mistake has no part in it
             sources = _sources(case, mistakes, values, expected)
-            if sources and _leaves_no_work(case, expected, sources):
+            slipped = [case.trail.charged.get(m) or case.trail.suspected[m] for m in mistakes if isinstance(m, Slip)]
+            if (sources or slipped) and _leaves_no_work(case, expected, sources, slipped):
                 continue
-            if sources or mistakes:
-                return Carried(expected, mistakes, list(sources))
+            own = [part for part in sources if part in case.answers and part not in case.trail.exact]
+            if own or mistakes:
+                return Carried(expected, mistakes, own)
     return None
+
+
+def _repeatable(case: Case) -> list[Mistakes]:
+    """Each earlier mistake or slip alone, none, and all together."""
+    trail = case.trail
+
+    def bears(mistake: str | Slip) -> bool:
+        value = case.expected(frozenset([mistake]), {})
+        return not isinstance(mistake, Slip) or not (value and value.is_key)
+
+    charged, suspected = (list(filter(bears, found)) for found in (trail.charged, trail.suspected))
+    if case.form.easily_guessed:  # such an answer cannot bear a suspicion out
+        suspected = []
+    named = [frozenset([mistake]) for mistake in charged if not isinstance(mistake, Slip)]
+    slips = [frozenset([slip]) for slip in (*charged, *suspected) if isinstance(slip, Slip)]
+    together = [
+        frozenset([slip, *(m for m in charged if trail.charged[m] != trail.suspected[slip])]) for slip in suspected
+    ]
+    return list(dict.fromkeys([*named, NO_MISTAKES, *slips, frozenset(charged), *together]))
 
 
 def _sources(case: Case, mistakes: Mistakes, values: Values, expected: Expected) -> Values:
@@ -38,12 +59,26 @@ def _sources(case: Case, mistakes: Mistakes, values: Values, expected: Expected)
     return values
 
 
-def _leaves_no_work(case: Case, expected: Expected, sources: Values) -> bool:
-    """Whether the carried values are 0, give 0 or a bound, or all equal the result."""
+def _leaves_no_work(case: Case, expected: Expected, sources: Values, slipped: list[str]) -> bool:
+    """Whether the carried values are 0, are all alike, give 0 or a bound, or all equal the result."""
     if any(value == 0 and source in case.trail.lost for source, value in sources.items()):
+        return True
+    if any(case.question.form(part).size(case.answers[part]) == 0 for part in slipped):
+        return True
+    if any(_is_filled_in_blindly(case, source) for source in (*sources, *slipped) if source in case.answers):
         return True
     if case.form.is_degenerate(expected.value, case.key.value):
         return True
     if len(sources) < 2 or sources.keys() & case.trail.carried:
         return False
-    return all(case.form.repeats(expected.value, case.answers[source]) for source in sources)
+    return all(case.form.repeats(expected.value, case.answers.get(source)) for source in sources)
+
+
+def _is_filled_in_blindly(case: Case, source: str) -> bool:
+    """Whether three answers running are the same, as in tp = fp = fn = 1, and two of them wrong."""
+    earlier, form = case.trail.earlier, case.question.form(source)
+    for run in zip(earlier, earlier[1:], earlier[2:], strict=False):
+        is_alike = all(form.repeats(case.answers[source], case.answers[part.name]) for part in run)
+        if is_alike and source in (part.name for part in run) and sum(not part.is_right for part in run) > 1:
+            return True
+    return False

@@ -1,17 +1,21 @@
 """From a variant and a submission to a result. No I/O happens here."""
 
+import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from grader.courses.assignment import Assignment
 from grader.courses.question import Question
 from grader.courses.variant import Variant
-from grader.errors import BadFile, CourseError, Unreadable
+from grader.errors import BadFile, CourseError, GraderError, Unreadable
 from grader.kinds.base import Reading
 from grader.kinds.status import Status
+from grader.marking.blind import without_blind_carrying
 from grader.marking.result import PartResult, Result
-from grader.marking.trail import Case, Trail
+from grader.marking.trail import Case, Sheet, Trail
+from grader.marking.traits import traits_of
 from grader.marking.tutor import Finding, assess, remembered
 from grader.markup import escape
 from grader.part_id import PartId
@@ -67,19 +71,23 @@ def mark_answers(
 ) -> Result:
     parts: list[PartResult] = []
     faults = [variant.failure.value] if variant.failure else []
+    habits: dict[str, str] = {}
     for exercise, question in variant.questions.items():
-        marking = _Marking(question, {part.name: answers.get(part, _BLANK) for part in variant.parts(exercise)})
+        typed = {part.name: answers.get(part, _BLANK) for part in variant.parts(exercise)}
+        marking = _Marking(question, typed, variant.assignment.terms.method, habits)
         parts += [marking.result(part, variant.assignment) for part in variant.parts(exercise)]
         faults += marking.faults
     failures = (Note(f"The grader failed. {fault}", for_student=False) for fault in dict.fromkeys(faults))
-    return Result(student, variant, tuple(parts), (*notes, *failures))
+    return Result(student, variant, without_blind_carrying(parts, variant), (*notes, *failures))
 
 
 class _Marking:
     """The answers to one question, read and marked. A failure, even one of ours, costs just its own part."""
 
-    def __init__(self, question: Question, typed: dict[str, Answer]) -> None:
-        self.question, self.typed = question, typed
+    def __init__(self, question: Question, typed: dict[str, Answer], method: Fraction, habits: dict[str, str]) -> None:
+        """`habits` are those charged so far in the submission. Any that is charged here is added."""
+        self.question, self.typed, self.method, self.habits = question, typed, method, habits
+        self.chosen: dict[str, Any] = {}
         self.faults: list[str] = []
         self.readings: dict[str, Reading[Any]] = {}
         self.values: dict[str, Any] = {}
@@ -109,15 +117,24 @@ class _Marking:
     def _assess(self) -> None:
         """In the solver's order, so that each part knows the answers that it may follow from."""
         solved = [name for name in self.question.solved.entries if name in self.values]
-        trail, last = Trail(), solved[-1] if solved else ""
+        # No run of the solver needs to go beyond the last answer that is not just the key.
+        trail, last = Trail(), next((name for name in reversed(solved) if not self._is_the_key(name)), "")
         for name in dict.fromkeys([*solved, *self.values]):
             try:
-                case = Case(self.question, self.values, name, trail, last)
-                self.findings[name] = assess(case, self.readings[name])
-                trail = trail.then(remembered(case, self.findings[name]))
+                case = Case(self.question, self.values, name, trail, last, Sheet(self.method, self.habits))
+                self.findings[name] = finding = assess(case, self.readings[name])
+                trail = trail.then(remembered(case, finding))
+                if finding.is_habit and finding.mistake:
+                    self.habits[finding.mistake] = PartId.of(self.question.exercise.name, name)
             except Exception as error:
                 self._mishap(name, error)
                 del self.values[name]
+        self.chosen = trail.chosen
+
+    def _is_the_key(self, name: str) -> bool:
+        question, key = self.question, self.question.key(name)
+        is_rounded = question.form(name).is_rounded(self.values[name], key.value)
+        return not key.entry.check and not is_rounded and question.accepts(name, self.values[name], key)
 
     def _mishap(self, name: str, error: Exception) -> None:
         if isinstance(error, Unreadable):
@@ -128,6 +145,24 @@ class _Marking:
         is_authors = isinstance(error, CourseError)
         self.faults.append(str(error) if is_authors else f"{self.question.exercise.name}.{name}: {error!r}")
         self.findings[name] = Finding(Status.ERROR, feedback=_ERROR)
+
+    @cached_property
+    def _own(self) -> Question:
+        return self.question.following(self.chosen)
+
+    def _own_solution(self, name: str) -> tuple[str, str] | None:
+        """The worked solution and its value, where they follow from an answer that the student chose freely."""
+        entries = list(self.question.solved.entries) if self.chosen else []
+        if name not in entries or name in self.chosen or self.chosen.keys().isdisjoint(entries[: entries.index(name)]):
+            return None
+        source = self.question.spec.parts[name].solution
+        try:
+            is_about_it = any(re.search(rf"\b{choice}\b", source) for choice in self.chosen)
+            if not is_about_it and self._own.solved.entries[name].value == self.question.solved.entries[name].value:
+                return None
+            return self._own.part_text(name, "solution"), self._own.form(name).typeset(self._own.key(name).value)
+        except GraderError:  # the choice leaves nothing to work out
+            return None
 
     def result(self, part: PartId, assignment: Assignment) -> PartResult:
         answer, finding, available = self.typed[part.name], self.findings[part.name], assignment.points[part]
@@ -149,6 +184,13 @@ class _Marking:
             line=answer.line,
             typeset=typeset,
             fingerprint=fingerprint,
+            guarded=finding.guarded,
+            traits=traits_of(self.question, part.name, self.values) if _is_a_riddle(finding) else (),
+            own_solution=self._own_solution(part.name),
             taken=None if answer.original else place_of(reading.taken, answer.text, reading.line),
             working=reading.working if reading.working[1:] else (),
         )
+
+
+def _is_a_riddle(finding: Finding) -> bool:
+    return finding.status in (Status.WRONG, Status.PARTIAL) and not finding.mistake

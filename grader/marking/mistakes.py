@@ -1,15 +1,32 @@
 """Which of the author's named mistakes gives an answer."""
 
 from grader.courses.question import Expected
+from grader.kinds.base import Evidence
 from grader.marking.trail import Case
 
 
 def likeliest_mistakes(case: Case) -> dict[str, Expected]:
     """Those, not yet charged, that give this answer and account for most of the others. The nearest comes first."""
-    suspects = {name: found for name in case.key.entry.mistakes_before if (found := _value_under(case, name))}
-    support = {name: _support(case, name) if len(suspects) > 1 else 0 for name in suspects}
+    added, passed = case.question.spec.added_mistakes, _passed(case)
+    names = (name for name in case.key.entry.mistakes_before if name not in added or name not in passed)
+    suspects = {name: found for name in names if (found := _value_under(case, name))}
+
+    def weight(name: str) -> tuple[int, ...]:
+        is_enough_alone = case.matches(case.expected(frozenset([name]), {}))
+        return is_enough_alone, not case.contradicts(name), case.support(name), name not in added
+
+    weights = {name: weight(name) if len(suspects) > 1 else () for name in suspects}
     # Of equals, the one that the solver asks about last is nearest to this part.
-    return {name: suspects[name] for name in reversed(suspects) if support[name] == max(support.values())}
+    return {name: suspects[name] for name in reversed(suspects) if weights[name] == max(weights.values())}
+
+
+def _passed(case: Case) -> set[str]:
+    """The mistakes that the solver first asks about for a part which the student got right."""
+    passed, before, right = set[str](), 0, {part.name for part in case.trail.earlier if part.is_right}
+    for name, entry in case.question.solved.entries.items():
+        passed.update(entry.mistakes_before[before:] if name in right else ())
+        before = len(entry.mistakes_before)
+    return passed
 
 
 def mistake_within_the_band(case: Case) -> dict[str, Expected]:
@@ -31,17 +48,16 @@ def _value_under(case: Case, mistake: str) -> Expected | None:
     if case.form.easily_guessed and _shows_before(case, mistake):
         return None
     for values in case.value_sets:
-        for mistakes in dict.fromkeys([alone, alone.union(case.trail.charged)]):
+        for mistakes in dict.fromkeys([alone, alone | case.bearing]):
             expected = case.expected(mistakes, values)
             if case.matches(expected) and not case.matches(case.expected(mistakes - alone, values)):
-                return expected
+                # Drawing keeps the spec's first mistakes apart from each other, but not those added since.
+                is_doubtful = mistake in case.question.spec.added_mistakes or case.contradicts(mistake)
+                if case.evidence(expected) >= (Evidence.EXACT if is_doubtful else Evidence.THIN) or case.support(
+                    mistake
+                ):
+                    return expected
     return None
-
-
-def _support(case: Case, mistake: str) -> int:
-    """How many of the student's answers this mistake accounts for."""
-    values = {name: case.under(mistake, name) for name in case.answers}
-    return sum(case.question.accepts(name, case.answers[name], value) for name, value in values.items() if value)
 
 
 def _shows_before(case: Case, mistake: str) -> bool:

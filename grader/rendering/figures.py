@@ -79,10 +79,14 @@ def curve(
 
 
 def bars(x_label: str, name: str, heights: Mapping[Any, Any], marked: Iterable[Any] = ()) -> Picture:
-    """A bar for each label, with some picked out."""
+    """A bar for each label, with some picked out. Those are drawn high enough to see."""
     ticks = _ticks(0, max(map(_float, heights.values())))
     y, width, chosen = _scale(ticks, _BOTTOM, _TOP), (_RIGHT - _LEFT) / len(heights), set(marked)
     every = 1 if len(heights) <= 12 else 5 if len(heights) <= 60 else 10
+
+    def top(label: Any, height: Any) -> float:
+        return min(y(_float(height)), _BOTTOM - 3) if label in chosen else y(_float(height))
+
     return "bars", {
         "x_label": x_label,
         "name": name,
@@ -92,7 +96,7 @@ def bars(x_label: str, name: str, heights: Mapping[Any, Any], marked: Iterable[A
         "y_ticks": [(y(tick), f"{tick:g}") for tick in ticks],
         "width": round(width * 0.85, 1),
         "bars": [
-            (round(_LEFT + width * (at + 0.075), 1), y(_float(height)), label in chosen)
+            (round(_LEFT + width * (at + 0.075), 1), top(label, height), label in chosen)
             for at, (label, height) in enumerate(heights.items())
         ],
     }

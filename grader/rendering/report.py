@@ -77,19 +77,23 @@ def report_of(result: Result, feedback: str | None = None, view: VariantView | N
 def _texts_shown(part: PartView, mark: PartResult, level: str) -> PartView:
     hint = part.hint if level != "marks" and mark.status in _NEEDS_A_HINT else ""
     if level == "solutions":
-        return replace(part, hint=hint)
+        solution, value = mark.own_solution or (part.solution, part.value)
+        return replace(part, hint=hint, solution=solution, value=value)
     return replace(part, hint=hint, solution="", drawing="", rubric={}, typed_key="", value="")
 
 
 def _mark_shown(mark: PartResult, part: PartView, level: str) -> PartResult:
     mistake = None if level == "marks" else mark.mistake
-    return replace(mark, feedback=feedback_on(mark, part, level), mistake=mistake)
+    return replace(
+        mark, feedback=feedback_on(mark, part, level), mistake=mistake, guarded="", traits=(), own_solution=None
+    )
 
 
 def feedback_on(mark: PartResult, part: PartView, level: str = "solutions") -> str:
     """The grader's words and a marker's, in Markdown. Why an answer could not be marked is never held back."""
     is_explained = level != "marks" or mark.status in (*UNDECIDED, Status.UNREADABLE)
-    why = mark.feedback if is_explained else ""
+    guarded = mark.guarded if level != "solutions" and mark.feedback else ""
+    why = (guarded or mark.feedback) if is_explained else ""
     lines = [f"A marker read this as “{escape(' '.join(mark.meant.split()))}”. {why}".strip() if mark.meant else why]
     if mark.ticked is not None and level != "marks":
         # The items that an answer lacks are the model answer in other words.

@@ -153,7 +153,7 @@ def _part(variant: Variant, part: PartId, sheet: _Writer, solutions: _Writer) ->
         solution=solutions.field(name, "solution"),
         drawing=str(solutions.attempt(place, lambda: draw_figure(question, name, variant.assignment.course), Markup())),
         rubric={item: solutions.text(f"{place}.rubric", line.text) or item for item, line in spec.rubric.items()},
-        typed_key=form.show(key.value) if form and key else "",
+        typed_key=form.as_key(key.value) if form and key else "",
         lead="One right answer" if form and key and (form.key_is_an_example or key.entry.check) else "Answer",
         value=solutions.markdown(place, lambda: form.typeset(key.value)) if form and key else "",
     )

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sympy import Expr, Poly, Rational, Symbol
 
@@ -24,26 +24,33 @@ class Score(NamedTuple):
     def at(self, alpha: Expr | int) -> Expr:
         return prod(self.likelihoods(alpha), start=self.prior)
 
+    def lead_over(self, other: "Score") -> list[int]:
+        """This score minus the other, with the denominators cleared: the coefficients, by rising power of α."""
+        return [a - b for a, b in zip(self._cleared(other), other._cleared(self), strict=True)]
+
     def can_fall_below(self, other: "Score") -> bool:
         """Whether some α > 0 makes this score less than the other."""
-        lead = [a - b for a, b in zip(self._cleared(other), other._cleared(self), strict=True)]
+        lead = self.lead_over(other)
         signs = [coefficient for coefficient in lead if coefficient]
         if not signs or min(signs) > 0 or signs[0] < 0 or signs[-1] < 0:
-            return min(signs, default=0) < 0
+            return bool(min(signs, default=0) < 0)
         # It leads near 0 and in the limit, so it falls behind only at a positive root of odd multiplicity.
         _, factors = Poly(lead[::-1], Symbol("alpha")).terms_gcd()[1].sqf_list()
         return any(factor.count_roots(0) for factor, multiplicity in factors if multiplicity % 2)
 
     def _cleared(self, other: "Score") -> list[int]:
-        """The coefficients, by rising power of α, of this score times both scores' denominators."""
-        coefficients = [self.prior.p * other.prior.q]
-        for constant, slope in [(count, 1) for count in self.counts] + [(other.total, other.outcomes)] * len(
-            other.counts
-        ):
-            coefficients = [
-                constant * a + slope * b for a, b in zip([*coefficients, 0], [0, *coefficients], strict=True)
-            ]
+        coefficients = [self.prior.numerator * other.prior.denominator]
+        factors = [(count, 1) for count in self.counts] + [(other.total, other.outcomes) for _ in other.counts]
+        for constant, slope in factors:
+            constant, slope = _plain(constant), _plain(slope)
+            pairs = zip([*coefficients, 0], [0, *coefficients], strict=True)
+            coefficients = [constant * a + slope * b for a, b in pairs]
         return coefficients
+
+
+def _plain(number: Any) -> Any:
+    """Python's whole numbers are ten times as fast as sympy's."""
+    return number.numerator if number.denominator == 1 else number
 
 
 class NaiveBayes:

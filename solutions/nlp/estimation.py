@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sympy import Add, Expr, Integer, Rational, log
+from sympy import Add, Expr, Integer, Rational, S, log
 
 
 def mle(counts: Mapping[str, int]) -> dict[str, Expr]:
@@ -11,12 +11,29 @@ def mle(counts: Mapping[str, int]) -> dict[str, Expr]:
     return {outcome: Rational(count, total) for outcome, count in counts.items()}
 
 
-def add_alpha(count: int, total: int, outcomes: int, alpha: Expr | int = 1) -> Expr:
+def add_alpha(count: Expr | int, total: Expr | int, outcomes: Expr | int, alpha: Expr | int = 1) -> Expr:
     """Lidstone's estimate; Laplace's when `alpha` is 1."""
-    if isinstance(alpha, int | Rational):
+    if all(isinstance(number, int | Integer) for number in (count, total, outcomes)) and isinstance(
+        alpha, int | Rational
+    ):
+        # The same in whole numbers, which is five times as fast.
         top, bottom = alpha.numerator, alpha.denominator
-        return Rational(count * bottom + top, total * bottom + outcomes * top)
-    return (count + alpha) / (total + outcomes * alpha)
+        return Rational(count.numerator * bottom + top, total.numerator * bottom + outcomes.numerator * top)
+    return (count + alpha) / S(total + outcomes * alpha)
+
+
+def interpolate(unigram: Expr, bigram: Expr, unigram_weight: Expr, bigram_weight: Expr) -> Expr:
+    return unigram_weight * unigram + bigram_weight * bigram
+
+
+def discounted(count: Expr | int, total: Expr | int, discount: Expr | int) -> Expr:
+    """What Katz backoff with an absolute discount leaves to a seen bigram."""
+    return (S(count) - discount) / total
+
+
+def freed_mass(followers: Expr | int, total: Expr | int, discount: Expr) -> Expr:
+    """What it takes from all of them, for the unseen words to share."""
+    return discount * followers / total
 
 
 def log_likelihood(counts: Mapping[str, Expr | int], model: Mapping[str, Expr]) -> Expr:
@@ -24,12 +41,12 @@ def log_likelihood(counts: Mapping[str, Expr | int], model: Mapping[str, Expr]) 
     return Add(*(count * log(model[outcome]) for outcome, count in counts.items() if count))
 
 
-def cross_entropy(probability: Expr, predictions: int) -> Expr:
+def cross_entropy(probability: Expr, predictions: Expr | int) -> Expr:
     """Bits per prediction, for a text of this probability."""
     return -log(probability) / (predictions * log(2))
 
 
-def perplexity(probability: Expr, predictions: int) -> Expr:
+def perplexity(probability: Expr, predictions: Expr | int) -> Expr:
     return (Integer(1) / probability) ** Rational(1, predictions)
 
 

@@ -67,6 +67,14 @@ class Confusion:
         return sum((overlap.f1 for overlap in self.classes), Integer(0)) / len(self.classes)
 
     @property
+    def macro_precision(self) -> Expr:
+        return sum((overlap.precision for overlap in self.classes), Integer(0)) / len(self.classes)
+
+    @property
+    def macro_recall(self) -> Expr:
+        return sum((overlap.recall for overlap in self.classes), Integer(0)) / len(self.classes)
+
+    @property
     def micro_f1(self) -> Expr:
         return Overlap(*map(sum, zip(*self.classes, strict=True))).f1
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
-from sympy import ZZ, Expr, Integer, Rational
+from sympy import ZZ, Expr, Rational
 from sympy.polys.matrices import DomainMatrix
 
-from grader.solutions.nlp.estimation import add_alpha
+from grader.solutions.nlp.estimation import add_alpha, discounted, freed_mass, interpolate
 
 START, END = "<s>", "</s>"
 
@@ -54,15 +54,15 @@ class Bigrams:
         return add_alpha(self.count(previous, word), self.unigrams[previous], len(self.vocabulary), alpha)
 
     def interpolated(self, previous: str, word: str, unigram_weight: Expr, bigram_weight: Expr) -> Expr:
-        return unigram_weight * self.unigram(word) + bigram_weight * self.mle(previous, word)
+        return interpolate(self.unigram(word), self.mle(previous, word), unigram_weight, bigram_weight)
 
     def backed_off(self, previous: str, word: str, discount: Expr) -> Expr:
         """Katz backoff with an absolute discount: unseen words share what it frees, by their unigram counts."""
         seen, total = self.following[previous], self.unigrams[previous]
         if word in seen:
-            return (Integer(seen[word]) - discount) / total
+            return discounted(seen[word], total, discount)
         unseen_tokens = self.tokens - sum(self.unigrams[other] for other in seen)
-        return discount * Rational(len(seen) * self.unigrams[word], total * unseen_tokens)
+        return freed_mass(len(seen), total, discount) * Rational(self.unigrams[word], unseen_tokens)
 
     def length_moments(self) -> tuple[Expr, Expr]:
         """The mean and the variance of the number of words in a generated sentence."""

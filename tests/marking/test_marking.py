@@ -12,8 +12,10 @@ from grader.reading.submission import from_answers
 
 
 def outcome(exercise, /, **answers):
+    """Each status, with the author's mistake if it has one. Slips are in test_slips.py."""
     parts = marked(exercise, **answers)
-    return [parts[name].status + (f" {parts[name].mistake}" if parts[name].mistake else "") for name in answers]
+    named = {name: part.mistake for name, part in parts.items() if part.mistake and "slip:" not in part.mistake}
+    return [f"{parts[name].status} {named.get(name, '')}".strip() for name in answers]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +71,7 @@ def outcome(exercise, /, **answers):
             {"fp": "5", "fn": "5", "precision": "2/3", "recall": "2/3", "f1": "2/3"},
             ["wrong"] * 2 + ["carried"] * 3,
         ),
-        ("spans", {"precision": "3/6", "recall": "1/2", "f1": "1/2"}, ["wrong swapped", "correct", "carried"]),
+        ("spans", {"precision": "3/6", "recall": "1/2", "f1": "1/2"}, ["wrong", "correct", "carried"]),
         ("bayes", {"ratio": "1.51"}, ["wrong unscaled"]),
         ("bayes", {"smoothed": "0.288"}, ["wrong v_plus_one"]),
         ("bayes", {"smoothed": "4.7/14.2"}, ["wrong class_vocabulary"]),
@@ -137,7 +139,7 @@ def test_carrying_from_a_rounded_right_answer():
 def test_a_carried_answer_names_just_what_it_follows_from():
     parts = marked("rhymes", tp="4", fn="7", precision="4/5")
     assert parts["precision"].feedback.endswith("your answer to `tp`.")
-    parts = marked("rhymes", tp="4", fp="2", fn="7", recall="4/11", type_one="klinge")
+    parts = marked("rhymes", tp="4", fp="2", fn="6", recall="4/10", type_one="klinge")
     assert parts["recall"].feedback.endswith("your answer to `tp` and `fn`.")
     parts = marked("spans", precision="3/4", recall="0.9", f1="0.1", lopsided="(0,1) (5,5)", lopsided_f1="1/2")
     assert parts["lopsided_f1"].feedback.endswith("your answer to `lopsided`.")

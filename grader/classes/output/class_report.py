@@ -17,6 +17,8 @@ from grader.rendering import figures
 from grader.rendering.environment import page
 
 _LESSONS = 8
+_TRAITS = 30
+_FEWEST = 3  # students who make a pattern
 
 
 class Mistake(NamedTuple):
@@ -33,6 +35,15 @@ class Lesson(NamedTuple):
     points: float
     students: list[Student]
     mistakes: list[Mistake]
+
+
+class Pattern(NamedTuple):
+    """What several unexplained answers to one part have in common."""
+
+    id: PartId
+    trait: str  # in Markdown
+    students: list[Student]
+    unexplained: int
 
 
 class Evidence(NamedTuple):
@@ -59,6 +70,7 @@ def class_report(tally: Tally, workers: Workers) -> str:
         tally=tally,
         parts=parts,
         lessons=_lessons(tally, ledger, workers),
+        patterns=_patterns(tally),
         median=statistics.median(tally.scores) if tally.scores else None,
         spread=figures.drawn(spread, course),
         quality=figures.drawn(quality, course) if quality else "",
@@ -82,6 +94,19 @@ def _lessons(tally: Tally, ledger: Ledger, workers: Workers) -> list[Lesson]:
         mistakes.sort(key=lambda mistake: -len(mistake.students))
         lessons.append(Lesson(part, view.prompt, losses.points, losses.students, mistakes))
     return lessons
+
+
+def _patterns(tally: Tally) -> list[Pattern]:
+    """The commonest first. A student counts towards one pattern of a part, which needs a tenth of its answers."""
+    found = []
+    for part, losses in tally.losses.items():
+        counted: set[str] = set()
+        for trait, everyone in sorted(losses.traits.items(), key=lambda item: -len(item[1]))[:_TRAITS]:
+            students = [student for student in everyone if student.id not in counted]
+            if len(students) >= max(_FEWEST, losses.unexplained / 10):
+                found.append(Pattern(part, trait, students, losses.unexplained))
+                counted.update(student.id for student in students)
+    return sorted(found, key=lambda pattern: -len(pattern.students))[:_LESSONS]
 
 
 def _copying(tally: Tally) -> list[Match]:

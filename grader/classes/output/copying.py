@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from grader.kinds.status import Status
+from grader.marking.causes import SLIP
 from grader.marking.result import PartResult
 from grader.part_id import PartId
 
@@ -46,8 +47,9 @@ class _Keys:
 
 def unexplained(parts: Iterable[PartResult]) -> dict[str, str]:
     """The wrong answers that no named mistake and no carried error accounts for."""
-    wrong = (part for part in parts if part.status in (Status.WRONG, Status.PARTIAL) and not part.mistake)
-    return {part.id: sys.intern(part.fingerprint) for part in wrong}
+    wrong = (part for part in parts if part.status in (Status.WRONG, Status.PARTIAL))
+    # Another variant's key often looks like a slip, since its counts are nearly the same.
+    return {part.id: sys.intern(part.fingerprint) for part in wrong if (part.mistake or SLIP).startswith(SLIP)}
 
 
 def find_copying(wrong: Mapping[str, Fingerprints], keys: Mapping[str, Fingerprints]) -> list[Match]:

@@ -31,6 +31,8 @@ class Losses:
     points: float = 0
     students: list[Student] = field(default_factory=list)
     mistakes: dict[str, list[Student]] = field(default_factory=dict)
+    unexplained: int = 0
+    traits: dict[str, list[Student]] = field(default_factory=dict)  # of the unexplained answers
 
 
 class Tally:
@@ -97,6 +99,10 @@ class Tally:
             losses.students.append(student)
             if part.mistake and part.status is not Status.CARRIED:
                 losses.mistakes.setdefault(part.mistake, []).append(student)
+            if part.traits and not part.mistake:
+                losses.unexplained += 1
+                for trait in part.traits:
+                    losses.traits.setdefault(trait, []).append(student)
 
     def is_being_marked(self, part: PartId) -> bool:
         """Until then only its blank answers have a mark, and they say nothing of the rest."""

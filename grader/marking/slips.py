@@ -1,0 +1,123 @@
+"""Which one of the solver's quantities, with another value, gives an answer.
+
+Trying every value would take a hundred runs of the solver. But most answers are (aq + b)/(cq + d) in any one quantity
+q, so two runs near the true value say which others are worth a run of their own.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from grader.courses.question import Expected
+from grader.courses.work import Mistakes, Slip
+from grader.kinds.base import Evidence
+from grader.marking.trail import NO_MISTAKES, Case
+
+_MISCOUNTS = (1, -1, 2, -2)
+# A solver may use a quantity as an exponent, and sympy takes minutes over one with many digits.
+_MAX_GROWTH = 50
+_MAX_DENOMINATOR = 12
+
+
+class Suspect(NamedTuple):
+    slip: Slip
+    expected: Expected
+    evidence: Evidence
+    is_shown: bool  # the student's working has the slipped value
+    is_usual: bool  # it is a miscount, a term left out, or another quantity
+    support: int = 0  # other answers that it accounts for
+    is_contradicted: bool = False  # by an earlier answer that is right
+    in_working: int = 0  # how many of the part's quantities the working has, with this one
+
+    @property
+    def weight(self) -> tuple[int, ...]:
+        return self.support, not self.is_contradicted, self.evidence, self.in_working, self.is_shown, self.is_usual
+
+
+class _Curve(NamedTuple):
+    """The part's size at three values of one quantity, the true one first."""
+
+    xs: tuple[float, ...]
+    ys: tuple[float, ...]
+
+    def inverse(self) -> "_Curve":
+        return _Curve(self.ys, self.xs)
+
+    def at(self, x: float) -> float | None:
+        """By the cross-ratio, which such a function keeps."""
+        (x0, x1, x2), (y0, y1, y2) = self.xs, self.ys
+        top, bottom = (x - x1) * (x0 - x2) * (y0 - y1), (x - x2) * (x0 - x1) * (y0 - y2)
+        return (y1 * bottom - y2 * top) / (bottom - top) if abs(bottom - top) > 1e-12 * abs(top) else None
+
+
+def suspects(case: Case) -> list[Suspect]:
+    """The likeliest first. The slip may come on top of mistakes that have been charged already."""
+    size = None if case.key.entry.check else case.form.size(case.answer)
+    if size is None or abs(size) > 10**100:
+        return []
+    if case.name == case.last and case.form.evidence(case.answer, case.answer) < Evidence.STRONG:
+        if case.form.tolerance.mode != "exact":
+            return []  # two figures show nothing, and no later answer will bear them out
+    found = list(_under(case, float(size), NO_MISTAKES))
+    if case.bearing and case.form.numbers_in(case.answer) and not any(s.is_shown or s.is_usual for s in found):
+        found += _under(case, float(size), case.bearing)
+    return sorted(found, key=lambda suspect: suspect.weight, reverse=True)
+
+
+def _under(case: Case, size: float, base: Mistakes) -> Iterator[Suspect]:
+    question, shown = case.question, Counter(case.form.numbers_in(case.answer))
+    known, taken = question.single_quantities, {slip.quantity for slip in base if isinstance(slip, Slip)}
+    names = [name for name in list(question.quantities)[: case.key.entry.quantities_before] if name in known]
+    used = [name for name in names if case.is_moved_by(Slip(name, _nearby(known[name])[0]))]
+    unrounded, has_found = None, False
+    for name in (name for name in used if name not in taken):
+        true, curve = known[name], _curve(case, base, name)
+        usual = {Fraction(0), Fraction(1), *known.values()}
+        usual |= {true + step for step in _MISCOUNTS if true.denominator == 1 and true + step >= 0}
+        largest = max([_MAX_GROWTH * (abs(true) + 1), *known.values()])
+        solved = curve.inverse().at(size) if curve else None
+        solved = solved if solved is not None and 0 < solved < largest else None
+        whole = {Fraction(round(solved))} if solved and true.denominator == 1 else set()
+        for value in sorted({*usual, *shown, *whole} - {true}):
+            is_modest = abs(value) <= largest and (true.denominator > 1 or value.denominator <= _MAX_DENOMINATOR)
+            if is_modest and _is_promising(curve, value, true, size):
+                expected = case.expected(base | {Slip(name, value)}, {})
+                if expected and case.matches(expected):
+                    rest = Counter(known[other] for other in used if other != name) + Counter([value])
+                    has_found = True
+                    yield _weighed(
+                        case, Slip(name, value), expected, value in shown, value in usual, (rest & shown).total()
+                    )
+        unrounded = Slip(name, Fraction(solved).limit_denominator(_MAX_DENOMINATOR)) if solved else unrounded
+    # Whatever gave this answer, a later one that shares its last quantity may go on from it.
+    if unrounded and not has_found and case.name != case.last:
+        if (expected := case.expected(base | {unrounded}, {})) and case.matches(expected):
+            yield Suspect(unrounded, expected, Evidence.NONE, is_shown=False, is_usual=False)
+
+
+def _weighed(case: Case, slip: Slip, expected: Expected, is_shown: bool, is_usual: bool, in_working: int) -> Suspect:
+    evidence, support = case.evidence(expected), case.support(slip)
+    return Suspect(slip, expected, evidence, is_shown, is_usual, support, case.contradicts(slip), in_working)
+
+
+def _nearby(true: Fraction) -> tuple[Fraction, Fraction]:
+    if true.denominator == 1:
+        return true + 1, true - 1 if true > 2 else true + 2
+    short = Fraction(f"{float(true):.3g}")
+    return short * Fraction(9, 10), short * Fraction(4, 5)
+
+
+def _curve(case: Case, base: Mistakes, name: str) -> _Curve | None:
+    true = case.question.single_quantities[name]
+    runs = (base, *(base | {Slip(name, value)} for value in _nearby(true)))
+    sizes = [case.form.size(expected.value) for mistakes in runs if (expected := case.expected(mistakes, {}))]
+    ys = tuple(float(size) for size in sizes if size is not None and abs(size) < 10**100)
+    return _Curve(tuple(map(float, (true, *_nearby(true)))), ys) if len(set(ys)) == 3 else None
+
+
+def _is_promising(curve: _Curve | None, value: Fraction, true: Fraction, size: float) -> bool:
+    if curve is None:
+        return value in _nearby(true)
+    guess = curve.at(float(value))
+    return guess is not None and abs(guess - size) <= 0.03 * abs(size) + 0.03 * abs(size - curve.ys[0])
