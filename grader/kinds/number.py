@@ -255,7 +255,7 @@ def number_faults(form: Number, answer: Quantity, key: Quantity) -> Iterator[Fau
         yield Fault("complement", "This is the share of the opposite cases.", "Take it from 1.")
     if is_(1 / right, Evidence.THIN if not form.bounds.allows(typed) else Evidence.STRONG):
         yield Fault("inverse", "The division is upside down.")
-    for power in (2, 1, -1, -2, 3, -3):
+    for power in (2, 1, -1, -2, 3, -3) if typed != 1 else ():
         if is_(right * Fraction(10) ** power, Evidence.EXACT if abs(typed) * 1000 > 1 else Evidence.THIN):
             detail = f"It is {10 ** abs(power)} times too {'large' if power > 0 else 'small'}."
             if power == 2:

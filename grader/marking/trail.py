@@ -159,7 +159,7 @@ class Case:
         return b is not None and self.form.show(a.value) == self.form.show(b.value)
 
     def _candidate_sets(self) -> Iterator[Values]:
-        """A right answer, or none, may stand between a wrong one and this part. The student may have gone on from either."""
+        """A right answer, or none, may stand between a wrong one and this part, which may go on from either."""
         for values in self.trail.value_sets():
             yield values
             if values.keys() & self.trail.lost:

@@ -85,7 +85,8 @@ class _Tutor:
         if case.key.entry.check:
             return []
         values = [self.own, *(case.expected(NO_MISTAKES, values) for values in case.value_sets if values)]
-        return [(fault, value) for value in values if value for fault in case.form.faults(case.answer, value.value)]
+        others = [value for value in values if value and not case.matches(value)]
+        return [(fault, value) for value in others for fault in case.form.faults(case.answer, value.value)]
 
     @property
     def _is_an_old_habit(self) -> bool:

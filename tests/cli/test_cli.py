@@ -34,7 +34,7 @@ def test_the_public_names():
     ]
     assert all(getattr(grader, name) for name in grader.__all__)
     result = grader.mark(grader.draw(grader.load("bayes")), submission := grader.read(DATA / "mistakes.txt"))
-    assert public(grader.Work) == {"mistake", "part", "require", "show", "unmet"}
+    assert public(grader.Work) == {"mistake", "part", "quantity", "require", "show", "unmet"}
     assert public(grader.compare("1", "1")) == {"status", "read_as", "message"}
     assert public(grader.load("bayes")) == {"name", "title"}
     assert public(result.variant) == {"name"}

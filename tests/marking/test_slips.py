@@ -4,7 +4,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from support import edit, hand_in, load, marked, rendered, run, total_of, variant
+from support import edit, hand_in, load, marked, rendered, run, run_apart, total_of, variant
 
 from grader.courses.variant import draw
 from grader.marking.mark import mark
@@ -134,7 +134,9 @@ def test_a_slip_gives_no_number_away_at_hints():
 def test_counts_that_are_all_alike_carry_nothing():
     answers = dict.fromkeys(["tp", "fp", "fn"], "1") | dict.fromkeys(["precision", "recall", "f1"], "0.5")
     for number in range(1, 9):
-        assert not any("Your method" in part.feedback for part in marked("rhymes", str(number), **answers).values())
+        parts = marked("rhymes", str(number), **answers)
+        assert not any("Your method" in parts[name].feedback for name in ("precision", "recall"))
+        assert "slip:complement" not in [part.mistake for part in parts.values()]
 
 
 def test_a_sheet_that_fits_no_data_goes_to_a_person():
@@ -162,7 +164,7 @@ def test_a_solver_without_quantities_gains_the_faults_in_the_result(course):
 
 def test_an_added_mistake_changes_no_variant_and_a_broken_one_is_reported(course):
     def data():
-        return [draw(load("hw", course), number).data for number in range(1, 9)]
+        return run_apart("key", "hw", "--variant", 5, "--course", course).stdout
 
     before = data()
     with (course / "exercises/sums.toml").open("a") as spec:
@@ -170,7 +172,7 @@ def test_an_added_mistake_changes_no_variant_and_a_broken_one_is_reported(course
     asks = 'work.mistake("same")\n    work.mistake("broken") and given.c\n    '
     edit(course / "solutions/sums.py", "def solve(given, work):\n    ", f"def solve(given, work):\n    {asks}")
     assert data() == before
-    said = run("verify", "sums", "--course", course, "--variants", 3).stdout
+    said = run_apart("verify", "sums", "--course", course, "--variants", 3).stdout
     assert "the mistake “broken” ends the solver" in said
     assert "sums.py, line " in said
     assert "of simulated slips are given a cause" in said

@@ -144,6 +144,7 @@ def test_is_right(key, answer):
     1200 | 600*2 = 1200⏎Since he has $100 already he needs $1100.
     3 | 3 and a quarter
     7 | 7 // 2
+    7 | a third of it
     4 | 2 (1+1)
     2 | 3 mınus 1
     {1, 2} | the complement of {1, 2}
