@@ -1,16 +1,22 @@
-"""grader.compare against math-verify: speed, and verdicts on spellings whose truth is known."""
+"""Reading answers: speed against math-verify, and verdicts on answers written without sight of the reader."""
 
+import json
 import logging
 import time
 from collections import Counter
 from collections.abc import Callable
-from fractions import Fraction
+from pathlib import Path
 from random import Random
 
 import grader
+from grader.courses.course import Course
+from grader.courses.variant import draw
+from grader.marking.mark import mark
+from grader.reading.submission import from_answers
 
 Pair = tuple[str, str]  # an answer and a key
 Judge = Callable[[str, str], bool]
+DATA = Path(__file__).resolve().parent.parent / "tests/data"
 BARS = {"plain numbers": 50, "arithmetic": 20, "formulas": 20}
 
 
@@ -51,45 +57,20 @@ def speed() -> None:
         print(f"  {work}: {a:,.0f} a second against {b:,.0f}: {a / b:.0f} times (bar {bar})")
 
 
-def spellings(value: Fraction, other: Fraction) -> dict[str, list[Pair]]:
-    """Ways to write `value`, and answers that are wrong or hedge. `other` is far from it."""
-
-    def forms(x: Fraction) -> dict[str, str]:
-        n, d, decimal = x.numerator, x.denominator, f"{float(x):.6f}"
-        return {
-            "decimal": decimal,
-            "two figures": f"{float(x):.2g}",
-            "comma": decimal.replace(".", ","),
-            "percent": f"{float(x) * 100:.4f}%",
-            "fraction": f"{3 * n}/{3 * d}",
-            "latex": f"\\frac{{{n}}}{{{d}}}",
-            "unicode": f"{n}÷{d}",
-            "scientific": f"{float(x) * 10:.5f}×10^-1",
-            "arithmetic": f"({n - 1}+1)/({d}*1)",
-            "label": f"P(fast|action) = {n}/{d}",
-            "chain": f"{n}/{d} = {decimal}",
-        }
-
-    key, right, wrong = str(value), forms(value), forms(other)
-    hedges = [f"{other} or {value}", f"{other} = {value}", f"{value} = {other}", f"{value}, {other}", f"-{value}"]
-    return {
-        "right": [(text, key) for text in right.values()],
-        "rounded": [(right["two figures"], key)],
-        "wrong": [(text, key) for text in (*wrong.values(), *hedges, f"{float(value) * 100:.4f}")],
-    }
-
-
 def accuracy() -> None:
-    rng, sizes, accepted = Random(1), Counter[str](), Counter[tuple[Judge, str]]()
-    for _ in range(60):
-        bottom = rng.randint(7, 300)
-        value = Fraction(rng.randint(1, bottom - 1), bottom)
-        for truth, pairs in spellings(value, value * Fraction(rng.choice([5, 8, 12, 15]), 10)).items():
-            sizes[truth] += len(pairs)
-            accepted.update((judge, truth) for judge in (ours, theirs) for item in pairs if judge(*item))
-    for name, judge in (("grader", ours), ("math-verify", theirs)):
-        right, rounded = (sizes[truth] - accepted[judge, truth] for truth in ("right", "rounded"))
-        print(
-            f"  {name}: refused {right} of {sizes['right']} right answers ({rounded} of them two-figure roundings); "
-            f"accepted {accepted[judge, 'wrong']} of {sizes['wrong']} wrong ones"
-        )
+    """On the model-written answers in tests/data."""
+    cases = [json.loads(line) for line in (DATA / "students.jsonl").read_text("utf-8").splitlines()]
+    outcomes = Counter[tuple[str, str]]()
+    for case in cases:
+        variant = draw(Course(None).assignment(case["assignment"]), case["variant"])
+        part = next(part for part in mark(variant, from_answers(case["answers"])).parts if part.id == case["part"])
+        is_full, is_explained = part.score == part.max_score, case["want"] == "explained" and part.mistake
+        outcomes[case["want"], "full marks" if is_full else "given a cause" if is_explained else part.status] += 1
+    for (want, outcome), count in sorted(outcomes.items()):
+        print(f"  {want}: {count} {outcome}")
+    from math_verify import parse, verify
+
+    worked = [json.loads(line) for line in (DATA / "worked.jsonl").read_text("utf-8").splitlines()]
+    statuses = Counter(str(grader.compare(case["answer"], case["key"], "exact").status) for case in worked)
+    right = sum(bool(verify(parse(case["key"]), parse(case["answer"]))) for case in worked)
+    print(f"  {len(worked)} worked solutions: {dict(statuses)}; math-verify takes {right} and marks the rest wrong")

@@ -50,6 +50,8 @@ if __name__ == "__main__":
     corpus.mkdir(exist_ok=True)
     typed = [json.loads(line)["answer"][:200] for line in (samples / "spellings.jsonl").read_text("utf-8").splitlines()]
     typed += [(samples / "published.txt").read_text("utf-8"), '{"spans.f1": [0.6, {"a": null}]}', "is = 1/2, and: 1/4"]
+    students = map(json.loads, (samples / "students.jsonl").read_text("utf-8").splitlines())
+    typed += [case["answers"][case["part"]] for case in students][::4]
     for at, text in enumerate(typed):
         for choice in range(16):
             (corpus / f"seed-{at}-{choice}").write_bytes(bytes([choice]) + text.encode())

@@ -6,7 +6,8 @@ from random import Random
 from sympy import Expr, Integer, Rational, symbols
 
 from grader import Given, Work
-from grader.solutions.nlp import END, Bigrams, add_alpha, discounted, draw_corpus, freed_mass, interpolate
+from grader.solutions.nlp import END, Bigrams, add_alpha, draw_corpus
+from grader.solutions.nlp.estimation import discounted, freed_mass, interpolate
 
 L1, L2 = symbols("lambda_1 lambda_2")
 ENDS = [{L1: Integer(0), L2: Integer(1)}, {L1: Integer(1), L2: Integer(0)}]

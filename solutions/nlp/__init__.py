@@ -1,17 +1,7 @@
 """A small, exact NLP library for solvers. Every probability is a sympy value."""
 
 from grader.solutions.nlp.bayes import NaiveBayes, Score
-from grader.solutions.nlp.estimation import (
-    add_alpha,
-    cross_entropy,
-    discounted,
-    folds,
-    freed_mass,
-    interpolate,
-    log_likelihood,
-    mle,
-    perplexity,
-)
+from grader.solutions.nlp.estimation import add_alpha, cross_entropy, folds, log_likelihood, mle, perplexity
 from grader.solutions.nlp.metrics import Confusion, Overlap, f1, kappa
 from grader.solutions.nlp.ngrams import END, START, Bigrams
 from grader.solutions.nlp.samples import draw_corpus, draw_reviews
@@ -28,13 +18,10 @@ __all__ = [
     "add_alpha",
     "binomial_p",
     "cross_entropy",
-    "discounted",
     "draw_corpus",
     "draw_reviews",
     "f1",
     "folds",
-    "freed_mass",
-    "interpolate",
     "kappa",
     "log_likelihood",
     "mcnemar_p",
