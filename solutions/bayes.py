@@ -64,7 +64,8 @@ def solve(given: Given, work: Work) -> None:
     if work.mistake("v_unscaled"):
         sizes = dict.fromkeys(model.labels, size / alpha)
     alpha = Integer(1) if work.mistake("add_one") else alpha
-    smoothed = work.part("smoothed", add_alpha(counts[target][0], tokens[target], sizes[target], alpha))
+    count = counts[target][0] - (alpha if work.mistake("count_not_raised") else 0)
+    smoothed = work.part("smoothed", add_alpha(count, tokens[target], sizes[target], alpha))
 
     counts[target][1] = work.quantity("second_count", counts[target][1])
     counts[rival] = [work.quantity("rival_count", counts[rival][0]), work.quantity("rival_second", counts[rival][1])]

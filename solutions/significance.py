@@ -27,6 +27,7 @@ def solve(given: Given, work: Work) -> None:
     expected = work.part("expected", work.quantity("tosses", tosses) * chance)
 
     variance = work.quantity("variance", tosses * chance * (1 if work.mistake("variance_np") else 1 - chance))
+    variance = tosses if work.mistake("variance_n") else variance
     spread = work.quantity("deviation", variance if work.mistake("variance_for_deviation") else sqrt(variance))
     distance = expected - heads if work.mistake("sign") else heads - expected
     if work.mistake("continuity"):

@@ -80,7 +80,7 @@ def solve(given: Given, work: Work) -> None:
     a, b = given.held_seen, given.held_unseen
     best = -(a * (f1 - f0) * g0 + b * (g1 - g0) * f0) / ((a + b) * (f1 - f0) * (g1 - g0))
     work.quantity("slopes", [f0 - f1, g1, unigram[seen]])
-    work.require(f0 > f1 and best < 1)
+    work.require(f0 > f1 and best.is_finite and best < 1)
     work.part("best_weight", Rational(b, a + b) if work.mistake("share_unseen") else best)
 
     work.part("backoff_seen", discounted(count, total, 0 if work.mistake("no_discount") else given.discount))

@@ -51,6 +51,10 @@ def _warnings(sample: Sample) -> Iterator[str]:
     for mistake in question.spec.all_mistakes:
         if fault := question.explore(frozenset([mistake])).fault:
             yield f"the mistake “{mistake}” ends the solver, so it is not followed further: {fault}"
+    for name, value in question.single_quantities.items():
+        words = question.quantity_text(name)
+        if words.endswith(".") or (value > 2 and re.search(rf"(?<![\w.]){value}(?![\w.])", words)):
+            yield f"quantities.{name}: write a noun phrase, without its value, which `hints` would give away."
     for part in sample.view.questions[0].parts:
         if re.search(r"\d{7}\}\{\d{7}|\d{7}/\d{7}", part.solution) and not re.search(r"\d\.\d", part.solution):
             yield f"parts.{part.name}.solution: a long fraction has no decimal beside it. Use the `approx` filter."

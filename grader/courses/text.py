@@ -162,6 +162,7 @@ def _environment() -> jinja2.Environment:
         dec=dec,
         equals=equals,
         approx=approx,
+        fraction=_as_a_fraction,
         polynomial=polynomial,
         terms=_joined(" + "),
         factors=_joined(" \\cdot "),

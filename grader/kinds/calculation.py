@@ -1,8 +1,9 @@
-"""What the calculation behind a number shows: the numbers in it, and how it can go astray at its last step."""
+"""A number with the calculation behind it, and the numbers in that."""
 
 import itertools
 from collections.abc import Collection, Iterator
 from fractions import Fraction
+from typing import NamedTuple
 
 from grader.errors import Unreadable
 from grader.reading import printing
@@ -10,6 +11,20 @@ from grader.reading.expression import Expr, evaluate
 
 _MAX_READINGS = 16
 _MAX_FIGURES = 8
+
+
+class Quantity(NamedTuple):
+    value: Fraction
+    expr: Expr
+    finer: Fraction | None = None  # what the student shows it to be a rounding of, as in `1/12 = 0.08`
+    chain: tuple[Expr, ...] = ()  # the members before it
+    texts: tuple[str, ...] = ()  # those, as they were typed
+    working: tuple[Expr, ...] = ()  # every value in the student's text
+    last_place: Fraction | None = None  # what one in the last digit is worth, if it was typed as a decimal
+
+    @property
+    def calculations(self) -> list[Expr]:
+        return list(filter(is_calculation, (*self.chain, self.expr)))
 
 
 def is_calculation(expr: Expr) -> bool:
@@ -55,10 +70,3 @@ def _replaced(expr: Expr, numbers: dict[Fraction, Fraction]) -> Expr:
     if isinstance(expr, tuple):
         return (expr[0], *(_replaced(operand, numbers) for operand in expr[1:]))
     return numbers.get(expr, expr) if isinstance(expr, Fraction) else expr
-
-
-def has_digits_swapped(typed: Fraction, key: Fraction, last_place: Fraction) -> bool:
-    """Whether `typed` is `key` to as many places, with two neighbours among three or more figures exchanged."""
-    ours, theirs = (str(round(value / last_place)) for value in (typed, key))
-    swaps = (ours[:at] + ours[at + 1] + ours[at] + ours[at + 2 :] for at in range(len(ours) - 1))
-    return len(ours.lstrip("-")) >= 3 and ours != theirs and theirs in swaps

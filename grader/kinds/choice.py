@@ -84,5 +84,10 @@ class Choice(WithOptions[str]):
             # A reason is about the options, and so points to the right one.
             yield Fault(name, "This is not the right option.", self.fill(_about(answer, reason), f"reasons.{listed}"))
 
+    def key_fault(self, key: str) -> str:
+        if option := min(self.reasons.keys() - {*self.options, "*"}, default=""):
+            return f"`reasons` names “{option}”, which is no option. {suggest(option, self.options)}"
+        return ""
+
     def slip(self, value: str, rng: Random) -> str:
         return rng.choice([option for option in self.options if option != value] or [value])

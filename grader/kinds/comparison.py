@@ -7,9 +7,10 @@ from typing import Any
 from grader.errors import CourseError, GraderError, Unreadable
 from grader.kinds.base import Form
 from grader.kinds.bounds import Bounds
+from grader.kinds.calculation import Quantity
 from grader.kinds.domain import domain
 from grader.kinds.formula import Formula, Member
-from grader.kinds.number import Number, Quantity
+from grader.kinds.number import Number
 from grader.kinds.sets import Set
 from grader.kinds.status import Status
 from grader.kinds.tolerance import Tolerance

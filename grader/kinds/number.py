@@ -4,35 +4,27 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from random import Random
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from msgspec import Meta
 
-from grader.errors import CourseError, quote
+from grader.errors import CourseError
 from grader.kinds.base import RIGHT, Band, Evidence, Fault, Form, Judgement, Reading, Spec, V, wrong
 from grader.kinds.bounds import Bounds, Range
-from grader.kinds.calculation import has_decimals, has_digits_swapped, is_calculation, literals, unrounded
+from grader.kinds.calculation import Quantity, has_decimals, is_calculation, literals, unrounded
 from grader.kinds.exact import from_solver, to_solver
+from grader.kinds.number_faults import number_faults
 from grader.kinds.tolerance import DEFAULT_TOLERANCE, Tolerance
-from grader.markup import escape
 from grader.reading import printing
 from grader.reading.claims import Notation, Value
-from grader.reading.expression import Approximate, Expr, equal, evaluate, variables
+from grader.reading.expression import Approximate, equal, evaluate, variables
 from grader.reading.steps import is_rounding, last_place
 from grader.reading.working import Working, read_working
 
 _MAX_CARRIED_BITS = 700
-
-
-class Quantity(NamedTuple):
-    value: Fraction
-    expr: Expr
-    finer: Fraction | None = None  # what the student shows it to be a rounding of, as in `1/12 = 0.08`
-    chain: tuple[Expr, ...] = ()  # the members before it
-    texts: tuple[str, ...] = ()  # those, as they were typed
-    working: tuple[Expr, ...] = ()  # every value in the student's text
-    last_place: Fraction | None = None  # what one in the last digit is worth, if it was typed as a decimal
+_MAX_CARRIED_GROWTH = 1000  # a later part may raise a number to this one
 
 
 class Measured(Spec, frozen=True):
@@ -127,9 +119,9 @@ class Number(Form[Quantity]):
             return RIGHT
         if not self.bounds.allows(answer.value):
             return wrong(f"This cannot be right: the value must be {self.bounds}.")
-        may_be_rounded = answer.last_place and answer.last_place < 1 and self.tolerance.mode != "exact"
-        may_be_rounded = may_be_rounded and all(map(has_decimals, _calculations(answer)))
-        if may_be_rounded and abs(answer.value - key.value) * 20 <= abs(key.value):
+        unit = answer.last_place
+        may_be_rounded = unit and unit < 1 and key.value % unit and all(map(has_decimals, answer.calculations))
+        if may_be_rounded and self.tolerance.mode != "exact" and abs(answer.value - key.value) * 20 <= abs(key.value):
             return wrong("This is close, but not close enough. If you rounded along the way, keep more digits.")
         return wrong()
 
@@ -137,8 +129,8 @@ class Number(Form[Quantity]):
         if self.is_precisely(answer, value):
             return Evidence.STRONG
         gap, unit = abs(answer.value - value.value), answer.last_place
-        if unit is None or _calculations(answer):
-            return Evidence.THIN if any(map(has_decimals, _calculations(answer))) else Evidence.NONE
+        if unit is None or answer.calculations:
+            return Evidence.THIN if any(map(has_decimals, answer.calculations)) else Evidence.NONE
         if abs(answer.value) < 100 * unit:
             return Evidence.THIN if gap else Evidence.EXACT
         if 2 * gap <= unit or gap * 2000 <= abs(value.value):
@@ -151,7 +143,7 @@ class Number(Form[Quantity]):
         return self.evidence(answer, value) if self.accepts(answer, value) else Evidence.NONE
 
     def faults(self, answer: Quantity, key: Quantity) -> Iterator[Fault]:
-        return number_faults(self, answer, key)
+        return number_faults(answer, key.value, self.tolerance, self.bounds, partial(self.evidence_for, answer))
 
     def size(self, value: Quantity) -> Fraction:
         return value.value if value.finer is None else value.finer
@@ -161,10 +153,12 @@ class Number(Form[Quantity]):
         return [] if is_bare else [number for expr in answer.working for number in literals(expr)]
 
     def with_exact_numbers(self, answer: Quantity, known: Collection[Fraction]) -> Iterator[Quantity]:
-        return (Quantity(value, value) for expr in _calculations(answer) for value in unrounded(expr, known))
+        return (Quantity(value, value) for expr in answer.calculations for value in unrounded(expr, known))
 
     def adopt(self, value: Any) -> Quantity:
         expr = from_solver(value)
+        if type(expr) is Fraction and max(abs(expr.numerator), expr.denominator).bit_length() > 14_000:
+            raise CourseError("this number has too many digits to print.")
         if type(expr) is Fraction:
             return Quantity(expr, expr)
         if variables(expr):
@@ -172,7 +166,7 @@ class Number(Form[Quantity]):
         return Quantity(evaluate(expr), expr)
 
     def is_precisely(self, answer: Quantity, value: Quantity) -> bool:
-        return any(equal(evaluate(expr), self.size(value)) for expr in _calculations(answer))
+        return any(equal(evaluate(expr), self.size(value)) for expr in answer.calculations)
 
     def apart(self, a: Quantity, b: Quantity) -> bool:
         return abs(a.value - b.value) > self.tolerance.margin(a.value) + self.tolerance.margin(b.value)
@@ -183,7 +177,10 @@ class Number(Form[Quantity]):
     def can_carry(self, answer: Quantity, key: Quantity) -> bool:
         value = answer.value
         is_count = self.tolerance.mode == "exact" and key.value.denominator == 1
-        small = abs(value) < 10**15 and value.denominator.bit_length() < _MAX_CARRIED_BITS
+        small = (
+            abs(value) < _MAX_CARRIED_GROWTH * (abs(key.value) + 1)
+            and value.denominator.bit_length() < _MAX_CARRIED_BITS
+        )
         return small and self.bounds.allows(value) and not (is_count and value.denominator > 1)
 
     def fingerprint(self, value: Quantity) -> str:
@@ -229,40 +226,6 @@ def reading_of(working: Working, value: V, convert: Callable[[Value], V]) -> Rea
         tuple((step.note, convert(step.left), convert(step.right)) for step in false),
         tuple(map(convert, working.rivals)),
     )
-
-
-def _calculations(answer: Quantity) -> list[Expr]:
-    return list(filter(is_calculation, (*answer.chain, answer.expr)))
-
-
-def number_faults(form: Number, answer: Quantity, key: Quantity) -> Iterator[Fault]:
-    def is_(value: Fraction, needs: Evidence) -> bool:
-        return form.evidence_for(answer, value) >= needs
-
-    typed, right, unit = answer.value, key.value, answer.last_place
-    if right and form.tolerance.accepts(typed / 100, right) and form.bounds.high == 1:
-        yield Fault("percent_sign", "This is 100 times too large. A percentage needs its % sign.", is_habit=True)
-    for member, text in zip(reversed(answer.chain), reversed(answer.texts), strict=True):
-        if is_calculation(member) and form.tolerance.accepts(evaluate(member), right):
-            step = escape(quote(text, 80))
-            message = f"Your working is right as far as {step}, but that does not come to {printing.rounded(typed, 6)}."
-            yield Fault("arithmetic", message, is_arithmetic=True)
-    if not right:
-        return
-    if is_(-right, Evidence.THIN):
-        yield Fault("sign", "The size is right, but not the sign.")
-    if form.bounds == Bounds(Fraction(0), Fraction(1)) and is_(1 - right, Evidence.EXACT):
-        yield Fault("complement", "This is the share of the opposite cases.", "Take it from 1.")
-    if is_(1 / right, Evidence.THIN if not form.bounds.allows(typed) else Evidence.STRONG):
-        yield Fault("inverse", "The division is upside down.")
-    for power in (2, 1, -1, -2, 3, -3) if typed != 1 else ():
-        if is_(right * Fraction(10) ** power, Evidence.EXACT if abs(typed) * 1000 > 1 else Evidence.THIN):
-            detail = f"It is {10 ** abs(power)} times too {'large' if power > 0 else 'small'}."
-            if power == 2:
-                detail += " A percentage needs its % sign."
-            yield Fault("power_of_ten", "The digits are right, but the decimal point is in the wrong place.", detail)
-    if unit and not answer.chain and has_digits_swapped(typed, right, unit):
-        yield Fault("digits_swapped", "Two of the digits have changed places.")
 
 
 def _quantity(value: Value) -> Quantity:

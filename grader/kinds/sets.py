@@ -109,10 +109,10 @@ class Set(WithOptions[Members]):
             yield Fault(
                 "member_missed",
                 "All of these belong, but something is missing.",
-                f"It is {escape(_list(key - answer))}.",
+                f"It lacks “{escape(_list(key - answer))}”.",
             )
         if key and answer > key and len(answer - key) == 1:
-            yield Fault("extra_member", f"Nothing is missing, but {escape(_list(answer - key))} does not belong.")
+            yield Fault("extra_member", f"Nothing is missing, but “{escape(_list(answer - key))}” does not belong.")
 
     def adopt(self, value: Any) -> Members:
         if not isinstance(value, Iterable):

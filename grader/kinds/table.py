@@ -8,7 +8,8 @@ from typing import Any
 
 from grader.errors import CourseError, Unreadable, quote
 from grader.kinds.base import RIGHT, Check, Fault, Judgement, Reading, wrong
-from grader.kinds.number import Measured, Number, Quantity
+from grader.kinds.calculation import Quantity
+from grader.kinds.number import Measured, Number
 from grader.kinds.options import Listed, WithOptions, options_of
 from grader.kinds.tolerance import Tolerance
 from grader.markup import escape

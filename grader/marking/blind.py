@@ -9,7 +9,7 @@ from grader.courses.variant import Variant
 from grader.kinds.status import Status
 from grader.marking.result import PartResult
 
-_FEWEST = 6  # unexplained answers: with fewer, too little is known of the sheet
+_FEWEST = 5  # unexplained answers: with fewer, too little is known of the sheet
 _ODDS = 2  # unexplained answers, for each one that shows the data
 _DOUBT = (
     "This follows from your earlier answers, but hardly any answer on the sheet fits the data of your variant. "

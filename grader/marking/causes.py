@@ -9,6 +9,7 @@ from grader.marking.trail import Case
 from grader.reading import printing
 
 SLIP = "slip:"  # starts the name of every cause that no author wrote down
+_UNMISTAKABLE = 10  # a smaller count equals some other quantity by chance too often
 
 
 class Cause(NamedTuple):
@@ -38,28 +39,32 @@ def cause_of(case: Case, suspect: Suspect) -> Cause:
     is_miscount = known[name].denominator == 1 and abs(value - known[name]) <= 2
     if value in (0, 1) and not is_miscount and not suspect.is_shown:
         return Cause(f"{SLIP}{name}_left_out", f"This leaves out {what}.", f"This leaves out {what}, which is {true}.")
-    if len(others) == 1 and not is_miscount:
-        other = question.quantity_text(others[0])
+    other = question.quantity_text(others[0]) if len(others) == 1 and value > 1 and not is_miscount else ""
+    if other and value >= _UNMISTAKABLE:
         return Cause(
             f"{SLIP}{others[0]}_for_{name}",
-            f"This uses {other}, where it needs {what}.",
-            f"You used {used}, {other}, where this needs {what}: {true}.",
+            f"This uses {other} in place of {what}.",
+            f"You used {used}, {other}, in place of {what}, which is {true}.",
         )
-    has = "Your working has" if suspect.is_shown else "This comes from using"
-    return Cause(f"{SLIP}{name}", f"Check {what}.", f"{has} {used} for {what}, which is {true}.")
+    has, asked = (
+        "Your working has" if suspect.is_shown else "This comes from using",
+        other and f" Did you take {other}?",
+    )
+    return Cause(f"{SLIP}{name}", f"Check {what}.", f"{has} {used} for {what}, which is {true}.{asked}")
 
 
 def question_on(case: Case, suspects: list[Suspect]) -> str:
     """What to ask, where causes tie or the evidence is thin."""
-    quantities = dict.fromkeys(suspect.slip.quantity for suspect in suspects[:3])
-    return f"Did you get {', or '.join(map(case.question.quantity_text, quantities))} right?"
+    quantities = dict.fromkeys(suspect.slip.quantity for suspect in suspects[:2])
+    return " ".join(f"Did you check {case.question.quantity_text(quantity)}?" for quantity in quantities)
 
 
 def another_quantity(case: Case) -> Cause | None:
     """The answer is a number from along the way, or a count where a share is asked for."""
     known = list(case.question.single_quantities.items())[: case.key.entry.quantities_before]
     for name, value in reversed(known):
-        if value.denominator > 1 and case.form.evidence_for(case.answer, value) >= Evidence.EXACT:
+        is_telling = value.denominator > 1 or (value >= _UNMISTAKABLE and case.form.tolerance.mode != "exact")
+        if is_telling and case.form.evidence_for(case.answer, value) >= Evidence.EXACT:
             text = f"This is {case.question.quantity_text(name)}, which is not what the part asks for."
             return Cause(f"{SLIP}{name}_as_answer", text, text)
     if (key := case.form.size(case.key.value)) and not case.form.can_carry(case.answer, case.key.value):

@@ -5,7 +5,6 @@ q, so two runs near the true value say which others are worth a run of their own
 """
 
 from collections import Counter
-from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -59,41 +58,52 @@ def suspects(case: Case) -> list[Suspect]:
     if case.name == case.last and case.form.evidence(case.answer, case.answer) < Evidence.STRONG:
         if case.form.tolerance.mode != "exact":
             return []  # two figures show nothing, and no later answer will bear them out
-    found = list(_under(case, float(size), NO_MISTAKES))
+    found = _under(case, float(size), NO_MISTAKES)
     if case.bearing and case.form.numbers_in(case.answer) and not any(s.is_shown or s.is_usual for s in found):
         found += _under(case, float(size), case.bearing)
     return sorted(found, key=lambda suspect: suspect.weight, reverse=True)
 
 
-def _under(case: Case, size: float, base: Mistakes) -> Iterator[Suspect]:
+def _under(case: Case, size: float, base: Mistakes) -> list[Suspect]:
     question, shown = case.question, Counter(case.form.numbers_in(case.answer))
     known, taken = question.single_quantities, {slip.quantity for slip in base if isinstance(slip, Slip)}
     names = [name for name in list(question.quantities)[: case.key.entry.quantities_before] if name in known]
     used = [name for name in names if case.is_moved_by(Slip(name, _nearby(known[name])[0]))]
-    unrounded, has_found = None, False
+    found, unrounded = [], None
     for name in (name for name in used if name not in taken):
         true, curve = known[name], _curve(case, base, name)
+        others = Counter(known[other] for other in used if other != name)
         usual = {Fraction(0), Fraction(1), *known.values()}
         usual |= {true + step for step in _MISCOUNTS if true.denominator == 1 and true + step >= 0}
-        largest = max([_MAX_GROWTH * (abs(true) + 1), *known.values()])
-        solved = curve.inverse().at(size) if curve else None
-        solved = solved if solved is not None and 0 < solved < largest else None
+        solved = _solved(curve, true, size)
         whole = {Fraction(round(solved))} if solved and true.denominator == 1 else set()
-        for value in sorted({*usual, *shown, *whole} - {true}):
-            is_modest = abs(value) <= largest and (true.denominator > 1 or value.denominator <= _MAX_DENOMINATOR)
-            if is_modest and _is_promising(curve, value, true, size):
-                expected = case.expected(base | {Slip(name, value)}, {})
+        # Working that has the true value has not slipped to one that it lacks.
+        is_right_in_working = shown.total() > 2 and true in shown and true not in others
+        for value in sorted(({*shown} if is_right_in_working else {*usual, *shown, *whole}) - {true}):
+            if (value in usual or _is_modest(value, true)) and _is_promising(curve, value, true, size):
+                expected = case.expected(base | {slip := Slip(name, value)}, {})
                 if expected and case.matches(expected):
-                    rest = Counter(known[other] for other in used if other != name) + Counter([value])
-                    has_found = True
-                    yield _weighed(
-                        case, Slip(name, value), expected, value in shown, value in usual, (rest & shown).total()
-                    )
-        unrounded = Slip(name, Fraction(solved).limit_denominator(_MAX_DENOMINATOR)) if solved else unrounded
+                    in_working = ((others + Counter([value])) & shown).total()
+                    found.append(_weighed(case, slip, expected, value in shown, value in usual, in_working))
+        unrounded = Slip(name, solved) if solved else unrounded
     # Whatever gave this answer, a later one that shares its last quantity may go on from it.
-    if unrounded and not has_found and case.name != case.last:
+    if unrounded and not found and case.name != case.last:
         if (expected := case.expected(base | {unrounded}, {})) and case.matches(expected):
-            yield Suspect(unrounded, expected, Evidence.NONE, is_shown=False, is_usual=False)
+            found.append(Suspect(unrounded, expected, Evidence.NONE, is_shown=False, is_usual=False))
+    return found
+
+
+def _solved(curve: _Curve | None, true: Fraction, size: float) -> Fraction | None:
+    """The value of the quantity at which the part has this size."""
+    guess = curve.inverse().at(size) if curve else None
+    if guess is None or not 0 < guess < _MAX_GROWTH * (abs(true) + 1):
+        return None
+    return Fraction(guess).limit_denominator(_MAX_DENOMINATOR)
+
+
+def _is_modest(value: Fraction, true: Fraction) -> bool:
+    is_short = true.denominator > 1 or value.denominator <= _MAX_DENOMINATOR
+    return is_short and abs(value) <= _MAX_GROWTH * (abs(true) + 1)
 
 
 def _weighed(case: Case, slip: Slip, expected: Expected, is_shown: bool, is_usual: bool, in_working: int) -> Suspect:

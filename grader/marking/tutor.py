@@ -180,7 +180,8 @@ class _Tutor:
         if not evident or self._is_an_old_habit:
             return None
         # A fault in the result is the simpler cause, unless the working or another answer shows the slip.
-        if not (evident[0].support or (evident[0].is_shown and evident[0].is_usual)) and self.fault_in_result():
+        is_shown = evident[0].is_shown and evident[0].is_usual
+        if not evident[0].support and (causes.another_quantity(self.case) or (self._faults and not is_shown)):
             return None
         best, *others = evident
         if any(other.weight == best.weight and other.slip.quantity != best.slip.quantity for other in others):

@@ -23,7 +23,7 @@ def result(assignment, name, answers):
             "smoothing.mle_seen",
             "2/21",
             "N_for_total",
-            "You used 21, the number N of tokens, where this needs how often",
+            "You used 21, the number N of tokens, in place of how often",
         ),
         (
             "bayes.likelihood",
@@ -34,7 +34,7 @@ def result(assignment, name, answers):
         ("bayes.likelihood", "0.444", "tokens", "This comes from using 9"),
         ("confusion.accuracy", "72/128", "total", "128 for the number of recordings, which is 118"),
         ("significance.expected", "0.5", "chance_as_answer", "the probability of heads on one toss"),
-        ("rhymes.tp", "9", "shared", "words in both lists"),
+        ("rhymes.tp", "9", "shared", "two lists share"),
         ("spans.precision", "0.25", "complement", "opposite"),
         ("spans.precision", "4/3", "inverse", "upside down"),
         ("spans.precision", "75", "percent_sign", "% sign"),
@@ -42,7 +42,7 @@ def result(assignment, name, answers):
         ("tuning.cv_mean", "0.841", "digits_swapped", "changed places"),
         ("agreement.chance", "0.5*0.6 + 0.5*0.4 = 0.56", "arithmetic", "right as far as “0.5*0.6 + 0.5*0.4”"),
         ("confusion.uniform", "118/7", "total_left_out", "not been divided by the number of recordings"),
-        ("rhymes.type_two", "klinge, minge", "member_missed", "It is vinje"),
+        ("rhymes.type_two", "klinge, minge", "member_missed", "It lacks “vinje”"),
         ("mle.estimate", "a = 5, b = 3, c = 2", "not_normalised", "counts"),
         ("significance.which_test", "binomial", "chose_binomial", "one count of successes"),
     ],
@@ -124,9 +124,9 @@ def test_what_is_no_decimal_was_not_rounded(part, answer):
 
 def test_a_slip_gives_no_number_away_at_hints():
     marks = result("rhymes", "original", {"rhymes.tp": "9", "rhymes.type_two": "klinge, minge"})
-    assert all(secret in rendered(marks, "json") for secret in ("which is 10", "It is vinje"))
+    assert all(secret in rendered(marks, "json") for secret in ("which is 10", "It lacks"))
     hints = rendered(marks, "json", "hints")
-    assert "Check the number of words in both lists." in hints
+    assert "Check the number of words that the two lists share." in hints
     assert "10" not in hints.replace("1000", "").partition('"parts"')[2].partition('"line"')[0]
     assert "vinje" not in hints
 
@@ -186,3 +186,13 @@ def test_the_class_report_groups_what_has_no_cause(issued):
     issued()
     hand_in(**{id: f"student: {id}\nsums.total: {2 * total_of(id)}" for id in ("007", "s_2", "s3")})
     assert "for <b>3</b> of 3, the answer is 2 times the key" in Path("class/class-report.html").read_text("utf-8")
+
+
+def test_the_working_rules_a_slip_out():
+    parts = marked("tuning", "5", fold_size="40", train_size="159-39 = 120")
+    assert "160" not in parts["train_size"].feedback
+
+
+@pytest.mark.parametrize("bits", ["16335", "10^9"])
+def test_a_huge_answer_is_not_raised_to(bits):
+    assert marked("perplexity", "5", cross_entropy=bits, perplexity="4.77")["perplexity"].status == "wrong"
