@@ -47,6 +47,6 @@ def solve(given: Given, work: Work) -> None:
         gap /= log(2)
     if work.mistake("base_ten"):
         gap /= log(10)
-    work.quantity("terms", [term for value in counts for term in (ratios[value], log(ratios[value]))])
+    work.quantity("ratios", list(ratios.values()))
     work.part("gap", gap)
     work.show(N=total, log=log, log_likelihood=log_likelihood, prod=prod)

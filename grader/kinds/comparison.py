@@ -69,7 +69,7 @@ def _read_key(key: str, tolerance: Tolerance) -> tuple[Form[Any], Any]:
         are_spans = re.fullmatch(r"\{(\s*[(<]\s*\d+\s*,\s*\d+\s*[)>]\s*,?)+\s*\}", text)
         form = Set({}, "words" if are_words or are_letters else "spans" if are_spans else "numbers", tolerance)
         return form, form.read(key)
-    expr = parse(re.split(r"[=~]", text)[-1].strip(), None)
+    expr = parse(text.replace("~", "=").rpartition("=")[2].strip(), None)
     if names := variables(expr):
         return _in_variables(names, tolerance), (Member(expr),)
     return Number(tolerance), Quantity(evaluate(expr), expr)

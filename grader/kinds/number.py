@@ -119,9 +119,11 @@ class Number(Form[Quantity]):
             return RIGHT
         if not self.bounds.allows(answer.value):
             return wrong(f"This cannot be right: the value must be {self.bounds}.")
+        if abs(answer.value - key.value) * 20 > abs(key.value):
+            return wrong()
         unit = answer.last_place
         may_be_rounded = unit and unit < 1 and key.value % unit and all(map(has_decimals, answer.calculations))
-        if may_be_rounded and self.tolerance.mode != "exact" and abs(answer.value - key.value) * 20 <= abs(key.value):
+        if may_be_rounded and self.tolerance.mode != "exact":
             return wrong("This is close, but not close enough. If you rounded along the way, keep more digits.")
         return wrong()
 
@@ -216,6 +218,8 @@ class Number(Form[Quantity]):
 
 
 def reading_of(working: Working, value: V, convert: Callable[[Value], V]) -> Reading[V]:
+    if not working.rivals and len(working.values) == 1:
+        return Reading(value, working.chain[-1].text, working.line)
     false = (step for step in working.steps if step.is_false)
     return Reading(
         value,
@@ -240,6 +244,8 @@ def _finer(chain: tuple[Value, ...]) -> Fraction | None:
         if member.number != finest.number and not is_rounding(member, finest):
             break
         finest = member
+    if finest is last and len(last.text) < 15:
+        return None
     if finest.number == last.number and re.fullmatch(r"\(?-?\d*\.\d*(0{6}|9{6})\d{0,2}\)?", last.text):
         if 15 <= len(re.sub(r"\D", "", last.text).lstrip("0")) <= 17:
             return Fraction(printing.rounded(_quantity(last).value, 12))

@@ -1,5 +1,6 @@
 """What can go wrong with a number at its last step, as far as that shows in the answer and the key alone."""
 
+import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
@@ -11,6 +12,8 @@ from grader.kinds.tolerance import Tolerance
 from grader.markup import escape
 from grader.reading import printing
 from grader.reading.expression import evaluate
+
+_ROUGHLY = 0.03  # two figures, as a logarithm
 
 
 def number_faults(
@@ -24,14 +27,16 @@ def number_faults(
         return evidence_for(value) >= needs
 
     typed, unit = answer.value, answer.last_place
-    if right and tolerance.accepts(typed / 100, right) and bounds.high == 1:
+    if bounds.high == 1 and right and tolerance.accepts(typed / 100, right):
         yield Fault("percent_sign", "This is 100 times too large. A percentage needs its % sign.", is_habit=True)
     for member, text in zip(reversed(answer.chain), reversed(answer.texts), strict=True):
         if is_calculation(member) and tolerance.accepts(evaluate(member), right):
             step = escape(quote(text, 80))
             message = f"Your working is right as far as {step}, but that does not come to {printing.rounded(typed, 6)}."
             yield Fault("arithmetic", message, is_arithmetic=True)
-    if not right:
+    if unit and not answer.chain and _has_digits_swapped(typed, right, unit):
+        yield Fault("digits_swapped", "Two of the digits have changed places.")
+    if not right or not typed or not _is_related(typed, right):
         return
     if is_(-right, Evidence.THIN):
         yield Fault("sign", "The size is right, but not the sign.")
@@ -45,8 +50,13 @@ def number_faults(
             if power == 2:
                 detail += " A percentage needs its % sign."
             yield Fault("power_of_ten", "The digits are right, but the decimal point is in the wrong place.", detail)
-    if unit and not answer.chain and _has_digits_swapped(typed, right, unit):
-        yield Fault("digits_swapped", "Two of the digits have changed places.")
+
+
+def _is_related(typed: Fraction, right: Fraction) -> bool:
+    """Roughly, in floats, whether any of those faults can fit. Nearly always none does."""
+    a, b = (math.log10(abs(value.numerator)) - math.log10(value.denominator) for value in (typed, right))
+    is_shifted = abs(a - b - round(a - b)) < _ROUGHLY and (round(a - b) != 0 or (typed < 0) != (right < 0))
+    return is_shifted or abs(a + b) < _ROUGHLY or (max(a, b) < 0 and abs(10**a + 10**b - 1) < _ROUGHLY)
 
 
 def _has_digits_swapped(typed: Fraction, key: Fraction, last_place: Fraction) -> bool:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
+from types import MappingProxyType
 from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
@@ -15,12 +15,11 @@ from grader.reading.spelling import FUNCTIONS, canonical_name, mathematics
 from grader.reading.wording import pattern, phrases
 
 
-@dataclass(frozen=True)
-class Notation:
+class Notation(NamedTuple):
     """What a part's mathematics may hold."""
 
     names: tuple[str, ...] = ()
-    point: Mapping[str, Fraction] = field(default_factory=dict)  # where formulas are compared with each other
+    point: Mapping[str, Fraction] = MappingProxyType({})  # where formulas are compared with each other
     log_base: int | None = None
     unit: str = ""
 
@@ -29,7 +28,7 @@ class Notation:
 
     def value(self, text: str, *, is_loose: bool = False) -> "Value":
         try:
-            if re.fullmatch(r"\{[^{}]*\}|\{\s*\{[^{}]*\}\s*\}", text):
+            if text[:1] == "{" and re.fullmatch(r"\{[^{}]*\}|\{\s*\{[^{}]*\}\s*\}", text):
                 raise Unreadable(f"{quote(text)} is written as a set. Give one value, without the braces.")
             expr = parse(text, self.names, self.log_base)
         except Unreadable as error:

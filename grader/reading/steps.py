@@ -12,6 +12,7 @@ from grader.reading.expression import Expr, equal, evaluate
 
 _DRIFT = Fraction(1, 100)  # what rounding along the way may add up to
 _MAX_BRACKETINGS = 6
+_PLAIN = re.compile(r"-?\d+(?:\.(\d+))?")
 
 
 class Step(NamedTuple):
@@ -23,6 +24,8 @@ class Step(NamedTuple):
 
 def last_place(value: Value) -> Fraction | None:
     """What one in the last digit of a decimal is worth."""
+    if plain := _PLAIN.fullmatch(value.text):
+        return Fraction(1, 10 ** len(plain[1] or ""))
     text = re.sub(r" ?[*xX] ?10 ?(?:\^|\*\*) ?[({]?(-?\d{1,3})[)}]?", r"e\1", value.text.replace(",", "."))
     if not (match := re.fullmatch(r"-? ?((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?) ?(%?)", text)):
         return None

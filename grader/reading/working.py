@@ -17,6 +17,7 @@ from grader.reading.steps import Step, same, step
 from grader.reading.wording import pattern
 
 MAX_VALUES = 200
+_MORE_THAN_A_VALUE = re.compile(r"[\n=:~≈]|^\s*[-−–]\s|[\d%}]\s+\(|\d{3} \d|\.\.\.")
 
 
 class Working(NamedTuple):
@@ -32,7 +33,7 @@ def read_working(
 ) -> Working:
     """`name` is the part's, and `allows` its range. Raises Unreadable."""
     refusal = None
-    if not re.search(r"[\n=:~≈]|^\s*[-−–]\s|[\d%}]\s+\(|\d{3} \d|\.\.\.", text):
+    if not _MORE_THAN_A_VALUE.search(text):
         # Most answers are one value, which the grammar reads as it stands.
         if not (value := notation.value(clean(text))).fault:
             return Working((value,), values=(value,))
