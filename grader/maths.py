@@ -16,7 +16,7 @@ _SPACED = set("=≈<>≤≥≪≫≠+−·⋅×÷∣→∝∈")
 
 
 def mathml(latex: str, display: bool = False) -> str:
-    is_long = len(latex) > 80
+    is_long = len(latex) > 60
     return _by_shape(
         latex, lambda tex: _convert(tex, display, is_long), lambda text: html.escape(text).replace(" ", "\xa0")
     )
@@ -46,13 +46,14 @@ def _by_shape(latex: str, convert: Callable[[str], str], dress: Callable[[str], 
 
 @lru_cache(maxsize=4096)
 def _convert(latex: str, display: bool, is_long: bool) -> str:
-    """One element for each step of a chain, since browsers break lines only between elements."""
+    """One element for each step of a chain or term of a long sum, since browsers break lines only between elements."""
     steps: list[list[str]] = [[]]
     depth, previous = 0, ""
     for node in _tree(latex):
         sign = _characters(node) if node.tag == "mo" else ""
         depth += (sign == "(") - (sign == ")")
-        if sign in ("=", "≈") and steps[-1] and not depth and (display or is_long):
+        breaks_here = (sign in ("=", "≈") and (display or is_long)) or (sign == "+" and is_long and not display)
+        if breaks_here and steps[-1] and not depth:
             steps.append(["<mrow></mrow>"])
         if sign == "−" and previous in ("=", "≈", "(", ","):
             node.set("form", "prefix")
