@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from grader.courses.question import Expected
 from grader.courses.work import Mistakes, Slip
-from grader.marking.trail import NO_MISTAKES, Case, Values
+from grader.marking.trail import NO_MISTAKES, Case, Values, together
 
 
 class Carried(NamedTuple):
@@ -44,10 +44,8 @@ def _repeatable(case: Case) -> list[Mistakes]:
         suspected = []
     named = [frozenset([mistake]) for mistake in charged if not isinstance(mistake, Slip)]
     slips = [frozenset([slip]) for slip in (*charged, *suspected) if isinstance(slip, Slip)]
-    together = [
-        frozenset([slip, *(m for m in charged if trail.charged[m] != trail.suspected[slip])]) for slip in suspected
-    ]
-    return list(dict.fromkeys([*named, NO_MISTAKES, *slips, frozenset(charged), *together]))
+    mixed = [together([*(m for m in charged if trail.charged[m] != trail.suspected[slip]), slip]) for slip in suspected]
+    return list(dict.fromkeys([*named, NO_MISTAKES, *slips, together(charged), *mixed]))
 
 
 def _sources(case: Case, mistakes: Mistakes, values: Values, expected: Expected) -> Values:

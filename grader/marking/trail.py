@@ -1,6 +1,6 @@
 """What a student's earlier answers in one exercise showed, and what the solver makes of them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -14,6 +14,11 @@ from grader.kinds.base import Evidence
 
 Values = dict[str, Any]  # by part, as a solver takes them
 NO_MISTAKES: Mistakes = frozenset()
+
+
+def together(mistakes: Iterable[str | Slip]) -> Mistakes:
+    """A quantity has one value in a run, so of two slips in it the later stands."""
+    return frozenset({(m.quantity,) if isinstance(m, Slip) else m: m for m in mistakes}.values())
 
 
 class Earlier(NamedTuple):
@@ -124,7 +129,7 @@ class Case:
     @cached_property
     def bearing(self) -> Mistakes:
         """The charged mistakes and slips that change this part."""
-        return frozenset(mistake for mistake in self.trail.charged if self.is_moved_by(mistake))
+        return together(mistake for mistake in self.trail.charged if self.is_moved_by(mistake))
 
     def is_moved_by(self, mistake: str | Slip) -> bool:
         value = self.expected(frozenset([mistake]), {})

@@ -196,3 +196,18 @@ def test_the_working_rules_a_slip_out():
 @pytest.mark.parametrize("bits", ["16335", "10^9"])
 def test_a_huge_answer_is_not_raised_to(bits):
     assert marked("perplexity", "5", cross_entropy=bits, perplexity="4.77")["perplexity"].status == "wrong"
+
+
+def test_two_slips_in_one_quantity_give_the_same_marks_in_every_process():
+    """N is taken as 27 and then as 28. Which of them a set yields last differs with the hash seed."""
+    answers = {
+        "mle_seen": "1/3",
+        "add1_seen": "2/11",
+        "interp_seen": "lambda_2/3 + 5*lambda_1/27",
+        "interp_unseen": "lambda_1/14",
+        "best_weight": "0.321",
+    }
+    lines = "".join(f"smoothing.{part}: {answer}\n" for part, answer in answers.items())
+    Path("a.txt").write_text(f"assignment: tutorial\nvariant: 43\n{lines}")
+    first, second = (run_apart("grade", "a.txt", "--json", env={"PYTHONHASHSEED": seed}).stdout for seed in "12")
+    assert first == second
