@@ -88,7 +88,7 @@ def solve(given: Given, work: Work) -> None:
     work.part("ratio_limit", 1 if work.mistake("priors_vanish") else (priors[rival] / priors[target]) ** power)
 
     best, second, _ = sorted(joint, key=joint.__getitem__, reverse=True)
-    work.part("can_flip", any(scores[best].can_fall_below(score) for score in scores.values()))
+    work.part("can_flip", any(scores[best].can_fall_below(scores[label]) for label in scores if label != best))
     work.require(best in (target, rival) and joint[best] * 9 > joint[second] * 10 and 1 < 20 * ratio < 400)
     work.show(model=model, words=words, scores=scores, joint=joint, V=size)
     work.show(

@@ -1,5 +1,6 @@
 """Relative frequencies are the maximum-likelihood estimate."""
 
+from fractions import Fraction
 from math import prod
 from random import Random
 
@@ -34,7 +35,8 @@ def solve(given: Given, work: Work) -> None:
     estimate = work.part("estimate", estimate)
 
     ratios = {value: estimate[value] / given.other[value] for value in counts}
-    work.require(len(set(counts.values())) > 1 and prod(ratios[value] ** n for value, n in given.counts.items()) > 2)
+    odds = prod(Fraction(ratios[value]) ** n for value, n in given.counts.items())  # sympy's powers are slow
+    work.require(len(set(counts.values())) > 1 and odds > 2)
     weights = dict.fromkeys(counts, 1) if work.mistake("no_counts") else counts
     gap = log_likelihood(weights, ratios)
     if work.mistake("estimate_alone"):

@@ -13,6 +13,7 @@ L1, L2 = symbols("lambda_1 lambda_2")
 ENDS = [{L1: Integer(0), L2: Integer(1)}, {L1: Integer(1), L2: Integer(0)}]
 
 _trained = lru_cache(Bigrams)  # solve runs once for every mistake, on the same data
+_interpolate = lru_cache(interpolate)  # and most mistakes leave the formulas as they are
 
 
 def draw(rng: Random) -> dict[str, object]:
@@ -34,9 +35,16 @@ def draw(rng: Random) -> dict[str, object]:
             }
 
 
-@lru_cache  # most mistakes leave the formulas as they are
+@lru_cache
 def _at_the_ends(line: Expr) -> list[Expr]:
     return [line.xreplace(end) for end in ENDS]
+
+
+@lru_cache
+def _best_weight(seen: Expr, unseen: Expr, a: int, b: int) -> Expr:
+    """Both probabilities are lines in λ1, so the log-likelihood a log f + b log g has one stationary point."""
+    (f0, f1), (g0, g1) = _at_the_ends(seen), _at_the_ends(unseen)
+    return -(a * (f1 - f0) * g0 + b * (g1 - g0) * f0) / ((a + b) * (f1 - f0) * (g1 - g0))
 
 
 def solve(given: Given, work: Work) -> None:
@@ -63,8 +71,8 @@ def solve(given: Given, work: Work) -> None:
     weights = (L2, L1) if work.mistake("weights_swapped") else (L1, L2)
     if work.mistake("smoothed_twice"):
         bigram_seen, bigram_unseen = add1_seen, add1_unseen
-    mixed_seen = work.part("interp_seen", interpolate(unigram[seen], bigram_seen, *weights))
-    mixed_unseen = work.part("interp_unseen", interpolate(unigram[unseen], bigram_unseen, *weights))
+    mixed_seen = work.part("interp_seen", _interpolate(unigram[seen], bigram_seen, *weights))
+    mixed_unseen = work.part("interp_unseen", _interpolate(unigram[unseen], bigram_unseen, *weights))
 
     def smooths(weights: dict[str, Expr]) -> object:
         if min(weights.values()) < 0:
@@ -75,12 +83,11 @@ def solve(given: Given, work: Work) -> None:
 
     work.part("weights", {"lambda_1": Rational(3, 10), "lambda_2": Rational(7, 10)}, check=smooths)
 
-    # Both probabilities are lines in λ1, so the log-likelihood a log f + b log g has one stationary point.
-    (f0, f1), (g0, g1) = _at_the_ends(mixed_seen), _at_the_ends(mixed_unseen)
+    (f0, f1), (_, g1) = _at_the_ends(mixed_seen), _at_the_ends(mixed_unseen)
     a, b = given.held_seen, given.held_unseen
-    best = -(a * (f1 - f0) * g0 + b * (g1 - g0) * f0) / ((a + b) * (f1 - f0) * (g1 - g0))
+    best = _best_weight(mixed_seen, mixed_unseen, a, b)
     work.quantity("slopes", [f0 - f1, g1, unigram[seen]])
-    work.require(f0 > f1 and best.is_finite and best < 1)
+    work.require(f0 > f1 and best.is_Rational and best < 1)
     work.part("best_weight", Rational(b, a + b) if work.mistake("share_unseen") else best)
 
     work.part("backoff_seen", discounted(count, total, 0 if work.mistake("no_discount") else given.discount))

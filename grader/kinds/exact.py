@@ -1,6 +1,7 @@
 """Between solvers' sympy values and the engine's trees. sympy is imported only when a solver is at work."""
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from grader.errors import CourseError
@@ -32,7 +33,7 @@ def from_solver(value: Any) -> Expr:
     if name in ("Pi", "Exp1"):
         return ("pi",) if name == "Pi" else ("e",)
     if value.is_Add:
-        terms = sorted(value.args, key=lambda term: term.could_extract_minus_sign())
+        terms = sorted(value.args, key=lambda term: term.as_coeff_Mul(rational=True)[0].p < 0)
         return ("add", *map(from_solver, terms))
     if value.is_Mul or value.is_Pow:
         return _product(value.args if value.is_Mul else (value,))
@@ -72,6 +73,7 @@ def _product(factors: tuple[Any, ...]) -> Expr:
     return ("neg", tree) if negative else tree
 
 
+@lru_cache(maxsize=4096)  # every run of a solver asks for the same few counts
 def to_solver(expr: Expr | int) -> Any:
     """The sympy value of `expr`, built from its constructors: no text is involved."""
     import sympy
