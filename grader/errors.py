@@ -25,6 +25,10 @@ class Unreadable(GraderError):
     """One answer that cannot be read in full and without guessing."""
 
 
+class Undecided(Unreadable):
+    """One answer that can be read, but that only a person can mark."""
+
+
 class Failure(Enum):
     """Why a worker gave no result."""
 

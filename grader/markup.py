@@ -9,9 +9,11 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from grader import trees
 from grader.maths import mathml, one_line
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>$|&~#@]|(?<!\w)_|_(?!\w)")
+_TONES = {"✓": "correct", "↪": "carried", "✗": "wrong"}
 
 
 def escape(text: str) -> str:
@@ -25,9 +27,38 @@ def _markdown() -> MarkdownIt:
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True)
     for rule in ("math_inline", "math_inline_double", "math_block"):
         parser.add_render_rule(rule, lambda _, found, at, options, env: env["maths"](found[at]))
+    parser.add_render_rule("fence", _fence)
+    for rule in ("th_open", "th_close", "td_open"):
+        parser.add_render_rule(rule, _cell)
     parser.add_render_rule("table_open", lambda *_: '<div class="scroll" tabindex="0"><table>')
     parser.add_render_rule("table_close", lambda *_: "</table></div>")
     return parser
+
+
+def _fence(renderer: Any, found: Sequence[Token], at: int, options: Any, env: Any) -> str:
+    if drawing := tree_in(found[at]):
+        return f'<div class="scroll" tabindex="0">{drawing}</div>'
+    return str(renderer.fence(found, at, options, env))
+
+
+def tree_in(token: Token) -> str:
+    """The SVG for a block of code that is marked `tree`. Raises Unreadable."""
+    return trees.svg(trees.parse(token.content.strip())) if token.type == "fence" and token.info == "tree" else ""
+
+
+def _cell(renderer: Any, found: Sequence[Token], at: int, options: Any, env: Any) -> str:
+    """An empty corner is no heading, and a cell that ends in a mark takes its colour."""
+    token = found[at]
+    content = found[at + token.nesting].content
+    if not content:
+        return "<td>" if token.nesting > 0 else "</td>"
+    tag = str(renderer.renderToken(found, at, options, env))
+    return tag.replace("<td", f'<td class="{_TONES[content[-1]]}"') if content[-1] in _TONES else tag
+
+
+def is_block(text: str) -> bool:
+    """Whether `text` is a table or a drawing, which cannot stand inside a line."""
+    return text.startswith(("| ", "```"))
 
 
 @lru_cache(maxsize=256)  # a text is wanted as HTML and then as plain text
@@ -42,7 +73,7 @@ def to_html(text: str) -> str:
 
 @lru_cache(maxsize=4096)  # feedback and the values that answers are read as recur from student to student
 def to_inline_html(text: str) -> str:
-    return str(_markdown().renderInline(text, {"maths": _typeset}))
+    return to_html(text) if is_block(text) else str(_markdown().renderInline(text, {"maths": _typeset}))
 
 
 def to_foreign_html(text: str, maths: Callable[[str, bool], str]) -> str:

@@ -126,6 +126,8 @@ def _linear(node: Element) -> str:
             return f"√{tight(inner)} "
         case "mover", [base, accent]:
             return _linear(base) + {"~": "\u0303", "^": "\u0302"}.get(_characters(accent), "\u0304")
+        case "mtable", rows:
+            return "; ".join(", ".join(_linear(cell).strip() for cell in row) for row in rows)
         case "mspace", _:
             return " "
     text = _characters(node).replace("\xa0", " ").replace("∣", "|")

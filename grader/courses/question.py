@@ -101,7 +101,7 @@ class Question:
         for name, value in self.solved.quantities.items():
             try:
                 members = value if isinstance(value, list | tuple) else [value]
-                found[name] = tuple(evaluate(from_solver(member)) for member in members)
+                found[name] = tuple(evaluate(from_solver(member, floats=True)) for member in members)
             except (GraderError, KeyError) as error:
                 cause = error if isinstance(error, GraderError) else "It has a variable in it. Give a number."
                 raise PlacedError(f"{self.exercise.solver_path}: work.quantity({name!r}): {cause}") from None
@@ -129,7 +129,8 @@ class Question:
             setting = Setting(
                 entry.value, entry.options, order, lambda source, place: self.text(source, f"parts.{name}.{place}")
             )
-            self._forms[name] = self.exercise.forms[name].in_variant(setting)
+            with self.exercise.reading(f"parts.{name}"):
+                self._forms[name] = self.exercise.forms[name].in_variant(setting)
         return self._forms[name]
 
     def key(self, name: str) -> Expected:
@@ -156,7 +157,7 @@ class Question:
         key = self.key(name)
         if entry is None:
             return None
-        if entry.check is None and type(entry.value) is type(key.entry.value) and entry.value == key.entry.value:
+        if entry.check is None and entry.has_value_of(key.entry):
             return key
         try:
             return Expected(self.form(name).key_from(entry.value), entry)

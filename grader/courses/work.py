@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from grader.kinds.exact import is_truth, to_solver
+from grader.kinds.cells import Cells
+from grader.kinds.exact import is_float, is_truth, to_solver
 
 
 class Unmet(NamedTuple):
@@ -29,6 +30,16 @@ class Entry(NamedTuple):
     options: tuple[str, ...]
     mistakes_before: tuple[str, ...]
     quantities_before: int = 0
+
+    def has_value_of(self, other: "Entry") -> bool:
+        if type(self.value) is not type(other.value):
+            return False
+        if hasattr(self.value, "tolist"):  # an array's == compares cell by cell
+            return bool(self.value.tolist() == other.value.tolist())
+        try:
+            return bool(self.value == other.value)
+        except ValueError:  # a list of arrays
+            return False
 
 
 class Finished(BaseException):
@@ -76,7 +87,8 @@ class Work:
         """
         if name in self._run.quantities:
             raise ValueError(f"work.quantity({name!r}) is called twice. Give each quantity its own name")
-        value = self._slips.get(name, value)
+        if name in self._slips:
+            value = _like(value, self._slips[name])
         self._run.quantities[name] = value = to_solver(value) if type(value) in (int, Fraction) else value
         return value
 
@@ -95,8 +107,12 @@ class Work:
         if name == self._run.until:
             raise Finished
         if name in self._run.answers:
-            return self._run.answers[name] in ("yes", "true") if is_truth(value) else self._run.answers[name]
+            return _like(value, self._run.answers[name])
         return to_solver(value) if type(value) in (int, Fraction) else value
+
+    def grid(self, name: str, *, rows: Iterable[object], columns: Iterable[object]) -> Cells:
+        """An empty grid with these labels, to fill in cell by cell and then give to `part` under the same name."""
+        return Cells(rows, columns, self._run.answers.get(name))
 
     def show(self, **values: Any) -> None:
         """Make values available to the spec's texts."""
@@ -110,6 +126,28 @@ class Work:
         """Have the data drawn again unless `condition` holds. The original data is exempt."""
         if self._run.is_acceptable and not condition:
             self._run.is_acceptable = False
+
+
+def _like(key: Any, value: Any) -> Any:
+    """A student's `value` in the type that the solver has for it, so that the solver's own library takes it."""
+    if is_truth(key):
+        return value in ("yes", "true")
+    if isinstance(key, Cells):
+        return key  # it reads the student's cells already
+    if is_float(key) and value is not None:
+        return float(value)
+    if getattr(key, "is_Matrix", False):
+        return type(key)(value)
+    if getattr(key, "ndim", 0) and key.dtype.kind in "fiu":
+        array = key.astype(float)
+        array[...] = value
+        return array
+    if isinstance(key, dict) and isinstance(value, dict):
+        return {label: _like(key.get(label), cell) for label, cell in value.items()}
+    if isinstance(key, list | tuple) and isinstance(value, list | tuple) and len(key) == len(value):
+        cells = list(map(_like, key, value))
+        return key._make(cells) if hasattr(key, "_make") else type(value)(cells)
+    return value
 
 
 def run_of(work: Work) -> Run:

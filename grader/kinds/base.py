@@ -13,10 +13,12 @@ from grader.errors import Unreadable, quote
 from grader.kinds.tolerance import DEFAULT_TOLERANCE, Tolerance
 from grader.markup import escape
 from grader.reading.grammar import MAX_LENGTH, check_length
+from grader.reading.grids import Layout
 
 V = TypeVar("V")
 Check = Callable[[Any], str | None]
-Widget = Literal["line", "box", "order"]
+Widget = Literal["line", "box", "order", "ranking", "buttons", "boxes", "grid", "tree"]
+SLOT = "QUIZFIELD"  # stands for a field in the text of Blanks
 
 
 class Judgement(NamedTuple):
@@ -24,6 +26,14 @@ class Judgement(NamedTuple):
 
     credit: Fraction
     message: str = ""
+    marked: str = ""  # the answer, with a mark on each of its pieces
+
+
+class Followed(NamedTuple):
+    """The judgement of an answer whose pieces may follow from one another."""
+
+    judgement: Judgement
+    wrong: int  # pieces that neither are right nor follow
 
 
 RIGHT = Judgement(Fraction(1))
@@ -99,6 +109,35 @@ class Pick(NamedTuple):
     right: str
 
 
+class Typed(NamedTuple):
+    """A field of a quiz system that takes one word."""
+
+    right: str
+
+
+class Ticks(NamedTuple):
+    """A field of a quiz system that takes several options."""
+
+    options: tuple[str, ...]
+    right: frozenset[str]
+
+
+class Blanks(NamedTuple):
+    """Several fields for one part, which share its points."""
+
+    text: str  # Markdown, with a SLOT for each
+    fields: dict[str, Band | Pick | Typed]  # by what to call each
+
+    @staticmethod
+    def of(text: str, fields: Mapping[str, "QuizField | None"]) -> "Blanks | None":
+        """None unless each is a simple field."""
+        simple = {name: field for name, field in fields.items() if isinstance(field, Band | Pick | Typed)}
+        return Blanks(text, simple) if len(simple) == len(fields) else None
+
+
+QuizField = Band | Pick | Typed | Ticks | Blanks
+
+
 class Spec(msgspec.Struct, frozen=True):
     """The keys that a kind adds to a part."""
 
@@ -151,6 +190,14 @@ class Form(ABC, Generic[V]):
         """The labelled texts to list under the question, not yet filled in."""
         return {}
 
+    def choices(self) -> list[str]:
+        """What a page offers to pick, tick or put in order."""
+        return []
+
+    def table(self) -> Layout | None:
+        """The cells that a page offers to fill in."""
+        return None
+
     def clickable(self, names: Mapping[str, Any]) -> list[str]:
         """The words of the variant's data that an answer can be made from by clicking."""
         return []
@@ -159,7 +206,7 @@ class Form(ABC, Generic[V]):
         """What `grader check` needs in order to read an answer without the course."""
         return {}
 
-    def quiz_field(self, value: V) -> Band | Pick | None:
+    def quiz_field(self, value: V) -> QuizField | None:
         """The field with which a quiz system accepts `value`, if it has one."""
         return None
 
@@ -200,6 +247,10 @@ class Form(ABC, Generic[V]):
 
     def as_key(self, value: V) -> str:
         """The same, for a person to compare answers with."""
+        return self.show(value)
+
+    def brief(self, value: V) -> str:
+        """Short text for one cell of a table, which is accepted for `value`."""
         return self.show(value)
 
     def summary(self, value: V) -> str:
@@ -267,6 +318,17 @@ class Form(ABC, Generic[V]):
     def can_carry(self, answer: V, key: V) -> bool:
         """Whether `answer` could have been right at all, so that later parts may go on from it."""
         return True
+
+    def follow(self, answer: V, key: V, rerun: Callable[[V | None], V | None], carry: Fraction) -> Followed | None:
+        """For a kind whose pieces follow from one another. `rerun` gives what the solver makes of some, or of none."""
+        return None
+
+    def rounded_from(self, answer: V) -> tuple[V, V]:
+        """The least and the greatest value that `answer` may be a rounding of."""
+        return answer, answer
+
+    def is_empty(self, value: V) -> bool:
+        return False
 
     def is_rounded(self, answer: V, key: V) -> bool:
         """Whether a right `answer` differs from the key enough to change later parts."""

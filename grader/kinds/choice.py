@@ -34,6 +34,7 @@ def _about(option: str, reason: str) -> str:
 @dataclass(frozen=True)
 class Choice(WithOptions[str]):
     noun = "a choice"
+    widget = "buttons"
     easily_guessed = True
 
     reasons: Mapping[str, str] = field(default_factory=dict)
@@ -47,6 +48,9 @@ class Choice(WithOptions[str]):
 
     def describe(self) -> str:
         return f"One of: {', '.join(self.options)}."
+
+    def choices(self) -> list[str]:
+        return list(self.options)
 
     def quiz_field(self, value: str) -> Pick:
         return Pick(tuple(self.options), value)

@@ -16,7 +16,7 @@ from grader.kinds.number import Measured, reading_of, stated_in_maths
 from grader.kinds.tolerance import Tolerance
 from grader.reading import printing
 from grader.reading.claims import Notation, Value
-from grader.reading.expression import Expr, evaluate, variables
+from grader.reading.expression import Approximate, Expr, evaluate, variables
 from grader.reading.spelling import GREEK, canonical_name
 from grader.reading.working import read_working
 
@@ -88,7 +88,7 @@ class Formula(Form[Chain]):
 
     def judge(self, answer: Chain, key: Chain) -> Judgement:
         expected = key[-1].expr
-        if self._is_right(answer[-1], expected):
+        if self._is_right(answer[-1], key[-1]):
             return RIGHT
         if any(agree(member.expr, expected, self.domain) for member in answer[:-1]):
             return wrong("An earlier member of the chain is right, but the last one does not equal it.")
@@ -96,10 +96,11 @@ class Formula(Form[Chain]):
             return wrong("This is a number, and the part asks for a formula. Leave the variables in it.")
         return wrong()
 
-    def _is_right(self, member: Member, key: Expr) -> bool:
-        is_rough = self.tolerance.mode != "exact" and member.has_decimals
-        return agree(member.expr, key, self.domain) or (
-            is_rough and agree_roughly(member.expr, key, self.domain, self.tolerance)
+    def _is_right(self, member: Member, key: Member) -> bool:
+        has_floats = any(type(number) is Approximate for number in literals(key.expr))
+        is_rough = self.tolerance.mode != "exact" and (member.has_decimals or has_floats)
+        return agree(member.expr, key.expr, self.domain) or (
+            is_rough and agree_roughly(member.expr, key.expr, self.domain, self.tolerance)
         )
 
     def size(self, value: Chain) -> Fraction | None:
@@ -112,7 +113,7 @@ class Formula(Form[Chain]):
         return [number for member in answer for number in literals(member.expr)]
 
     def adopt(self, value: Any) -> Chain:
-        expr = from_solver(value)
+        expr = from_solver(value, floats=self.tolerance.mode != "exact")
         if unknown := variables(expr) - set(self.variables):
             raise CourseError(f"the key uses {', '.join(sorted(unknown))}. Add that to the part's `variables`.")
         return (Member(expr),)
@@ -125,7 +126,7 @@ class Formula(Form[Chain]):
 
     def can_carry(self, answer: Chain, key: Chain) -> bool:
         pairs = values(answer[-1].expr, key[-1].expr, self.domain)
-        return _is_modest(answer[-1].expr) and all(
+        return is_modest(answer[-1].expr) and all(
             self.bounds.allows(value) and abs(value) < 10**30 for value, _ in pairs
         )
 
@@ -145,11 +146,11 @@ def _chain(value: Value) -> Chain:
     return (Member(value.expr, bool(_DECIMAL.search(value.text))),)
 
 
-def _is_modest(expr: Expr, in_power: bool = False) -> bool:
+def is_modest(expr: Expr, in_power: bool = False) -> bool:
     """Whether a solver can put numbers into `expr` exactly without their growing out of hand."""
     if not isinstance(expr, tuple):
         return not isinstance(expr, Fraction) or max(abs(expr.numerator), expr.denominator) < 10**20
     if expr[0] in ("pow", "exp", "factorial", "binom"):
         size = abs(evaluate(expr[-1], dict.fromkeys(variables(expr), Fraction(1, 3))))
-        return not in_power and size <= 20 and all(_is_modest(operand, True) for operand in expr[1:])
-    return all(_is_modest(operand, in_power) for operand in expr[1:])
+        return not in_power and size <= 20 and all(is_modest(operand, True) for operand in expr[1:])
+    return all(is_modest(operand, in_power) for operand in expr[1:])

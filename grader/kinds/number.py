@@ -98,6 +98,13 @@ class Number(Form[Quantity]):
         is_unwieldy = type(value.value) is Approximate or ("/" in shown and value.value.denominator > 9999)
         return f"{shown} ≈ {printing.rounded(value.value, 6)}" if is_unwieldy else shown
 
+    def brief(self, value: Quantity) -> str:
+        shown = self.show(value)
+        if (decimal := printing.exact_decimal(value.value)) and len(decimal.lstrip("-0.")) <= 4 and len(decimal) < 12:
+            return decimal
+        is_short = len(shown) <= (5 if "/" in shown else 9) and type(value.value) is not Approximate
+        return shown if is_short or self.tolerance.mode == "exact" else self.tolerance.decimal(value.value)
+
     def typeset(self, value: Quantity) -> str:
         exact = value.expr if type(value.value) is Approximate else value.value
         decimal = self.tolerance.decimal(value.value)
@@ -158,7 +165,7 @@ class Number(Form[Quantity]):
         return (Quantity(value, value) for expr in answer.calculations for value in unrounded(expr, known))
 
     def adopt(self, value: Any) -> Quantity:
-        expr = from_solver(value)
+        expr = from_solver(value, floats=self.tolerance.mode != "exact")
         if type(expr) is Fraction and max(abs(expr.numerator), expr.denominator).bit_length() > 14_000:
             raise CourseError("this number has too many digits to print.")
         if type(expr) is Fraction:
@@ -187,6 +194,10 @@ class Number(Form[Quantity]):
 
     def fingerprint(self, value: Quantity) -> str:
         return printing.number(value.value) if value.value.denominator == 1 else printing.rounded(value.value, 2)
+
+    def rounded_from(self, answer: Quantity) -> tuple[Quantity, Quantity]:
+        gap = min((answer.last_place or Fraction(0)) / 2, self.tolerance.margin(answer.value))
+        return Quantity(answer.value - gap, answer.value - gap), Quantity(answer.value + gap, answer.value + gap)
 
     def is_rounded(self, answer: Quantity, key: Quantity) -> bool:
         return answer.value != key.value

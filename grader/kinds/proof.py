@@ -92,6 +92,9 @@ class Proof(Form[Order]):
     def offers(self) -> Mapping[str, str]:
         return {label: self.spec.steps[self.steps[label].name].text for label in sorted(self.steps)}
 
+    def choices(self) -> list[str]:
+        return sorted(self.steps)
+
     def note(self) -> dict[str, Any]:
         return {"names": sorted(self.steps)}
 

@@ -119,10 +119,11 @@ class Set(WithOptions[Members]):
             raise CourseError(f"{value!r} is not a collection. Give a set or a list of {self.members}.")
         if self.members == "words":
             return frozenset(words.pick(str(word), self.options, "options") for word in value)
+        number = Number(self.tolerance)
         return frozenset(
-            tuple(Number().adopt(item).value for item in member)
+            tuple(number.adopt(item).value for item in member)
             if isinstance(member, tuple | list)
-            else Number().adopt(member).value
+            else number.adopt(member).value
             for member in value
         )
 
@@ -133,6 +134,9 @@ class Set(WithOptions[Members]):
             return member if isinstance(member, str) else int(member) if member.denominator == 1 else to_solver(member)
 
         return frozenset(map(released, value))
+
+    def is_empty(self, value: Members) -> bool:
+        return not value
 
     def can_carry(self, answer: Members, key: Members) -> bool:
         spans = [member for member in answer if isinstance(member, tuple) and self.members == "spans"]

@@ -12,3 +12,6 @@ class Status(StrEnum):
     BLANK = "blank"
     PENDING = "pending"
     ERROR = "error"
+
+
+SIGNS = {Status.CORRECT: "✓", Status.CARRIED: "↪", Status.WRONG: "✗"}  # on the pieces of an answer

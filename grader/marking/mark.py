@@ -9,7 +9,7 @@ from typing import Any
 from grader.courses.assignment import Assignment
 from grader.courses.question import Question
 from grader.courses.variant import Variant
-from grader.errors import BadFile, CourseError, GraderError, Unreadable
+from grader.errors import BadFile, CourseError, GraderError, Undecided, Unreadable
 from grader.kinds.base import Reading
 from grader.kinds.status import Status
 from grader.marking.blind import without_blind_carrying
@@ -137,6 +137,9 @@ class _Marking:
         return not key.entry.check and not is_rounded and question.accepts(name, self.values[name], key)
 
     def _mishap(self, name: str, error: Exception) -> None:
+        if isinstance(error, Undecided):
+            self.findings[name] = Finding(Status.PENDING, feedback=escape(str(error)))
+            return
         if isinstance(error, Unreadable):
             line = self.typed[name].line
             cause = f"Line {line}: {error}" if line else str(error)
@@ -158,7 +161,7 @@ class _Marking:
         source = self.question.spec.parts[name].solution
         try:
             is_about_it = any(re.search(rf"\b{choice}\b", source) for choice in self.chosen)
-            if not is_about_it and self._own.solved.entries[name].value == self.question.solved.entries[name].value:
+            if not is_about_it and self._own.solved.entries[name].has_value_of(self.question.solved.entries[name]):
                 return None
             return self._own.part_text(name, "solution"), self._own.form(name).typeset(self._own.key(name).value)
         except GraderError:  # the choice leaves nothing to work out
@@ -185,6 +188,7 @@ class _Marking:
             typeset=typeset,
             fingerprint=fingerprint,
             guarded=finding.guarded,
+            marked=finding.marked,
             traits=traits_of(self.question, part.name, self.values) if _is_a_riddle(finding) else (),
             own_solution=self._own_solution(part.name),
             taken=None if answer.original else place_of(reading.taken, answer.text, reading.line),

@@ -170,7 +170,9 @@ class Case:
             if values.keys() & self.trail.lost:
                 run, solved = self._run(NO_MISTAKES, values), self.question.solved.entries
                 between = set(takewhile(lambda name: name != self.name, run.entries)) - values.keys() - self.trail.lost
-                moved = [name for name in solved if name in between and run.entries[name].value != solved[name].value]
+                moved = [
+                    name for name in solved if name in between and not run.entries[name].has_value_of(solved[name])
+                ]
                 if moved:
                     yield values | {
                         name: self.question.form(name).release(self.question.key(name).value) for name in moved

@@ -12,6 +12,7 @@ from grader.marking import causes
 from grader.marking.carrying import find_carried
 from grader.marking.causes import SLIP
 from grader.marking.mistakes import likeliest_mistakes, mistake_within_the_band
+from grader.marking.pieces import best_followed, followed, mistake_among_pieces
 from grader.marking.slips import Suspect, suspects
 from grader.marking.trail import NO_MISTAKES, Case, Earlier
 from grader.markup import escape
@@ -30,6 +31,7 @@ class Finding(NamedTuple):
     suspected: tuple[Slip, ...] = ()
     guarded: str = ""  # the feedback where solutions are held back, if that differs
     is_habit: bool = False
+    marked: str = ""  # the answer, with a mark on each piece
 
 
 def assess(case: Case, reading: Reading[Any]) -> Finding:
@@ -38,15 +40,19 @@ def assess(case: Case, reading: Reading[Any]) -> Finding:
     steps = (
         tutor.right,
         tutor.carried,
+        tutor.carried_piece_by_piece,
         tutor.rounded_on_the_way,
         tutor.fault_in_writing,
         tutor.named_mistake,
+        tutor.mistake_among_pieces,
         tutor.slip,
         tutor.fault_in_result,
         tutor.unexplained,
     )
     finding = next(finding for step in steps if (finding := step()))
     is_right = finding.status in (Status.CORRECT, Status.CARRIED)
+    if not is_right or tutor.pieces:
+        finding = finding._replace(marked=tutor.judgement.marked)
     expected = finding.matched if is_right and finding.matched else tutor.own
     reading.check(is_right, lambda value: case.question.accepts(case.name, value, expected))
     if is_right and reading.note:
@@ -61,6 +67,10 @@ class _Tutor:
         self.chosen = {} if case.key.entry.check else case.trail.chosen
         self.own = case.expected(NO_MISTAKES, self.chosen) or case.key
         self.judgement = self._against_the_key()
+        self.is_right = self.judgement.credit == 1
+        self.pieces = None if self.is_right else best_followed(case, self.own)
+        if self.pieces:
+            self.judgement = self.pieces.judgement
 
     def _against_the_key(self) -> Judgement:
         case = self.case
@@ -105,7 +115,7 @@ class _Tutor:
         return tuple(dict.fromkeys(suspect.slip for suspect in plausible[:_MOST_SUSPECTED]))
 
     def right(self) -> Finding | None:
-        if self.judgement.credit < 1:
+        if not self.is_right:
             return None
         for mistake, expected in mistake_within_the_band(self.case).items():
             if mistake not in self.case.trail.charged:
@@ -128,6 +138,22 @@ class _Tutor:
         else:
             feedback = f"Your method is right: this follows from your answer to {listed}."
         return Finding(Status.CARRIED, credit, feedback, named, found.expected)
+
+    def carried_piece_by_piece(self) -> Finding | None:
+        """No piece is wrong in itself: each is right, or follows from a rounded one or from an earlier answer."""
+        if not self.pieces or self.pieces.wrong:
+            return None
+        alone = followed(self.case, self.own, NO_MISTAKES, self.chosen)
+        if alone and not alone.wrong:
+            feedback = "Some cells follow from your own rounded ones. Keep more digits until the end."
+            return Finding(Status.CARRIED, _FULL, feedback)
+        feedback = "Your method is right: this follows from your earlier answers."
+        return Finding(Status.CARRIED, self.judgement.credit, feedback)
+
+    def mistake_among_pieces(self) -> Finding | None:
+        if not self.pieces or not (name := mistake_among_pieces(self.case, self.own, self.pieces)):
+            return None
+        return self._lost(self.case.question.mistake_text(name), mistake=name, charged=(name,))
 
     def rounded_on_the_way(self) -> Finding | None:
         """The working is right, but for the rounding of the quantities in it."""

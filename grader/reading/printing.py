@@ -73,6 +73,12 @@ def _print(expr: Expr, tex: bool) -> tuple[str, int]:
                 negative = isinstance(term, tuple) and term[0] == "neg"
                 terms.append(f"- {inner(term[1], _PRODUCT)}" if negative else f"+ {inner(term, _PRODUCT)}")
             return " ".join(terms), _SUM
+        case ("sum" | "prod", index, first, last, body):
+            sign = f"\\{expr[0]}" if tex else expr[0]
+            return (
+                f"{sign}_{{{index}={inner(first)}}}^{{{inner(last)}}} {inner(body, _PRODUCT if tex else _ATOM)}",
+                _SUM,
+            )
         case ("neg", a):
             return f"-{inner(a, _PRODUCT)}", _SUM
         case ("mul", *factors):

@@ -68,7 +68,7 @@ class Submission:
     @property
     def form_notes(self) -> dict[str, tuple[str, str]]:
         """The kind and the JSON that a blank answer file notes for each part."""
-        matches = (_FORM_NOTE.fullmatch(line[:2000]) for line in self.lines)
+        matches = (_FORM_NOTE.fullmatch(line[:20_000]) for line in self.lines)
         return {match[1]: (match[2], match[3] or "{}") for match in matches if match}
 
     def data_checks(self, variant: str) -> dict[str, str]:

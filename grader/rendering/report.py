@@ -84,9 +84,9 @@ def _texts_shown(part: PartView, mark: PartResult, level: str) -> PartView:
 
 def _mark_shown(mark: PartResult, part: PartView, level: str) -> PartResult:
     mistake = None if level == "marks" else mark.mistake
-    return replace(
-        mark, feedback=feedback_on(mark, part, level), mistake=mistake, guarded="", traits=(), own_solution=None
-    )
+    typeset = mark.marked if mark.marked and level != "marks" and not mark.marker else mark.typeset
+    shown = replace(mark, feedback=feedback_on(mark, part, level), mistake=mistake, typeset=typeset)
+    return replace(shown, guarded="", marked="", traits=(), own_solution=None)
 
 
 def feedback_on(mark: PartResult, part: PartView, level: str = "solutions") -> str:

@@ -22,6 +22,12 @@ WORDS = st.sampled_from(["red", "green", "blue", "cyan"])
 SENTENCES = st.lists(WORDS, min_size=1, max_size=5)
 SPANS = st.tuples(st.integers(0, 9), st.integers(9, 20))
 STEPS = {"a": {"text": "A"}, "b": {"text": "B", "needs": ["a"]}, "c": {"text": "C", "refute": "No."}}
+
+
+def square(cells):
+    return st.lists(st.lists(cells, min_size=2, max_size=2), min_size=2, max_size=2)
+
+
 # A kind, its keys, and what a solver may give.
 EXAMPLES = [
     ("number", {}, NUMBERS),
@@ -39,6 +45,21 @@ EXAMPLES = [
     ("table", {}, st.dictionaries(WORDS, NUMBERS, min_size=1)),
     ("sentence", {"optional": ["<s>", "</s>"]}, SENTENCES),
     ("sentences", {"count": 2}, st.lists(SENTENCES, min_size=2, max_size=2)),
+    ("grid", {}, st.lists(st.lists(NUMBERS, min_size=3, max_size=3), min_size=1, max_size=3)),
+    ("grid", {"rows": ["a", "b"], "columns": ["x", "y"], "given": [["a", "x"]]}, square(NUMBERS)),
+    ("grid", {"options": ["red", "green", "blue", "cyan"]}, square(WORDS)),
+    ("grid", {"cells": "sets", "rows": ["0", "1"]}, square(st.sets(WORDS, min_size=1))),
+    ("sequence", {}, SENTENCES),
+    ("sequence", {"options": ["red", "green", "blue", "cyan"]}, SENTENCES),
+    ("sequence", {"ranking": True}, st.dictionaries(WORDS, st.integers(0, 3), min_size=2)),
+    ("tree", {}, st.recursive(st.tuples(WORDS, WORDS), lambda inner: st.tuples(WORDS, inner, inner), max_leaves=6)),
+    ("interval", {}, st.lists(NUMBERS, min_size=2, max_size=2, unique=True).map(sorted)),
+    ("select", {"options": ["red", "green", "blue", "cyan", "pink"]}, st.sets(WORDS)),
+    (
+        "derivation",
+        {"variables": ["x"]},
+        st.integers(1, 9).map(lambda a: [(X + a) ** 2, X * (X + a) + a * X + a * a, X**2 + 2 * a * X + a * a]),
+    ),
     ("proof", {"steps": STEPS}, st.none()),
     ("prose", {}, SENTENCES.map(" ".join)),
 ]
@@ -53,6 +74,7 @@ PIECES = [
     "1e99",
     " or ",
     "red",
+    *("sum_i", "prod", "<=", "±", " to ", "&", "\t", "'", "\\\\", "inf"),
 ]
 TEXTS = st.text(max_size=40) | st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 

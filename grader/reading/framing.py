@@ -1,0 +1,62 @@
+"""An answer that has a structure of its own, such as a grid or a tree, without the words around it."""
+
+import re
+
+from grader.errors import Unreadable, quote
+from grader.reading import words
+from grader.reading.clauses import IsOwn, check_affirmed
+from grader.reading.wording import found, pattern
+
+_DRESS = re.compile(r"\s*(?:```\w*|\$\$?|\\[\[\]])\s*|\s*(?:>>>|In ?\[\d+\]:).*")
+_LEAD_IN = r"\s*(?:Out ?\[\d+\]:|[$*]*[^\W\d][\w' ^()\\{}*-]{0,80}?(?:[:=](?!=)|(?<= )<<copulas>>:?)\**)"
+_REASON = r"(?:^|,? )(?:<<reasons>>|#(?= [^\W\d]{2}))(?= ).*"
+_ASIDE = re.compile(r"(?<=\S) +\(([^\W\d]{1,20}(?: [^()]{1,100})?)\)\.?\s*$")
+
+
+def unframed(text: str, is_own: IsOwn) -> str:
+    """Without a lead-in, lines of prose and remarks. Raises Unreadable if those change what is said."""
+    if retraction := found(text, "retractions"):
+        raise Unreadable(f"{quote(retraction)} takes something back. Delete what does not count.")
+    kept: list[str] = []
+    for line in (line for line in text.splitlines() if not _DRESS.fullmatch(line)):
+        line = _without_remark(line, is_own)
+        if not kept and (lead := pattern(_LEAD_IN).match(line)) and not _has_own_words(lead[0], is_own):
+            _check(lead[0])
+            line = line[lead.end() :]
+        if _is_prose(line, is_own):
+            _check(line)
+        elif line.strip():
+            kept.append(line)
+    if not kept:
+        raise Unreadable(f"No answer was found in {quote(text)}.")
+    return "\n".join(kept)
+
+
+def _without_remark(line: str, is_own: IsOwn) -> str:
+    if (reason := pattern(_REASON).search(line)) and not _has_own_words(reason[0].strip(", ").split()[0], is_own):
+        is_inside = sum(map(reason[0].count, ")]|")) > sum(map(reason[0].count, "(["))
+        if not is_inside and len(reason[0].split()) > 2:
+            line = line[: reason.start()]
+    if (aside := _ASIDE.search(line)) and aside[1].islower() and _is_prose(aside[1], is_own, fewest=2):
+        _check(aside[1])
+        return line[: aside.start()]
+    return line
+
+
+def _has_own_words(text: str, is_own: IsOwn) -> bool:
+    """One filler word alone may be a label; among others it is English."""
+    typed = re.findall(r"\w+", text)
+    return any(is_own(word) and (len(typed) == 1 or not words.is_filler(word.casefold())) for word in typed)
+
+
+def _is_prose(line: str, is_own: IsOwn, fewest: int = 3) -> bool:
+    if not re.fullmatch(r"(?:[^\W\d]|[ ',.:!-])+", line) or _has_own_words(line, is_own):
+        return False
+    others = [word for word in line.casefold().split() if not is_own(word)]
+    return line.rstrip().endswith(":") or (len(others) >= fewest and bool(found(line, "filler", "tails")))
+
+
+def _check(text: str) -> None:
+    check_affirmed(text)
+    if word := found(text, "alternatives", "changers", "signs", "turned"):
+        raise Unreadable(f"With {quote(word)} it is not clear what the answer is. Give the answer alone.")

@@ -1,0 +1,155 @@
+"""Laying rows of cells over a grid of a known layout. Whatever fits in two ways is refused."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+
+from msgspec import Struct
+
+from grader.errors import Unreadable, quote
+from grader.reading import words
+from grader.reading.framing import unframed
+from grader.reading.rows import BLANKS, Rows, splittings
+from grader.reading.spelling import clean
+
+Place = tuple[int, int]
+Texts = dict[Place, str]
+MAX_CELLS = 400
+_NOTHING = ("#", "ε", "eps", "epsilon", "\\varepsilon", "\\#", "")
+
+
+class Layout(Struct, frozen=True):
+    rows: list[str]  # the labels, or none
+    columns: list[str]
+    fixed: list[list[str | None]]  # for each cell: None if it is asked for, "" if it is unused, or what is given
+
+    @property
+    def height(self) -> int:
+        return len(self.fixed)
+
+    @property
+    def width(self) -> int:
+        return len(self.fixed[0])
+
+    @property
+    def asked(self) -> list[Place]:
+        return [(r, c) for r, row in enumerate(self.fixed) for c, cell in enumerate(row) if cell is None]
+
+    @property
+    def size(self) -> str:
+        return _size(self.height, self.width)
+
+    def name(self, place: Place) -> str:
+        """A cell, as a person would point to it."""
+        sides = (("row", self.rows, place[0], self.height), ("column", self.columns, place[1], self.width))
+        return ", ".join(
+            f"{side} {quote(labels[at]) if labels and labels.count(labels[at]) == 1 else at + 1}"
+            for side, labels, at, count in sides
+            if count > 1 or self.height == self.width
+        )
+
+    def transposed(self) -> "Layout":
+        return Layout(self.columns, self.rows, [list(column) for column in zip(*self.fixed, strict=True)])
+
+
+def _size(height: int, width: int) -> str:
+    return f"{height} row{'s' * (height != 1)} and {width} column{'s' * (width != 1)}"
+
+
+def laid_out(text: str, layout: Layout, is_own: Callable[[str], bool], meaning: Callable[[Texts], object]) -> Texts:
+    """The text of each cell. `meaning` reads the cells of one way to fit, or raises Unreadable."""
+    is_label = words.among([*layout.rows, *layout.columns])
+    ways = list(splittings(unframed(text, lambda word: is_label(word) or is_own(word))))
+    fits = [fit for rows in ways for fit in _fits(rows, layout)]
+    if 1 in (layout.height, layout.width):  # a vector may be a row or a column
+        fits += [{(c, r): cell for (r, c), cell in fit.items()} for rows in ways for fit in _turned(rows, layout)]
+    readable, refusals = [], []
+    for fit in fits:
+        try:
+            readable.append((fit, meaning(fit)))
+        except Unreadable as refusal:
+            refusals.append(refusal)
+    if any(value != readable[0][1] for _, value in readable):
+        raise Unreadable("These cells can be laid over the grid in two ways. Put | between them, and give every cell.")
+    if readable:
+        return readable[0][0]
+    if any(any(_turned(rows, layout)) for rows in ways) and not (refusals and not layout.rows + layout.columns):
+        if 1 not in (layout.height, layout.width) and (layout.height != layout.width or not refusals):
+            raise Unreadable(f"This is transposed: its rows are the grid's columns. The grid has {layout.size}.")
+    raise refusals[0] if refusals else Unreadable(_misshapen(ways[0], layout))
+
+
+def _turned(rows: Rows, layout: Layout) -> Iterator[Texts]:
+    return _fits(rows, layout.transposed())
+
+
+def _misshapen(rows: Rows, layout: Layout) -> str:
+    remedy = "Write a row on each line, with | between its cells."
+    if rows[1:] and _order(rows[0][-layout.width :], layout.columns):
+        rows = rows[1:]
+    if _order([row[0] for row in rows], layout.rows):
+        rows = [row[1:] for row in rows]
+    lengths = list(map(len, rows))
+    if len(set(lengths)) > 1:
+        at = next(at for at, length in enumerate(lengths) if length != layout.width)
+        return f"The grid has {layout.size}, but row {at + 1} here has {lengths[at]} cells. {remedy}"
+    return f"This has {_size(len(rows), max(lengths, default=0))}, and the grid has {layout.size}. {remedy}"
+
+
+def _fits(rows: Rows, layout: Layout) -> Iterator[Texts]:
+    """With or without labels; and with all cells, the used ones, or just those that are asked for."""
+    if not rows:
+        return
+    for has_header, has_labels in product((False, True), repeat=2):
+        columns = _header(rows[0], layout, has_labels) if has_header else list(range(layout.width))
+        body = rows[1:] if has_header else rows
+        for shown in _choices(layout) if columns and body else ():
+            wanted = list(dict.fromkeys(r for r, _ in shown))
+            order: list[int] | None = list(range(len(body)))
+            if has_labels:
+                labels = [layout.rows[r] for r in wanted] if layout.rows else []
+                order = _order([row[0] for row in body], labels, numbered=has_header and not labels)
+            if not order or len(body) != len(wanted):
+                continue
+            places = [[(wanted[at], c) for c in columns or () if (wanted[at], c) in shown] for at in order]
+            cells = [row[1:] if has_labels else row for row in body]
+            if all(len(a) == len(b) for a, b in zip(places, cells, strict=True)):
+                yield {p: cell for a, b in zip(places, cells, strict=True) for p, cell in zip(a, b, strict=True)}
+
+
+def _choices(layout: Layout) -> list[dict[Place, None]]:
+    every = list(product(range(layout.height), range(layout.width)))
+    used, asked = [(r, c) for r, c in every if layout.fixed[r][c] != ""], layout.asked
+    with_work = {r for r, _ in asked}
+    choices = (every, used, asked, [(r, c) for r, c in every if r in with_work])
+    return [dict.fromkeys(choice) for choice in dict.fromkeys(map(tuple, choices))]
+
+
+def _header(row: list[str], layout: Layout, has_labels: bool) -> list[int] | None:
+    """The grid's columns in the order of this header, whose corner may hold anything."""
+    asked = sorted({c for _, c in layout.asked})
+    for cells in (row, row[1:]) if has_labels else (row,):
+        if len(cells) == layout.width and (order := _order(cells, layout.columns, numbered=has_labels)):
+            return order
+        if layout.columns and _order(cells, [layout.columns[c] for c in asked]) == list(range(len(asked))):
+            return list(range(layout.width))
+    return None
+
+
+def _order(typed: Sequence[str], labels: Sequence[str], *, numbered: bool = False) -> list[int] | None:
+    """Where each of `typed` stands among `labels`, if they are the same. Without labels, numbering will do."""
+    ours, theirs = list(map(_spelling, typed)), list(map(_spelling, labels))
+    counts = [list(map(str, range(start, start + len(ours)))) for start in (0, 1)]
+    if ours == theirs or (numbered and not labels and ours in counts):
+        return list(range(len(ours)))
+    is_shuffled = len(set(theirs)) == len(theirs) and sorted(ours) == sorted(theirs)
+    is_words = not all(label.isdigit() for label in theirs)
+    return list(map(theirs.index, ours)) if is_shuffled and is_words else None
+
+
+def _spelling(label: str) -> str:
+    spelling = words.fold(clean(label.replace("·", "")).rstrip(":")).replace(" ", "").replace("_", "")
+    return "ε" if spelling in _NOTHING else spelling
+
+
+def is_blank(cell: str) -> bool:
+    return cell.casefold() in BLANKS

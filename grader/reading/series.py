@@ -1,0 +1,107 @@
+"""Items in order, as people type and paste them: a plain list, words with their tags, or a ranking."""
+
+import re
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+from grader.errors import Unreadable, quote
+from grader.reading import words
+from grader.reading.clauses import check_affirmed
+from grader.reading.dialects import plain_lines, unlisted
+from grader.reading.framing import unframed
+from grader.reading.rows import splittings
+from grader.reading.wording import found, pattern
+
+MAX_ITEMS = 200
+_NUMBER = r"-?\d*\.?\d+"
+_SCORE = re.compile(rf" ?(?:\((?:\w+ ?[=:]? )?({_NUMBER})\)|[:,] ?(-?\d*\.\d+)|= ?(-?\d*\.\d+))")
+
+
+def _body(text: str, known: Collection[str], *, takes_any: bool) -> str:
+    is_known = words.among(known)
+
+    def is_own(word: str) -> bool:
+        is_english = words.is_filler(word.casefold()) or bool(found(word, "series_nouns"))
+        return is_known(word) or (takes_any and not is_english)
+
+    return unframed(text, is_own)
+
+
+def _plain(text: str) -> str:
+    return "\n".join(line.text for line in unlisted(plain_lines(text), dashes=True, letters=False))
+
+
+def _items(text: str) -> list[str]:
+    items = [item.strip("\"'") for item in re.split(r"[\s,;|&\[\]{}]+|->", text)]
+    if len(items) > 2 * MAX_ITEMS:
+        raise Unreadable(f"This has more than {MAX_ITEMS} items, which is the limit.")
+    return list(filter(None, items))
+
+
+def listed(text: str, options: Collection[str], tokens: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The items, and the words that they are put with, if any are. Raises Unreadable."""
+    body = _body(text, [*options, *tokens], takes_any=not options)
+    if table := _table(body, options, tokens):
+        return table
+    body = _plain(re.sub(r"\(?'([^']*)', '([^']*)'\)|'([^']*)': '([^']*)'", _as_tagged, body.replace('"', "'")))
+    body = body[1:-1] if re.fullmatch(r"\([^()]*\)", body) else body
+    signs = r"/|_(?=[A-Z])|:|=|\(" + ("|->|-" if tokens else "")
+    pairs = [re.fullmatch(rf"(.+)(?:{signs})([^\W\d][^()/]*|[.,])\)?", item) for item in _items(_tight(body))]
+    if pairs and all(pairs) and not all(words.find(item, options) for item in _items(body)):
+        return [pair[2] for pair in pairs if pair], [pair[1] for pair in pairs if pair]
+    items = _items(pattern(r",? <<then>>| [->] ").sub(" ", body) if options else body.replace(" > ", " "))
+    if len(items) == 2 * len(tokens) and _are(items[::2], tokens):
+        return items[1::2], items[::2]
+    if len(items) == 1 and options and not words.find(items[0], options):
+        items = list(items[0]) if all(len(option) == 1 for option in options) else items[0].split("-")
+    check_affirmed(" ".join(items), words.among(options))
+    if not options and (stray := next((item for item in items if item == "or" or re.search(r"[():=]", item)), "")):
+        raise Unreadable(f"{quote(stray)} is no item. List the items alone, with spaces between.")
+    return items, []
+
+
+def _as_tagged(match: re.Match[str]) -> str:
+    is_pair = match[3] or (match[0].startswith("(") and match[0] != match.string.strip())
+    return f"{match[1] or match[3]}/{match[2] or match[4]}" if is_pair else match[0]
+
+
+def _tight(text: str) -> str:
+    return re.sub(r" ?([/:=]) ?| (?=\()", lambda match: match[1] or "", text)
+
+
+def _are(typed: Sequence[str], tokens: Sequence[str]) -> bool:
+    return bool(tokens) and list(map(words.fold, typed)) == list(map(words.fold, tokens))
+
+
+def _table(body: str, options: Collection[str], tokens: Sequence[str]) -> tuple[list[str], list[str]] | None:
+    """The words in one row or column, and their items in the next."""
+    for rows in splittings(body) if tokens else ():
+        if len(set(map(len, rows))) == 1:
+            for lines in (rows, [list(column) for column in zip(*rows, strict=True)]):
+                if len(lines) == 2 and len(lines[0]) - len(tokens) in (0, 1) and _are(lines[0][-len(tokens) :], tokens):
+                    return lines[1][-len(tokens) :], list(tokens)
+    return None
+
+
+def ranked(text: str, options: Collection[str]) -> tuple[list[list[str]], bool]:
+    """Groups of ties from the top down, and whether they were written with <. Raises Unreadable."""
+    body = _body(text, options, takes_any=not options).replace("≻", ">").replace("≺", "<").replace("\\succ", ">")
+    body = re.sub(r"(?m)^\s*\|?\s*\d+(?:st|nd|rd|th)?\s*[|:\t]\s*(?=[^\W\d])", "", body)
+    body = _plain(re.sub(r"(?<=\s)\d+[.)] (?=[^\W\d])", ", ", body) if "\n" not in body else body)
+    body = re.sub(r"\(('\w+', -?\d*\.\d+)\)", r"\1", body)
+    scores = [Fraction(next(filter(None, match.groups()))[:40]) for match in _SCORE.finditer(body)]
+    body = re.sub(r"->|>=|≥|>>", ">", re.sub("<=|≤", "<", _SCORE.sub("", body)))
+    body = pattern("<<tying>>").sub("=", body)
+    body = pattern("<<then>>").sub(lambda match: match[0] if words.find(match[0], options) else ",", body)
+    body = body[1:-1] if re.fullmatch(r"(?s)\[.*\]|\([^()]*\)", body) else body
+    is_rising = "<" in body
+    if is_rising and ">" in body:
+        raise Unreadable("This has both < and >. Write one chain, like a > b > c.")
+    if any((a > b if is_rising else a < b) for a, b in pairwise(scores)):
+        raise Unreadable("The scores here are not in the order of the ranking. Write one chain, like a > b > c.")
+    body = re.sub(r"\s*[=~]\s*", "=", body)
+    body = re.sub(r"[({\[]([^(){}\[\]]*)[)}\]]", lambda match: "=".join(_items(match[1])), body)
+    pieces = re.split("[<>]", body) if re.search("[<>]", body) else _items(body)
+    groups = [group for piece in pieces if (group := _items(piece.replace("=", " ")))]
+    return groups[::-1] if is_rising else groups, is_rising
