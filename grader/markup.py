@@ -1,5 +1,6 @@
 """Markdown with LaTeX maths, as HTML with MathML and as plain text."""
 
+import html
 import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
@@ -13,6 +14,7 @@ from grader import trees
 from grader.maths import mathml, one_line
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>$|&~#@]|(?<!\w)_|_(?!\w)")
+ASSET = "asset:"  # starts the address of a file that the page itself will hold
 _TONES = {"✓": "correct", "↪": "carried", "✗": "wrong"}
 
 
@@ -23,11 +25,12 @@ def escape(text: str) -> str:
 
 @cache
 def _markdown() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True)
     for rule in ("math_inline", "math_inline_double", "math_block"):
         parser.add_render_rule(rule, lambda _, found, at, options, env: env["maths"](found[at]))
-    parser.add_render_rule("fence", _fence)
+    for rule, render in {"fence": _fence, "image": _image, "link_open": _link}.items():
+        parser.add_render_rule(rule, render)
     for rule in ("th_open", "th_close", "td_open"):
         parser.add_render_rule(rule, _cell)
     parser.add_render_rule("table_open", lambda *_: '<div class="scroll" tabindex="0"><table>')
@@ -36,9 +39,23 @@ def _markdown() -> MarkdownIt:
 
 
 def _fence(renderer: Any, found: Sequence[Token], at: int, options: Any, env: Any) -> str:
-    if drawing := tree_in(found[at]):
+    if "is_foreign" not in env and (drawing := tree_in(found[at])):
         return f'<div class="scroll" tabindex="0">{drawing}</div>'
     return str(renderer.fence(found, at, options, env))
+
+
+def _image(renderer: Any, found: Sequence[Token], at: int, options: Any, env: Any) -> str:
+    """A page fetches nothing, so a picture from elsewhere is a link."""
+    source = str(found[at].attrs["src"])
+    if source.startswith(ASSET):
+        return str(renderer.image(found, at, options, env))
+    return f'<a href="{html.escape(source)}">{html.escape(found[at].content or source)}</a>'
+
+
+def _link(renderer: Any, found: Sequence[Token], at: int, options: Any, env: Any) -> str:
+    if (target := str(found[at].attrs["href"])).startswith(ASSET):
+        found[at].attrs["download"] = target.rpartition("/")[2]
+    return str(renderer.renderToken(found, at, options, env))
 
 
 def tree_in(token: Token) -> str:
@@ -78,7 +95,7 @@ def to_inline_html(text: str) -> str:
 
 def to_foreign_html(text: str, maths: Callable[[str, bool], str]) -> str:
     """HTML for a system that typesets for itself. `maths` gets each formula's LaTeX, and whether it is displayed."""
-    env = {"maths": lambda token: maths(" ".join(token.content.split()), token.type != "math_inline")}
+    env = {"maths": lambda token: maths(" ".join(token.content.split()), token.type != "math_inline"), "is_foreign": 1}
     return str(_markdown().renderer.render(tokens(text), _markdown().options, env))
 
 
@@ -96,6 +113,8 @@ def _inline_text(children: Sequence[Any]) -> str:
         if child.type.startswith("math"):
             line = one_line(child.content)
             pieces.append(line if child.type == "math_inline" else f"\0{line}\0")
+        elif child.type == "image":
+            pieces.append(f"[Picture, on the sheet: {child.content}]")
         else:
             pieces.append({"softbreak": " ", "hardbreak": "\n"}.get(child.type, child.content))
     return re.sub(r" *\0 *", "\n", "".join(pieces)).strip("\n")

@@ -1,18 +1,44 @@
+{% include "widgets.js" %}
+
 const sheet = document.getElementById("sheet");
 const { assignment, variant, student } = sheet.dataset;
 const draftName = JSON.stringify(["grader", assignment, variant, student]);
-const fields = [...sheet.querySelectorAll("input, textarea")];
+const fields = [...sheet.querySelectorAll("input[name], textarea[name]")];
 const parts = fields.filter((field) => field.dataset.form);
+const refreshers = fields.map(addWidgets);
+let hasStorage = true;
 
-function keepDraft() {
-  const answered = parts.filter((field) => field.value.trim()).length;
-  let note = "";
+function storedDraft() {
   try {
-    localStorage.setItem(draftName, JSON.stringify(Object.fromEntries(fields.map((field) => [field.name, field.value]))));
+    return JSON.parse(localStorage.getItem(draftName)) ?? {};
   } catch {
-    note = " This browser keeps no draft: save before you close the page.";
+    return {};
   }
-  document.getElementById("progress").textContent = `${answered} of ${parts.length} answered.${note}`;
+}
+
+// Only what has changed is stored, so that one tab never undoes the work of another.
+function store(changes) {
+  try {
+    localStorage.setItem(draftName, JSON.stringify({ ...storedDraft(), ...changes }));
+  } catch {
+    hasStorage = false;
+  }
+}
+
+function showDraft() {
+  const draft = storedDraft();
+  fields.forEach((field, at) => {
+    if (!hasStorage || !(field.name in draft) || field.value === draft[field.name]) return;
+    field.value = draft[field.name];
+    refreshers[at]();
+  });
+  tell();
+}
+
+function tell(news = "") {
+  const answered = parts.filter((field) => field.value.trim()).length;
+  const warning = hasStorage ? "" : " This browser keeps no draft: save before you close the page.";
+  document.getElementById("progress").textContent = `${news} ${answered} of ${parts.length} answered.${warning}`;
 }
 
 function answerFile() {
@@ -26,18 +52,48 @@ function answerFile() {
   return lines.join("\n") + "\n";
 }
 
-try {
-  const draft = JSON.parse(localStorage.getItem(draftName)) ?? {};
-  for (const field of fields) field.value = draft[field.name] ?? "";
-} catch {
-  // keepDraft tells the student.
+function entriesIn(text) {
+  const names = ["assignment", "variant", "student", ...parts.map((field) => field.name)];
+  const entries = {};
+  let current;
+  for (const line of text.split(/\r?\n/)) {
+    const name = names.find((name) => line.toLowerCase().startsWith(`${name}:`) && !(name in entries));
+    if (name) entries[(current = name)] = line.slice(name.length + 1);
+    else if (current && !line.startsWith("#")) entries[current] += `\n${line.replace(/^ {2}/, "")}`;
+  }
+  return Object.fromEntries(Object.entries(entries).map(([name, text]) => [name, text.trim()]));
 }
-keepDraft();
-sheet.addEventListener("input", keepDraft);
+
+function load(text) {
+  const entries = entriesIn(text);
+  if (entries.assignment !== assignment || entries.variant !== variant) {
+    return tell("Nothing was loaded: that is not an answer file of this sheet.");
+  }
+  const found = fields.filter((field) => entries[field.name]);
+  const replaced = found.filter((field) => field.value.trim() && field.value.trim() !== entries[field.name]);
+  if (replaced.length && !confirm(`The file has other answers to ${replaced.map((field) => field.name).join(", ")}. Replace yours?`)) return;
+  for (const field of found) write(field, field.tagName === "INPUT" ? entries[field.name].replace(/\s*\n\s*/g, "; ") : entries[field.name]);
+  tell("Loaded.");
+}
+
+store({});
+showDraft();
+for (const name of ["storage", "focus", "pageshow"]) addEventListener(name, showDraft);
+sheet.addEventListener("input", ({ target }) => {
+  if (fields.includes(target)) store({ [target.name]: target.value });
+  tell();
+});
 sheet.addEventListener("submit", (event) => event.preventDefault());
 document.getElementById("save").addEventListener("click", () => {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([answerFile()], { type: "text/plain;charset=utf-8" }));
-  link.download = "answers.txt";
-  link.click();
+  showDraft();
+  const href = URL.createObjectURL(new Blob([answerFile()], { type: "text/plain;charset=utf-8" }));
+  element("a", { href, download: "answers.txt" }).click();
+  const isNamed = student || sheet.elements.student.value.trim();
+  tell(`Saved answers.txt to your downloads at ${new Date().toLocaleTimeString()}${isNamed ? "" : ", without a student id"}.`);
+});
+const chooser = document.getElementById("file");
+document.getElementById("load")?.addEventListener("click", () => chooser.click());
+chooser?.addEventListener("change", async () => {
+  if (chooser.files[0]) load(await chooser.files[0].slice(0, 1e6).text());
+  chooser.value = "";
 });

@@ -13,17 +13,30 @@
 {{ typst(question.statement) }}
 
 {% for part in question.parts %}
-#block(breakable: false, above: 1.3em, width: 100%)[
-#strong(raw({{ string(part.id) }})) #h(1fr) #text(size: 8.5pt, "{{ part.points|points }} pt")
+#block(breakable: {{ "true" if with_key else "false" }}, above: 1.3em, width: 100%)[
+#strong({{ string(part.number) }}) #h(0.5em) #text(size: 8pt, raw({{ string(part.id) }})) #h(1fr) #text(size: 8.5pt, "{{ part.points|points }} pt")
 
-{{ typst(part.ask) }}
+{{ typst(part.prompt if part.widget == "grid" else part.ask) }}
 
 {% if with_key %}
 #block(fill: luma(244), inset: 8pt, width: 100%)[{{ typst(part.solution) }}
 
+{{ typst.figure(part.drawing) }}
+
 {{ typst(part.answer) }}]
+{% elif part.table %}
+{% set rows, columns = part.table.rows, part.table.columns %}
+#table(columns: ({{ "auto, " if rows }}{{ ("%s, "|format("1fr" if part.table.width > 5 else "2.6cm")) * part.table.width }}), align: center + horizon, inset: (x: 5pt, y: 8pt),
+{% for label in ([""] if rows and columns else []) + columns %}strong({{ string(label) }}), {% endfor %}
+
+{% for row in part.table.fixed %}
+{% if rows %}strong({{ string(rows[loop.index0]) }}), {% endif %}{% for cell in row %}{{ "table.cell(fill: luma(225))[]" if cell == "" else string(cell or " ") }}, {% endfor %}
+
+{% endfor %}
+)
+#text(size: 8pt, fill: luma(90), {{ string(part.how) }})
 {% else %}
-#block(stroke: 0.4pt + luma(150), inset: 5pt, width: 100%, height: {{ "3cm" if part.widget == "box" else "1.3cm" }},
+#block(stroke: 0.4pt + luma(150), inset: 5pt, width: 100%, height: {{ "1.3cm" if part.widget not in ("box", "tree") else "3cm" if part.by_person else "5cm" }},
   text(size: 8pt, fill: luma(90), {{ string(part.how) }}))
 {% endif %}
 ]

@@ -15,6 +15,7 @@ from grader.marking.result import Result
 from grader.markup import to_html, to_text, tokens
 from grader.part_id import PartId
 from grader.reading.submission import from_answers, read_submission
+from grader.rendering.assets import targets
 from grader.rendering.report import report_of
 from grader.rendering.report_formats import formatted
 from grader.rendering.sheets import key_file, sheet_files
@@ -133,6 +134,11 @@ def _is_charged_once(sample: Sample, mistake: str) -> Iterator[str]:
         )
 
 
+def links_lead_somewhere(sample: Sample) -> Iterator[str]:
+    for target, _ in (found for text in sample.view.html for found in targets(text)):
+        yield f"a text links to “{target}”, which is no file. Put it beside the spec, or call work.attach()."
+
+
 def blank_earns_nothing(sample: Sample) -> Iterator[str]:
     blank = sheet_files(sample.variant, view=sample.view)["answers.txt"]
     for part in mark(sample.variant, read_submission(blank.encode())).parts:
@@ -149,5 +155,6 @@ CHECKS = [
     key_earns_full_marks,
     solution_earns_full_marks,
     mistakes_are_diagnosed,
+    links_lead_somewhere,
     blank_earns_nothing,
 ]

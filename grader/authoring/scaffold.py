@@ -4,8 +4,9 @@ from pathlib import Path
 
 from grader.courses.course import Course, bundled
 from grader.courses.spec import NAME
-from grader.errors import GraderError, quote
+from grader.errors import GraderError, quote, suggest
 from grader.files import write
+from grader.kinds import DEFAULT_KIND, KINDS
 
 _COURSE = {
     "exercises/marbles.toml": "exercise.toml",
@@ -31,11 +32,17 @@ def init(folder: Path) -> list[Path]:
     return _copy(folder, {name: starters / file for name, file in _COURSE.items() if not (has_readme and name == file)})
 
 
-def new(course: Course, name: str, model: str | None) -> list[Path]:
+def new(course: Course, name: str, model: str | None, kind: str | None = None) -> list[Path]:
     assert course.folder
     if not NAME.fullmatch(name):
         raise GraderError(f"{quote(name)} cannot name an exercise. Start with a letter, and use only a-z, 0-9 and _.")
     spec, solver = (bundled("templates") / "course" / f"exercise.{suffix}" for suffix in ("toml", "py"))
+    if model and kind:
+        raise GraderError("Give --from or --kind, and not both.")
+    if kind and kind not in KINDS:
+        raise GraderError(f"{quote(kind)} is not a kind of answer. {suggest(kind, KINDS)}")
+    if kind and kind != DEFAULT_KIND:
+        spec, solver = (bundled("templates") / "kinds" / f"{kind}.{suffix}" for suffix in ("toml", "py"))
     if model:
         spec, solver = course.exercise(model).spec_path, course.exercise(model).solver_path
     return _copy(

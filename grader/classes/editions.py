@@ -42,8 +42,10 @@ def of_engine() -> str:
 
 
 def of_templates(course: Path | None) -> str:
+    """With the pictures and files that lie beside the specs."""
     folders = [bundled("templates"), *([course / "templates"] if course else [])]
-    return _of_files(of_engine(), (path for folder in folders for path in _files_in(folder)))
+    beside = [path for path in _files_in(course / "exercises") if path.suffix != ".toml"] if course else []
+    return _of_files(of_engine(), [*(path for folder in folders for path in _files_in(folder)), *beside])
 
 
 def of_wording(assignment: Assignment) -> str:

@@ -31,6 +31,9 @@ def new(
         str | None, typer.Option("--from", metavar="EXERCISE", help="Start from a copy of this one.")
     ] = None,
     course: CourseOption = None,
+    kind: Annotated[
+        str | None, typer.Option("--kind", metavar="KIND", help="Start from an example of this kind, such as grid.")
+    ] = None,
 ) -> None:
     """Add a spec and a solver that already pass."""
     from grader.authoring import scaffold
@@ -38,7 +41,7 @@ def new(
 
     if course is None:
         raise GraderError(f"Name the course to add it to, as in: grader new {name} --course .")
-    written = scaffold.new(Course(course), name, model)
+    written = scaffold.new(Course(course), name, model, kind)
     say("".join(f"Wrote {path}\n" for path in written) + f"Edit them, then: grader verify {name} --course {course}")
 
 

@@ -118,7 +118,8 @@ def _readings(submission: Submission, name: str | None, course: Course) -> tuple
     # A class's variant is secret, so only the file's comments know the options that come from its data.
     forms = {part: assignment.exercises[part.exercise].forms[part.name] for part in assignment.points}
     asked = {str(part): Asked(form, part in assignment.by_person) for part, form in forms.items()}
-    return readings(submission, asked | {part: item for part, item in noted.items() if item.form.note().get("names")})
+    varying = {part: item for part, item in noted.items() if item.form.note().get("names") or item.form.table()}
+    return readings(submission, asked | varying)
 
 
 def _readings_in_variant(submission: Submission, variant: Variant) -> tuple[list[Checked], list[Note]]:

@@ -57,6 +57,7 @@ class ExerciseSpec(Struct, frozen=True):
     mistakes: dict[str, str] = {}
     added_mistakes: dict[str, str] = {}  # these take no part in drawing, so adding one changes no variant
     quantities: dict[str, str] = {}
+    figures: dict[str, str] = {}  # for the texts to show as ![…](name)
 
     @property
     def all_mistakes(self) -> dict[str, str]:

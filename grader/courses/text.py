@@ -15,12 +15,13 @@ from markupsafe import Markup
 
 from grader.errors import CourseError, suggest
 from grader.files import cache_folder
-from grader.kinds.exact import from_solver
+from grader.kinds.exact import from_solver, is_float
 from grader.markup import escape
 from grader.reading import printing
 from grader.reading.expression import evaluate
 
 _MATHS = re.compile(r"(?<!\\)(\$\$.+?\$\$|\$.+?(?<!\\)\$)", re.S)
+_FLOAT_FIGURES = 6
 _VALUE = re.compile(r"\{\{(?!\{)(.+?)\}\}", re.S)
 
 
@@ -54,7 +55,44 @@ def tex(value: Any) -> str:
         return Markup(f"\\{{{', '.join(map(tex, sorted(value)))}\\}}")
     if isinstance(value, tuple | list):
         return Markup(f"({', '.join(map(tex, value))})")
-    return Markup(printing.latex(from_solver(value)))
+    if _is_a_matrix(value):
+        return matrix(value)
+    return (
+        tex(dec(value, _FLOAT_FIGURES)) if is_float(value) else Markup(printing.latex(from_solver(value, floats=True)))
+    )
+
+
+def _is_a_matrix(value: Any) -> bool:
+    return hasattr(value, "tolist") and getattr(value, "ndim", 2) > 0
+
+
+class _Matrix(Markup):
+    """LaTeX that needs dollar signs outside maths."""
+
+
+def matrix(value: Any) -> str:
+    """Of a list of rows, or a flat list as one row."""
+    rows = value.tolist() if hasattr(value, "tolist") else list(value)
+    rows = rows if isinstance(rows[0], list | tuple) else [rows]
+    body = " \\\\ ".join(" & ".join("" if cell is None else tex(cell) for cell in row) for row in rows)
+    return _Matrix(f"\\begin{{pmatrix}} {body} \\end{{pmatrix}}")
+
+
+class _Row(str):
+    """Values that are joined by bars, which stay bars in a table."""
+
+    markdown: str
+
+
+@jinja2.pass_eval_context
+def _join(context: Any, values: Iterable[Any], d: str = "", attribute: Any = None) -> str:
+    items = list(values)
+    joined = jinja2.filters.sync_do_join(context, items, d, attribute)
+    if "|" not in d or attribute is not None:
+        return joined
+    row = _Row(joined)
+    row.markdown = d.join(map(_finalize, items))
+    return row
 
 
 def _words(value: Any) -> str:
@@ -66,17 +104,21 @@ def _words(value: Any) -> str:
         return " ".join(value) if all(isinstance(item, str) for item in value) else f"({','.join(map(_words, value))})"
     if isinstance(value, str | int | jinja2.Undefined) or value is None:
         return str(value)
-    return printing.text(from_solver(value))
+    return dec(value, _FLOAT_FIGURES) if is_float(value) else printing.text(from_solver(value, floats=True))
 
 
 def _finalize(value: Any) -> str:
+    if isinstance(value, _Row):
+        return value.markdown
+    if isinstance(value, _Matrix) or (not isinstance(value, jinja2.Undefined) and _is_a_matrix(value)):
+        return f"${tex(value)}$"
     return value if isinstance(value, Markup) else escape(_words(value))
 
 
 def _fraction(value: Any) -> Fraction:
     if isinstance(value, jinja2.Undefined):
         str(value)  # raises
-    return evaluate(from_solver(value))
+    return evaluate(from_solver(value, floats=True))
 
 
 def dec(value: Any, figures: int = 3) -> str:
@@ -100,6 +142,8 @@ def equals(context: Context, value: Any, figures: int = 3) -> str:
 def approx(context: Context, value: Any, figures: int = 3) -> str:
     """For maths: the exact value, then its decimal."""
     exact, decimal = tex(value), equals(context, value, figures)
+    if is_float(value):
+        return Markup(decimal.partition(" ")[2])
     return exact if decimal == f"= {exact}" else Markup(f"{exact} {decimal}")
 
 
@@ -164,6 +208,8 @@ def _environment() -> jinja2.Environment:
         approx=approx,
         fraction=_as_a_fraction,
         polynomial=polynomial,
+        matrix=matrix,
+        join=_join,
         terms=_joined(" + "),
         factors=_joined(" \\cdot "),
     )

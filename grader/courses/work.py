@@ -57,6 +57,7 @@ class Run:
     entries: dict[str, Entry] = field(default_factory=dict)
     quantities: dict[str, Any] = field(default_factory=dict)
     shown: dict[str, Any] = field(default_factory=dict)
+    attached: dict[str, Any] = field(default_factory=dict)
     expected: dict[str, Any] = field(default_factory=dict)  # by part: its entry, as the part's kind holds values
     fault: str = ""  # what ended it early, with the solver's line
     is_acceptable: bool = True
@@ -117,6 +118,13 @@ class Work:
     def show(self, **values: Any) -> None:
         """Make values available to the spec's texts."""
         self._run.shown.update(values)
+
+    def attach(self, name: str, content: str | bytes | Callable[[], str | bytes]) -> None:
+        """Make a file of this variant's, for the texts to show as `![…](name)` or offer as `[…](name)`.
+
+        A function is called only when a sheet is made, and not in every run.
+        """
+        self._run.attached[name] = content
 
     def unmet(self, condition: str, **values: Any) -> object:
         """What a `check` returns to name the condition that failed. Its message can use `values`."""

@@ -1,17 +1,19 @@
 """Moodle XML: for each exercise, a category of cloze questions and one of essays."""
 
+import base64
 import html
 import math
 import re
+from collections.abc import Iterator
+from fractions import Fraction
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.formats import quiz
 from grader.formats.base import Export, Options
-from grader.kinds.base import Band, Pick
+from grader.kinds.base import SLOT, Band, Blanks, Pick, QuizField, Ticks, Typed
 from grader.markup import to_foreign_html, to_text
+from grader.rendering.assets import REFERENCE
 from grader.rendering.views import PartView
-
-_SLOT = "CLOZEFIELD"
 
 
 def export(name: str, options: Options) -> Export:
@@ -21,7 +23,8 @@ def export(name: str, options: Options) -> Export:
     for bank in made.banks:
         path = "/".join(["$course$", "top", *(text.replace("/", "-") for text in (made.assignment.name, bank.name))])
         # A cloze field's weight is a whole number.
-        scale = math.lcm(*(part.points.denominator for part in bank.items[0].view.parts if part.name in bank.automatic))
+        parts = [(item, part) for item in bank.items for part in item.view.parts if part.name in bank.automatic]
+        scale = math.lcm(*(_share(item.fields[part.name], part).denominator for item, part in parts))
         if scale > 1:
             notes.append(f"The weights of {bank.name} are {scale} times its points: set its maximum mark in the quiz.")
         if bank.automatic:
@@ -64,11 +67,27 @@ def _question(kind: str, name: str, text: str, solutions: str, level: str) -> El
 
 def _cloze(item: quiz.Item, name: str, asked: list[str], scale: int, level: str) -> Element:
     view = item.view
-    pieces = quiz.question_text(item, asked, lambda part: f"{_SLOT} {item.fields[part.name].instruction}")
-    text = _html("\n\n".join(pieces))
-    fields = (_field(item.fields[part.name], part, scale, level) for part in view.parts if part.name in asked)
-    question = _question("cloze", name, re.sub(_SLOT, lambda _: next(fields), text), quiz.solutions(view, asked), level)
+
+    def slots(part: PartView) -> str:
+        right, _, instruction = item.fields[part.name]
+        return f"{right.text}\n\n{instruction}" if isinstance(right, Blanks) else f"{SLOT} {instruction}"
+
+    text = _html("\n\n".join(quiz.question_text(item, asked, slots)))
+    parts = (part for part in view.parts if part.name in asked)
+    fields = (field for part in parts for field in _fields(item.fields[part.name], part, scale, level))
+    question = _question("cloze", name, re.sub(SLOT, lambda _: next(fields), text), quiz.solutions(view, asked), level)
     SubElement(question, "penalty").text = "0"
+    return _with_files(question, item)
+
+
+def _with_files(question: Element, item: quiz.Item) -> Element:
+    for holder in list(question):
+        if (text := holder.find("text")) is not None and text.text:
+            for name in dict.fromkeys(REFERENCE.findall(text.text)):
+                folder, _, file = name.partition("/")
+                attached = SubElement(holder, "file", name=file, path=f"/{folder}/", encoding="base64")
+                attached.text = base64.b64encode(item.assets[name]).decode()
+            text.text = REFERENCE.sub(r"@@PLUGINFILE@@/\1", text.text)
     return question
 
 
@@ -78,7 +97,7 @@ def _essay(item: quiz.Item, name: str, asked: list[str], level: str) -> Element:
     SubElement(question, "defaultgrade").text = quiz.decimal(quiz.worth(view, asked))
     SubElement(question, "responseformat").text = "plain"
     _text(question, "graderinfo", _html(quiz.solutions(view, asked)), format="html")
-    return question
+    return _with_files(question, item)
 
 
 def _inside_field(text: str) -> str:
@@ -87,19 +106,37 @@ def _inside_field(text: str) -> str:
     return re.sub(r"[{}~#\\]", lambda match: f"&#{ord(match[0])};", shown.replace("&", "&amp;"))
 
 
-def _field(field: quiz.Field, part: PartView, scale: int, level: str) -> str:
+def _share(field: quiz.Field, part: PartView) -> Fraction:
+    return part.points / len(quiz.fields_of(field.right))
+
+
+def _fields(field: quiz.Field, part: PartView, scale: int, level: str) -> Iterator[str]:
+    for at, right in enumerate(quiz.fields_of(field.right)):
+        pieces = ((quiz.fields_of(value), message) for value, message in field.mistakes)
+        mistakes = [(values[at], message) for values, message in pieces if values[at:] and values[at] != right]
+        yield f"{{{_share(field, part) * scale}:{_field(right, mistakes, to_text(part.hint), level)}}}"
+
+
+def _field(right: QuizField, mistakes: list[tuple[QuizField, str]], hint: str, level: str) -> str:
     def feedback(text: str) -> str:
         return f"#{_inside_field(text)}" if text and level != "marks" else ""
 
-    right, hint = field.right, feedback(to_text(part.hint))
+    hint = feedback(hint)
+    if isinstance(right, Typed):
+        return "SHORTANSWER:=" + _inside_field(right.right).replace("*", "\\*")
+    if isinstance(right, Ticks):
+        cost = math.ceil(100 / (len(right.options) - len(right.right) or 1))  # so that ticking all earns nothing
+        options = [f"{'=' if o in right.right else f'%-{cost}%'}{_inside_field(o)}" for o in right.options]
+        return f"MULTIRESPONSE:{'~'.join(options)}"
     if isinstance(right, Pick):
         # An option is too easily hit by chance to name a mistake for it.
         options = [
             f"={_inside_field(o)}" if o == right.right else f"%0%{_inside_field(o)}{hint}" for o in right.options
         ]
-        return f"{{{part.points * scale}:MULTICHOICE:{'~'.join(options)}}}"
+        return f"MULTICHOICE:{'~'.join(options)}"
+    assert isinstance(right, Band)
     slips: dict[str, list[str]] = {}
-    for value, message in field.mistakes:
+    for value, message in mistakes:
         if isinstance(value, Band) and level != "marks":
             slips.setdefault(_band(value), []).append(message)
     # The first alternative that matches wins.
@@ -108,7 +145,7 @@ def _field(field: quiz.Field, part: PartView, scale: int, level: str) -> str:
         alternatives.append(f"%0%{band}{feedback(' Another slip gives the same answer. '.join(texts))}")
     if hint:
         alternatives.append(f"%0%*{hint}")
-    return f"{{{part.points * scale}:NUMERICAL:{'~'.join(alternatives)}}}"
+    return f"NUMERICAL:{'~'.join(alternatives)}"
 
 
 def _band(band: Band) -> str:

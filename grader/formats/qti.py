@@ -5,10 +5,11 @@ from fractions import Fraction
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from grader.formats import quiz
+from grader.formats import qti_blanks, quiz
 from grader.formats.base import Export, Options, zipped
-from grader.kinds.base import Band, Pick
+from grader.kinds.base import Band, Blanks, Pick, QuizField, Ticks
 from grader.markup import escape, to_foreign_html
+from grader.rendering.assets import REFERENCE
 from grader.rendering.views import PartView
 
 # Canvas may keep only four decimals, so a narrower band is asked for in larger units.
@@ -17,7 +18,7 @@ _RESPONSE = "response1"
 
 
 def export(name: str, options: Options) -> Export:
-    made = quiz.build(name, options)
+    made = quiz.build(name, options, qti_blanks.obstacle)
     ident, title = (
         "grader_" + "".join(c if c.isascii() and c.isalnum() else "_" for c in made.assignment.name),
         made.assignment.title,
@@ -37,14 +38,19 @@ def export(name: str, options: Options) -> Export:
             for n, variant in enumerate(bank.items, 1):
                 item = SubElement(group, "item", ident=f"{group_id}_v{n}", title=f"{bank.name}.{label} v{n}")
                 _fill(item, variant, asked, asked[0] in bank.essays, made.level)
+    assets = {name: data for bank in made.banks for item in bank.items for name, data in item.assets.items()}
+    used: dict[str, bytes] = {}
+    for text in root.iter("mattext"):
+        used |= {f"files/{name}": assets[name] for name in REFERENCE.findall(text.text or "")}
+        text.text = REFERENCE.sub(r"%24IMS-CC-FILEBASE%24/files/\1", text.text or "")
     files = {
-        "imsmanifest.xml": _manifest(ident),
+        "imsmanifest.xml": _manifest(ident, list(used)),
         f"{ident}/{ident}.xml": root,
         f"{ident}/assessment_meta.xml": _meta(ident, title, made.assignment.max_score),
     }
     for tree in files.values():
         indent(tree)
-    package = zipped({path: tostring(tree, "utf-8", xml_declaration=True) for path, tree in files.items()})
+    package = zipped({path: tostring(tree, "utf-8", xml_declaration=True) for path, tree in files.items()} | used)
     lost = "named mistakes (Canvas would give their values full credit), and answers typed as fractions or arithmetic"
     return Export({f"{made.assignment.name}-qti.zip": package}, made.notes(lost))
 
@@ -64,10 +70,16 @@ def _material(parent: Element, markdown: str) -> None:
     SubElement(SubElement(parent, "material"), "mattext", texttype="text/html").text = to_foreign_html(markdown, maths)
 
 
+def _question_type(right: QuizField | None) -> str:
+    if isinstance(right, Blanks):
+        return qti_blanks.question_type(right)
+    return {Band: "numerical", Pick: "multiple_choice", Ticks: "multiple_answers"}[type(right)] if right else "essay"
+
+
 def _fill(item: Element, variant: quiz.Item, asked: list[str], is_essay: bool, level: str) -> None:
     view, right = variant.view, None if is_essay else variant.fields[asked[0]].right
     part = next(part for part in view.parts if part.name == asked[0])
-    kind = "essay" if right is None else "numerical" if isinstance(right, Band) else "multiple_choice"
+    kind = _question_type(right)
     metadata = _nested(item, "itemmetadata", "qtimetadata")
     for label, entry in {
         "question_type": f"{kind}_question",
@@ -82,6 +94,8 @@ def _fill(item: Element, variant: quiz.Item, asked: list[str], is_essay: bool, l
     factor = _factor(right) if isinstance(right, Band) else 1
 
     def after(part: PartView) -> str:
+        if isinstance(right, Blanks):
+            return qti_blanks.text(right)
         scaled = f" Multiply your answer by {factor} before you type it." if factor > 1 else ""
         return quiz.essay_instruction(part) if is_essay else variant.fields[part.name].instruction + scaled
 
@@ -92,13 +106,16 @@ def _fill(item: Element, variant: quiz.Item, asked: list[str], is_essay: bool, l
         _blank(presentation)
         SubElement(SubElement(SubElement(processing, "respcondition", {"continue": "No"}), "conditionvar"), "other")
         return
-    condition = SubElement(processing, "respcondition", {"continue": "No"})
-    if isinstance(right, Band):
-        _blank(presentation, fibtype="Decimal")
-        _band(SubElement(condition, "conditionvar"), right, factor)
+    if isinstance(right, Blanks):
+        qti_blanks.add_blanks(presentation, processing, right)
     else:
-        _choices(presentation, SubElement(condition, "conditionvar"), right)
-    SubElement(condition, "setvar", action="Set", varname="SCORE").text = "100"
+        condition = SubElement(processing, "respcondition", {"continue": "No"})
+        if isinstance(right, Band):
+            _blank(presentation, fibtype="Decimal")
+            _band(SubElement(condition, "conditionvar"), right, factor)
+        elif isinstance(right, Pick | Ticks):
+            _choices(presentation, SubElement(condition, "conditionvar"), right)
+        SubElement(condition, "setvar", action="Set", varname="SCORE").text = "100"
     if level != "marks" and part.hint:
         _feedback(item, processing, "general_incorrect_fb", part.hint)
 
@@ -131,17 +148,21 @@ def _band(condition: Element, band: Band, factor: int) -> None:
     SubElement(both, "varlte", respident=_RESPONSE).text = quiz.decimal(centre + margin)
 
 
-def _choices(presentation: Element, condition: Element, pick: Pick) -> None:
-    choices = SubElement(
-        SubElement(presentation, "response_lid", ident=_RESPONSE, rcardinality="Single"), "render_choice"
-    )
+def _choices(presentation: Element, condition: Element, pick: Pick | Ticks) -> None:
+    count = "Single" if isinstance(pick, Pick) else "Multiple"
+    choices = SubElement(SubElement(presentation, "response_lid", ident=_RESPONSE, rcardinality=count), "render_choice")
     for at, option in enumerate(pick.options):
         _material(SubElement(choices, "response_label", ident=f"choice{at}"), escape(option))
-    right = pick.options.index(pick.right)
-    SubElement(condition, "varequal", respident=_RESPONSE).text = f"choice{right}"
+    if isinstance(pick, Pick):
+        SubElement(condition, "varequal", respident=_RESPONSE).text = f"choice{pick.options.index(pick.right)}"
+        return
+    every = SubElement(condition, "and")
+    for at, option in enumerate(pick.options):
+        holder = every if option in pick.right else SubElement(every, "not")
+        SubElement(holder, "varequal", respident=_RESPONSE).text = f"choice{at}"
 
 
-def _manifest(ident: str) -> Element:
+def _manifest(ident: str, files: list[str]) -> Element:
     manifest = Element(
         "manifest", identifier=f"{ident}_manifest", xmlns="http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
     )
@@ -154,6 +175,9 @@ def _manifest(ident: str) -> Element:
     SubElement(questions, "dependency", identifierref=f"{ident}_meta")
     kind = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
     SubElement(SubElement(resources, "resource", identifier=f"{ident}_meta", type=kind, href=meta), "file", href=meta)
+    for at, path in enumerate(files):
+        resource = SubElement(resources, "resource", identifier=f"{ident}_file{at}", type="webcontent", href=path)
+        SubElement(resource, "file", href=path)
     return manifest
 
 

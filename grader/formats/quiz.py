@@ -11,17 +11,18 @@ from grader.courses.course import Course
 from grader.courses.question import Question
 from grader.courses.variant import Variant
 from grader.formats.base import Options
-from grader.kinds.base import Band, Pick
-from grader.markup import escape, to_text
+from grader.kinds.base import Band, Blanks, QuizField
+from grader.markup import escape, is_block, to_text
 from grader.reading.printing import exact_decimal
+from grader.rendering.assets import Assets
 from grader.rendering.views import PartView, QuestionView, view_of
 
 
 class Field(NamedTuple):
     """How a quiz system can mark one part."""
 
-    right: Band | Pick
-    mistakes: list[tuple[Band | Pick, str]]  # each named mistake's value, with its message
+    right: QuizField
+    mistakes: list[tuple[QuizField, str]]  # each named mistake's value, with its message
     instruction: str
 
 
@@ -32,6 +33,7 @@ class Item(NamedTuple):
     fields: dict[str, Field]
     obstacles: dict[str, str]  # why each of the other parts has no field
     context: set[str]  # the parts whose wording a later one may lean on
+    assets: Assets
 
 
 class Bank(NamedTuple):
@@ -55,14 +57,16 @@ class Quiz(NamedTuple):
         return [f"Parts that the quiz marks by itself: {automatic}.", *listed, f"Lost: carried errors, {lost}."]
 
 
-def build(name: str, options: Options) -> Quiz:
+def build(name: str, options: Options, obstacle: Callable[[QuizField], str] = lambda field: "") -> Quiz:
+    """`obstacle` says why this quiz system cannot take a field, if it cannot."""
     assignment = Course(options.course).named_by_instructor(name)
     setup, prefix = Setup.of(assignment), "" if options.seed is None else f"quiz/{options.seed}/"
     jobs = [(Ticket(setup, str(n), seed=f"{prefix}{n}"), None) for n in range(1, options.variants + 1)]
     drawn = [items for _, items in on_variants(options.workers, "Drawing variants", _items, jobs, len(jobs))]
     banks = []
     for items in zip(*drawn, strict=True):
-        reasons = {part: why for item in items for part, why in item.obstacles.items()}
+        reasons = {part: why for item in items for part, field in item.fields.items() if (why := obstacle(field.right))}
+        reasons |= {part: why for item in items for part, why in item.obstacles.items()}
         names = [part.name for part in items[0].view.parts]
         automatic, essays = [n for n in names if n not in reasons], {n: reasons[n] for n in names if n in reasons}
         banks.append(Bank(items[0].view.name, list(items), automatic, essays))
@@ -70,11 +74,11 @@ def build(name: str, options: Options) -> Quiz:
 
 
 def _items(variant: Variant, _: None) -> list[Item]:
-    items = []
-    for view in view_of(variant).whole(with_solutions=True).questions:
+    items, whole = [], view_of(variant).whole(with_solutions=True)
+    for view in whole.questions:
         question = variant.questions[view.name]
         context = {name for name, part in question.spec.parts.items() if part.own.solver_gives_key}
-        items.append(item := Item(view, {}, {}, context))
+        items.append(item := Item(view, {}, {}, context, whole.assets))
         for part in view.parts:
             if isinstance(found := _field(question, part), Field):
                 item.fields[part.name] = found
@@ -93,7 +97,8 @@ def _field(question: Question, part: PartView) -> Field | str:
         return f"the quiz cannot read {form.noun}"
     if key.entry.check:
         return "it has many right answers"
-    if isinstance(right, Band) and not right.margin and not exact_decimal(right.centre):
+    bands = [field for field in fields_of(right) if isinstance(field, Band)]
+    if any(not band.margin and not exact_decimal(band.centre) for band in bands):
         return "its exact value is no decimal"
     if other := _free_source(question, part.name):
         return f"it depends on the student's own answer to {other}"
@@ -103,8 +108,12 @@ def _field(question: Question, part: PartView) -> Field | str:
         if expected and not question.accepts(part.name, expected.value, key):
             if slip := form.quiz_field(expected.value):
                 mistakes.append((slip, to_text(question.mistake_text(mistake))))
-    # Quiz systems read only plain decimals.
-    return Field(right, mistakes, f"Type a decimal number, {form.tolerance}." if isinstance(right, Band) else "")
+    what = "decimal numbers" if bands[1:] else "a decimal number"  # quiz systems read nothing else
+    return Field(right, mistakes, f"Type {what}, {form.tolerance}." if bands else "")
+
+
+def fields_of(field: QuizField) -> list[QuizField]:
+    return list(field.fields.values()) if isinstance(field, Blanks) else [field]
 
 
 def _free_source(question: Question, name: str) -> str | None:
@@ -120,6 +129,8 @@ def _free_source(question: Question, name: str) -> str | None:
 
 
 def _changed(value: Any) -> Any:
+    if hasattr(value, "tolist"):
+        return None
     if isinstance(value, dict):
         return {label: cell + 1 for label, cell in value.items()}
     if isinstance(value, set | frozenset):
@@ -152,7 +163,8 @@ def question_text(item: Item, asked: list[str], after: Callable[[PartView], str]
             quoted = "\n\n".join(["*Background, not to be answered here:*", *context])
             yield "\n".join(f"> {line}" for line in quoted.split("\n"))
             context = []
-        yield f"**{escape(part.name)}.** {part.ask}" if len(asked) > 1 else part.ask
+        ask = part.prompt if part.widget == "grid" and is_block(after(part)) else part.ask
+        yield f"**{escape(part.name)}.** {ask}" if len(asked) > 1 else ask
         yield after(part)
 
 

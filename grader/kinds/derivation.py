@@ -1,8 +1,8 @@
 """Typed algebra: each step is tried on the part's domain, and the author's milestones must be passed."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
@@ -49,7 +49,8 @@ class DerivationSpec(Spec, frozen=True):
     whole: tuple[str, ...] = ()
     terms: str = ""  # the name of the number of terms in a sum; by default, the key's
     definitions: dict[str, str] = {}
-    milestones: tuple[int | str, ...] = ()  # lines of the key, by number or written out; by default all
+    # Lines of the key, by number or written out; by default all. Of those in an inner list, any one will do.
+    milestones: tuple[int | str | tuple[int | str, ...], ...] = ()
     log_base: Annotated[int, msgspec.Meta(ge=2)] | None = None
 
     def check(self) -> None:
@@ -77,10 +78,11 @@ class Derivation(Form[Steps]):
 
     spec: DerivationSpec
     trials: Trials
+    fill: Callable[[str, str], str] = field(default=lambda text, place: text, compare=False)
 
     def in_variant(self, setting: Setting) -> "Derivation":
         limit = re.search(r"=\s*\d\s*(?:[})]\s*\^\s*[{(]?|\.\.|to )\s*([A-Za-z])\b", str(setting.value))
-        return replace(self, trials=self.spec.form(limit[1] if limit else "").trials)
+        return replace(self, trials=self.spec.form(limit[1] if limit else "").trials, fill=setting.fill)
 
     def describe(self) -> str:
         symbols = self.trials.symbols
@@ -151,15 +153,19 @@ class Derivation(Form[Steps]):
         found = ((at, self.trials.counterexample(*step)) for at, step in enumerate(value))
         return next(((at, example) for at, example in found if example), None)
 
-    def _milestones(self, key: Steps) -> list[str]:
-        lines, form_of = [key[0].left, *(step.right for step in key)], self.trials.form_of
-        if any(isinstance(line, int) and not 1 <= line <= len(lines) for line in self.spec.milestones):
-            raise CourseError(f"`milestones` are lines of the key, which has {len(lines)}. Count them from 1.")
-        chosen = [
-            lines[line - 1] if isinstance(line, int) else self._line(clean(line)) for line in self.spec.milestones
-        ]
-        ends = form_of(lines[0]), form_of(lines[-1])
-        return [form for form in dict.fromkeys(map(form_of, chosen or lines)) if form not in ends]
+    def _milestones(self, key: Steps) -> list[frozenset[str]]:
+        lines = [key[0].left, *(step.right for step in key)]
+
+        def form_of(line: int | str) -> str:
+            if isinstance(line, str):
+                return self.trials.form_of(self._line(clean(self.fill(line, "milestones"))))
+            if not 1 <= line <= len(lines):
+                raise CourseError(f"`milestones` are lines of the key, which has {len(lines)}. Count them from 1.")
+            return self.trials.form_of(lines[line - 1])
+
+        listed = self.spec.milestones or range(1, len(lines) + 1)
+        groups = (frozenset(map(form_of, item if isinstance(item, tuple) else [item])) for item in listed)
+        return list(filter(None, dict.fromkeys(forms - {form_of(1), form_of(len(lines))} for forms in groups)))
 
     def _reached(self, steps: Steps, start: str, direction: str) -> set[str]:
         """The lines that these steps join to `start`, in this direction, whichever way round they are written."""
@@ -186,7 +192,7 @@ class Derivation(Form[Steps]):
         true = answer[: false[0]] if false else answer
         reached = self._reached(true, start, direction)
         towards_the_end = self._reached(true, end, _TURNED[direction])
-        passed = [form for form in milestones if form in reached | towards_the_end]
+        passed = [forms for forms in milestones if forms & (reached | towards_the_end)]
         credit = Fraction(len(passed), len(milestones) + 1)
         marks: dict[int | None, Status] = dict.fromkeys(range(len(true)), Status.CORRECT)
         if false:
@@ -194,7 +200,7 @@ class Derivation(Form[Steps]):
             return Judgement(credit, self._refutation(answer, *false), marked)
         if end in reached and passed == milestones:
             return RIGHT
-        known = {start, *milestones, *(form_of(step.right) for step in key)}
+        known = {start, *(form_of(step.right) for step in key)}.union(*milestones)
         if any(form_of(line) not in known for step in answer for line in (step.left, step.right)):
             raise Undecided("Every step is true, but this is not the route that was foreseen. A person will mark it.")
         cause = "the chain does not join the start to the end" if end not in reached else "it jumps over the work"

@@ -101,7 +101,7 @@ class Grid(Form[Filled]):
         if self._holds == "sets":
             each = "A set, with commas between its members, or - if it is empty."
         rows = ", a row on each line" if self.layout.height > 1 else ""
-        return f"A grid of {self.layout.size}{rows}, with | between the cells. Each cell: {each[0].lower()}{each[1:]}"
+        return f"A grid of {self.layout.size}{rows}, with | between the cells. Each is {each[0].lower()}{each[1:]}"
 
     def table(self) -> Layout:
         return self.layout

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -174,6 +175,10 @@ class _Marking:
             form = self.question.form(part.name)
             read_as, typeset = form.show(value), form.typeset(value)
             fingerprint = form.fingerprint(value) if finding.credit < 1 else ""
+        elif finding.status is Status.UNREADABLE:
+            with suppress(GraderError):  # its words may be those of another variant
+                form = self.question.exercise.forms[part.name]
+                fingerprint = form.fingerprint(form.read(answer.text))
         reading = self.readings.get(part.name, Reading(None))
         return PartResult(
             part,

@@ -68,8 +68,9 @@ def _lines(text: str, is_maths: Callable[[str], bool]) -> Iterator[str]:
         line = typed
         for start, end in reversed(list(bracketed(line))):
             inside, is_apart = line[start + 1 : end - 1], line[start - 1 : start] in (" ", "") and line[start] != "{"
-            is_call = re.search(r"(?:sum|prod|[Σ∑Π∏]) ?$", line[:start])
-            if is_apart and not is_call and not line[end:] and (english(inside) or re.search("[=≤≥]", inside)):
+            is_operand = re.search(r"(?:sum|prod|[-+*/^=≤≥Σ∑Π∏]) ?$", line[:start])
+            is_remark = english(inside) or split_outside_brackets(inside, _RELATION)[1:]
+            if is_apart and is_remark and not is_operand and not line[end:]:
                 line = line[:start].rstrip() if start or english(inside) else inside
         lead = re.match(r"(?:[^\W\d]+[,:]? )*", line)
         if lead and (opening := list(_WORD.finditer(lead[0]))) and english(lead[0]):

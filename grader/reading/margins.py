@@ -49,13 +49,18 @@ def divide(lines: Sequence[str], *, has_text: bool, next_is_empty: bool) -> Marg
 def _on_a_comment(lines: Sequence[str]) -> str:
     """What has been added to the end of a question's comment. Those end in a full stop or a question mark."""
     comments = [line.rstrip() for line in lines if is_comment(line)]
+    rows = [line[1:] for line in comments if line.startswith("#   ")]  # of a table or a list
     for line, following in pairwise([*comments, ""]):
         if form := _FORM.match(line):
-            return form["more"].strip()
+            asked = line.partition('"fixed"')[2].count("null")  # the cells of a grid, which the question shows as ?
+            is_filled_in = rows and asked > " ".join(rows).split().count("?")
+            return form["more"].strip() or (" ".join(rows[-1].split()) if is_filled_in else "")
+        if line[1:] in rows:
+            continue
         if re.fullmatch(r"#(?: ?(?i:answer|ans):.*| [^A-Za-z=]*\d[^A-Za-z=.]*)", line[:200]):
             return line[1:].strip()
         is_last = _FORM.match(following) or comments[-3:-1] == [line, following]
-        if (is_last or len(line) < 80) and (match := re.match(r".*[?.] +(\S.*)", line[:500])):
+        if (is_last or (len(line) < 80 and "?" in line)) and (match := re.match(r".*[?.] +(\S.*)", line[:500])):
             words = re.findall(r"[^\W\d]{3,}", tail := match[1])
             is_value = len(words) < 2 and not re.fullmatch(r"(?!Yes|No)[A-Z][a-z]+|[(\[].* \w{3,}[)\]]|.*[.?:,;]", tail)
             if is_value or (_FORM.match(following) and not tail.endswith(".")):

@@ -15,6 +15,7 @@ from grader.courses.course import bundled
 from grader.courses.text import bytecode_cache
 from grader.errors import CourseError
 from grader.marking.result import points
+from grader.rendering.assets import embedded
 
 # What courses' copies of the templates of version 0.1 call some fields.
 _RELEASED_NAMES = {"_typeset": "typeset", "_marker": "marker", "_terms": "terms"}
@@ -60,6 +61,7 @@ def environment(course: Path | None) -> jinja2.Environment:
         html=_html,
         inline=lambda text: Markup(markup.to_inline_html(text)),
         text=markup.to_text,
+        is_block=markup.is_block,
         markdown=markup.escape,
         points=points,
         wrap=_wrap,
@@ -68,8 +70,9 @@ def environment(course: Path | None) -> jinja2.Environment:
 
 
 def page(course: Path | None, template: str, /, **context: Any) -> str:
+    """The context may hold the `assets` that its texts refer to."""
     try:
-        return environment(course).get_template(template).render(context)
+        return embedded(environment(course).get_template(template).render(context), context.get("assets", {}))
     except jinja2.TemplateError as error:
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.endswith(".py")]
         place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else template

@@ -1,6 +1,7 @@
 """The pictures that a spec's `figure` can ask for. The geometry is here, and the drawing in figures.html."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -10,9 +11,9 @@ from markupsafe import Markup
 
 from grader.courses.question import Question
 from grader.errors import CourseError
-from grader.rendering.environment import environment
+from grader.rendering.diagrams import Picture, graph, trellis
+from grader.rendering.environment import environment, page
 
-Picture = tuple[str, dict[str, Any]]  # a macro of figures.html, and its arguments
 _LEFT, _RIGHT, _TOP, _BOTTOM = 46, 346, 12, 172
 
 
@@ -159,12 +160,27 @@ def overlap(sets: Mapping[str, Iterable[str]]) -> Picture:
     }
 
 
-_FIGURES = {figure.__name__: figure for figure in (lines, curve, bars, spans, intervals, matrix, overlap)}
+_FIGURES = {
+    figure.__name__: figure for figure in (lines, curve, bars, spans, intervals, matrix, overlap, graph, trellis)
+}
 
 
 def drawn(picture: Picture, course: Path | None) -> Markup:
     macro, arguments = picture
-    return Markup(getattr(environment(course).get_template("figures.html").module, macro)(**arguments))
+    template = "diagrams.html" if macro in ("graph", "trellis") else "figures.html"
+    return Markup(getattr(environment(course).get_template(template).module, macro)(**arguments))
+
+
+def as_a_file(drawing: str) -> bytes:
+    """The SVG of a drawn figure, with its legend and its colours inside it. Empty for one that is not SVG."""
+    if not (svg := re.search(r'(?s)<svg viewBox="([^"]+)"([^>]*)>(.*)</svg>', drawing)):
+        return b""
+    caption = "".join(re.findall(r"(?s)<figcaption>(.*)</figcaption>", drawing))
+    legend = [name for name in re.split(r"<[^>]*>", caption) if name.strip()]
+    left, top, width, height = map(float, svg[1].split())
+    room = 14 * len(legend) + 4
+    box = {"left": left, "top": top - room, "width": width, "height": height + room}
+    return page(None, "picture.svg", **box, legend=legend, body=svg[3], is_centred="middle" in svg[2]).encode()
 
 
 @lru_cache(maxsize=256)
@@ -172,10 +188,20 @@ def _call(source: str) -> Callable[..., Any]:
     return environment(None).compile_expression(source, undefined_to_none=False)
 
 
-def draw_figure(question: Question, name: str, course: Path | None) -> Markup:
-    if not (source := question.spec.parts[name].figure):
+def named_figures(question: Question, course: Path | None) -> dict[str, bytes]:
+    """Those that the texts can show. Raises CourseError."""
+    files = {}
+    for name, source in question.spec.figures.items():
+        files[name] = as_a_file(draw_figure(question, source, f"figures.{name}", course))
+        if not files[name]:
+            raise CourseError(f"figures.{name}: only lines, curve, bars, intervals, graph and trellis can stand here.")
+    return files
+
+
+def draw_figure(question: Question, source: str, place: str, course: Path | None) -> Markup:
+    if not source:
         return Markup()
-    with question.exercise.reading(f"parts.{name}.figure"):
+    with question.exercise.reading(place):
         function, _, arguments = source.strip().partition("(")
         if function not in _FIGURES:
             raise CourseError(f"this must call one of {', '.join(_FIGURES)}.")

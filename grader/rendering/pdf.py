@@ -2,11 +2,17 @@
 
 import json
 import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from markdown_it.token import Token
 
 from grader import markup
 from grader.courses.variant import Variant
 from grader.errors import CourseError, GraderError
+from grader.rendering.assets import Assets
 from grader.rendering.environment import page
+from grader.rendering.figures import as_a_file
 from grader.rendering.views import view_of
 
 _BLOCKS = {
@@ -52,42 +58,68 @@ def _maths(latex: str) -> str:
     ).strip()
 
 
-def _typst(text: str) -> str:
+class _Markup:
     """Markdown as typst markup. All text goes in as strings, so none of it can become markup."""
-    blocks, out = markup.tokens(text), []
-    for at, block in enumerate(blocks):
-        for token in block.children or [block]:
-            if token.type == "table_open":
+
+    def __init__(self, assets: Assets) -> None:
+        self._assets = assets
+        self.files: dict[str, bytes] = {}  # that the markup names
+
+    def __call__(self, text: str) -> str:
+        blocks, out = markup.tokens(text), []
+        for at, block in enumerate(blocks):
+            if block.type == "table_open":
                 header = next(end for end in range(at, len(blocks)) if blocks[end].type == "tr_close")
                 out.append(f"#table(columns: {sum(cell.type == 'th_open' for cell in blocks[at:header])},")
-            elif token.type.startswith("math"):
-                out.append(
-                    f"${_maths(token.content)}$" if token.type == "math_inline" else f"$ {_maths(token.content)} $"
-                )
-            elif token.type in ("code_inline", "fence", "code_block"):
-                out.append(f"#raw({_string(token.content)})")
             else:
-                out.append(f"#{_string(token.content)}" if token.content else _BLOCKS.get(token.type, ""))
-    return "".join(out)
+                out += map(self._token, block.children or [block])
+        return "".join(out)
+
+    def _token(self, token: Token) -> str:
+        name = str(token.attrs.get("src") or token.attrs.get("href") or "").removeprefix(markup.ASSET)
+        if name in self._assets and token.type == "image":
+            return self._image(self._assets[name], name.rpartition(".")[2].lower())
+        if name in self._assets and (file := name.rpartition("/")[2]) not in self.files:
+            self.files[file] = self._assets[name]
+            return f"#pdf.attach({_string(file)})#text(size: 8pt)[(attached to this PDF:) ]"
+        if tree := markup.tree_in(token):
+            return self._image(tree.encode(), "svg")
+        if token.type.startswith("math"):
+            return f"${_maths(token.content)}$" if token.type == "math_inline" else f"$ {_maths(token.content)} $"
+        if token.type in ("code_inline", "fence", "code_block"):
+            return f"#raw({_string(token.content)})"
+        return f"#{_string(token.content)}" if token.content else _BLOCKS.get(token.type, "")
+
+    def _image(self, data: bytes, suffix: str) -> str:
+        self.files[name := f"picture {len(self.files)}.{suffix}"] = data
+        return f"#align(center, image({_string(name)}))"
+
+    def figure(self, drawing: str) -> str:
+        return self._image(svg, "svg") if (svg := as_a_file(drawing)) else ""
 
 
 def pdf(variant: Variant, student: str = "", name: str = "", *, with_key: bool = False) -> bytes:
     require_typst()
     import typst
 
-    assignment = variant.assignment
+    assignment, view = variant.assignment, view_of(variant).whole(with_solutions=with_key)
+    converted = _Markup(view.assets)
     source = page(
         assignment.course,
         "sheet.typ",
         assignment=assignment,
         variant=variant,
         who=" · ".join(filter(None, [name, student])),
-        questions=view_of(variant).whole(with_solutions=with_key).questions,
+        questions=view.questions,
         with_key=with_key,
-        typst=_typst,
+        typst=converted,
         string=_string,
     )
-    try:
-        return bytes(typst.compile(source.encode(), ignore_system_fonts=(student + name).isascii()))
-    except RuntimeError as error:
-        raise CourseError(f"The PDF of “{assignment.name}” cannot be typeset: {error}. Simplify its LaTeX.") from None
+    with TemporaryDirectory() as folder:
+        for file, data in {**converted.files, "the sheet.typ": source.encode()}.items():
+            Path(folder, file).write_bytes(data)
+        try:
+            return bytes(typst.compile(f"{folder}/the sheet.typ", ignore_system_fonts=(student + name).isascii()))
+        except RuntimeError as error:
+            remedy = "Simplify its LaTeX, and check its pictures."
+            raise CourseError(f"The PDF of “{assignment.name}” cannot be typeset: {error}. {remedy}") from None

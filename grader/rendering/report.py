@@ -13,6 +13,7 @@ from grader.kinds.status import Status
 from grader.marking.result import UNDECIDED, PartResult, Result
 from grader.markup import escape
 from grader.reading.submission import Note
+from grader.rendering.assets import Assets
 from grader.rendering.views import PartView, QuestionView, VariantView, view_of
 
 _NEEDS_A_HINT = (Status.WRONG, Status.PARTIAL, Status.BLANK)
@@ -40,6 +41,7 @@ class Report:
     parts: list[PartResult]
     html: dict[str, str]  # of the texts above, by their Markdown
     course: Path | None  # whose templates to use
+    assets: Assets  # a page holds only those that its texts refer to
 
 
 def report_of(result: Result, feedback: str | None = None, view: VariantView | None = None) -> Report:
@@ -71,6 +73,7 @@ def report_of(result: Result, feedback: str | None = None, view: VariantView | N
         parts=parts,
         html={text: view.html[text] for text in texts if text in view.html},
         course=assignment.course,
+        assets=view.assets,
     )
 
 

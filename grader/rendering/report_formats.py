@@ -37,6 +37,7 @@ def formatted(report: Report, format: str, *, brief: bool = False, colour: bool 
         brief=brief,
         paint=lambda status, text: f"\x1b[{_COLOURS.get(status, 2)}m{text}\x1b[0m" if colour else text,
         known_html=report.html,
+        assets=report.assets,
     )
 
 

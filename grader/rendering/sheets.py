@@ -17,6 +17,7 @@ def _page(variant: Variant, view: VariantView, template: str, student: str, **co
         due=assignment.terms.due,
         data_note=f"# data of variant {variant.name}: {checks}" if checks else "",
         known_html=view.html,
+        assets=view.assets,
         **context,
     )
 

@@ -1,8 +1,10 @@
 """A variant as templates see it: plain records, made once. Texts are Markdown unless a field says otherwise."""
 
 import json
+import string
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import TypeVar
 
 from markupsafe import Markup
@@ -12,9 +14,12 @@ from grader.courses.question import Question
 from grader.courses.variant import Variant
 from grader.errors import CourseError
 from grader.kinds.base import Widget
-from grader.markup import escape, to_html, to_text
+from grader.kinds.grid_text import as_markdown
+from grader.markup import escape, is_block, to_html, to_text
 from grader.part_id import PartId
-from grader.rendering.figures import draw_figure
+from grader.reading.grids import Layout
+from grader.rendering.assets import Assets, with_references
+from grader.rendering.figures import draw_figure, named_figures
 
 T = TypeVar("T")
 
@@ -27,10 +32,13 @@ class PartView(Struct, frozen=True):
     widget: Widget  # how the answer is entered
     prompt: str  # the question alone
     offers: dict[str, str]  # the steps or described options, by label
-    ask: str  # the question with its offers
+    ask: str  # the question with its offers, or its empty grid
     tokens: list[str]  # words to make the answer from, by clicking
     how: str  # how to write the answer, in plain text
     form_note: str  # what `grader check` needs in order to read the answer without the course
+    number: str  # as people count parts: 1(a)
+    choices: list[str]  # to pick, tick or put in order
+    table: Layout | None  # cells to fill in
     # A report holds the rest only as far as its level of feedback allows.
     hint: str = ""
     solution: str = ""
@@ -52,7 +60,8 @@ class PartView(Struct, frozen=True):
     @property
     def answer(self) -> str:
         """The line that ends a worked solution."""
-        return self.value and f"**{self.lead}:**" + ("\\\n" if "\n" in self.value else " ") + self.value
+        gap = "\n\n" if is_block(self.value) else "\\\n" if "\n" in self.value else " "
+        return self.value and f"**{self.lead}:**{gap}{self.value}"
 
     @property
     def figure(self) -> Markup:
@@ -75,6 +84,7 @@ class VariantView(Struct, frozen=True):
     html: dict[str, str]  # of the texts, by their Markdown
     sheet_faults: list[str]  # why a question or a key could not be made
     solution_faults: list[str]  # the same for hints, solutions, rubrics and pictures
+    assets: Assets = {}  # the pictures and files that the texts refer to
 
     def whole(self, *, with_solutions: bool = False) -> "VariantView":
         """Raises CourseError if a text is missing."""
@@ -88,22 +98,31 @@ class VariantView(Struct, frozen=True):
 
 def view_of(variant: Variant) -> VariantView:
     view = VariantView(variant.name, [], {}, [], [])
-    for name, question in variant.questions.items():
-        sheet, spec = _Writer(question, view.html, view.sheet_faults), question.spec
+    for number, (name, question) in enumerate(variant.questions.items(), 1):
+        sheet, spec = _Writer(question, view, view.sheet_faults, {}), question.spec
+        sheet.figures = sheet.attempt("figures", partial(named_figures, question, variant.assignment.course), {})
         statement = sheet.text("statement", spec.statement)
-        parts = [_part(variant, part, sheet, sheet.noting(view.solution_faults)) for part in variant.parts(name)]
+        solutions = sheet.noting(view.solution_faults)
+        parts = [
+            _part(variant, part, f"{number}({_letter(at)})", sheet, solutions)
+            for at, part in enumerate(variant.parts(name))
+        ]
         view.questions.append(QuestionView(name, spec.title, spec.source, statement, parts))
     return view
+
+
+def _letter(at: int) -> str:
+    return string.ascii_lowercase[at % 26] * (1 + at // 26)
 
 
 class _Writer:
     """Makes a question's texts, keeps their HTML, and notes each fault with its place."""
 
-    def __init__(self, question: Question, html: dict[str, str], faults: list[str]) -> None:
-        self.question, self._html, self._faults = question, html, faults
+    def __init__(self, question: Question, view: VariantView, faults: list[str], figures: dict[str, bytes]) -> None:
+        self.question, self.figures, self._view, self._faults = question, figures, view, faults
 
     def noting(self, faults: list[str]) -> "_Writer":
-        return _Writer(self.question, self._html, faults)
+        return _Writer(self.question, self._view, faults, self.figures)
 
     def attempt(self, place: str, make: Callable[[], T], otherwise: T) -> T:
         try:
@@ -115,8 +134,8 @@ class _Writer:
 
     def markdown(self, place: str, make: Callable[[], str]) -> str:
         def rendered() -> str:
-            text = make()
-            self._html[text] = to_html(text)
+            text = with_references(make(), self.question, self.figures, self._view.assets)
+            self._view.html[text] = to_html(text)
             return text
 
         return self.attempt(place, rendered, "")
@@ -128,7 +147,7 @@ class _Writer:
         return self.markdown(f"parts.{name}.{field}", lambda: self.question.part_text(name, field))
 
 
-def _part(variant: Variant, part: PartId, sheet: _Writer, solutions: _Writer) -> PartView:
+def _part(variant: Variant, part: PartId, number: str, sheet: _Writer, solutions: _Writer) -> PartView:
     question, name, place = sheet.question, part.name, f"parts.{part.name}"
     spec = question.spec.parts[name]
     form = sheet.attempt(place, lambda: question.form(name), None)
@@ -136,7 +155,11 @@ def _part(variant: Variant, part: PartId, sheet: _Writer, solutions: _Writer) ->
     prompt = sheet.field(name, "ask")
     offers = {label: sheet.text(place, text) for label, text in form.offers().items()} if form else {}
     listed = "".join(f"\n- **{escape(label)}**: {text}" for label, text in offers.items())
+    table = form.table() if form else None
+    if form and table and form.widget == "grid":
+        listed = "\n" + as_markdown(table, {})
     note = {field: value for field, value in form.note().items() if value} if form else {}
+    figure = partial(draw_figure, question, spec.figure, f"{place}.figure", variant.assignment.course)
     return PartView(
         id=part,
         points=variant.assignment.points[part],
@@ -149,9 +172,12 @@ def _part(variant: Variant, part: PartId, sheet: _Writer, solutions: _Writer) ->
         tokens=solutions.attempt(f"{place}.tokens", lambda: form.clickable(question.names), []) if form else [],
         how=form.describe() if form else "",
         form_note=f"{spec.kind} {json.dumps(note, ensure_ascii=False)}" if note else spec.kind,
+        number=number,
+        choices=form.choices() if form else [],
+        table=table,
         hint=solutions.field(name, "hint"),
         solution=solutions.field(name, "solution"),
-        drawing=str(solutions.attempt(place, lambda: draw_figure(question, name, variant.assignment.course), Markup())),
+        drawing=str(solutions.attempt(place, figure, Markup())),
         rubric={item: solutions.text(f"{place}.rubric", line.text) or item for item, line in spec.rubric.items()},
         typed_key=form.as_key(key.value) if form and key else "",
         lead="One right answer" if form and key and (form.key_is_an_example or key.entry.check) else "Answer",

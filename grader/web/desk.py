@@ -84,6 +84,7 @@ class Desk:
             item=item,
             question=question,
             part=view,
+            assets=whole.assets,
             earlier=[(other, shown[other.id]) for other in before if other.id in shown and not other.by_person],
             standing=standing,
             writers=[self.queue.student(student) for student in item.students[:8]],
@@ -151,6 +152,7 @@ class Desk:
             entered=request.form if error else None,
             error=error,
             known_html=view.html,
+            assets=view.assets,
         )
 
     def override(self, label: str) -> Page:

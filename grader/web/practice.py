@@ -1,8 +1,10 @@
 """`grader practice`: endless public variants, marked at once. It opens no class, so it serves no class's variant."""
 
+import re
 import secrets
 from collections.abc import Callable
 from functools import lru_cache, partial
+from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -12,6 +14,7 @@ from werkzeug import Response
 from grader.batch.tickets import Setup, Ticket
 from grader.batch.workers import Workers
 from grader.courses.course import Course
+from grader.courses.spec import ExerciseSpec
 from grader.courses.variant import Variant
 from grader.errors import Unreadable
 from grader.files import printable
@@ -76,23 +79,32 @@ def practice_app(course: Course, workers: Workers, host: str = LOOPBACK) -> Flas
     @app.get("/exercise/<name>/<number>")
     def exercise(name: str, number: str) -> str:
         view = on(name, number, view_of).whole()
-        return page(course.folder, "web/exercise.html", question=view.questions[0], variant=view.name)
+        return page(
+            course.folder, "web/exercise.html", question=view.questions[0], variant=view.name, assets=view.assets
+        )
 
     @app.post("/exercise/<name>/<number>/read")
     def read(name: str, number: str) -> dict[str, str]:
         return on(name, number, partial(_read, attempt_at(name)))
 
     @app.post("/exercise/<name>/<number>/check")
-    def check(name: str, number: str) -> dict[str, str | None]:
+    def check(name: str, number: str) -> dict[str, object]:
         result = on(name, number, partial(_check, attempt_at(name)))
-        html = page(course.folder, "web/mark.html", mark=result)
-        return {"html": html, "status": result.status, "mistake": result.mistake, "feedback": to_text(result.feedback)}
+        return {
+            "html": page(course.folder, "web/mark.html", mark=result),
+            "status": result.status,
+            "is_full": result.score == result.max_score,
+            "mistake": result.mistake,
+            "feedback": to_text(result.feedback),
+            "lesson": _lesson(exercises[name], result),
+        }
 
     @app.post("/exercise/<name>/<number>/<any(hint, solution):wanted>")
     def reveal(name: str, number: str, wanted: str) -> dict[str, str]:
         attempt = attempt_at(name)
-        _, part = on(name, number, view_of).whole(with_solutions=True).part(attempt.part)
-        return {"html": page(course.folder, "web/reveal.html", part=part, wanted=wanted)}
+        view = on(name, number, view_of).whole(with_solutions=True)
+        _, part = view.part(attempt.part)
+        return {"html": page(course.folder, "web/reveal.html", part=part, wanted=wanted, assets=view.assets)}
 
     return app
 
@@ -113,6 +125,15 @@ def _read(attempt: _Attempt, variant: Variant) -> dict[str, str]:
         return {"html": to_inline_html(form.typeset(form.reading(attempt.answers[part], PartId(part).name).value))}
     except Unreadable as error:
         return {"fault": str(error)}
+
+
+def _lesson(spec: ExerciseSpec, result: PartResult) -> str:
+    """What to remember of a mistake, in words that hold for every variant."""
+    for text in (spec.all_mistakes.get(result.mistake or "", ""), spec.parts[result.id.name].hint):
+        sentences = [] if "{%" in text else re.split(r"(?<=[.?])\s+(?=[A-Z])", text.strip())
+        if lesson := " ".join(takewhile(lambda sentence: "{{" not in sentence, sentences)):
+            return to_text(lesson)
+    return "The same slip, with other numbers."
 
 
 def _check(attempt: _Attempt, variant: Variant) -> PartResult:

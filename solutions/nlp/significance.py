@@ -19,3 +19,8 @@ def z_score(successes: int, trials: int) -> Expr:
 def mcnemar_p(only_first: int, only_second: int) -> Expr:
     """McNemar's exact test, from the items that just one of two systems gets right."""
     return binomial_p(only_first, only_first + only_second)
+
+
+def standard_error(share: Expr, items: Expr | int) -> Expr:
+    """Of a proportion."""
+    return sqrt(share * (1 - share) / items)

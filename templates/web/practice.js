@@ -1,35 +1,39 @@
-// Progress: the parts solved unaided, the variants on which each mistake was made, and the last page's answers.
-const STORE = "grader-practice";
-const forms = [...document.querySelectorAll("form[data-part]")];
+{% include "widgets.js" %}
 
-function progress() {
-  const empty = { solved: {}, mistakes: {}, draft: {} };
+// Progress is under STORE. Each page that has been typed in has a draft of its own.
+const STORE = "grader-practice";
+const DRAFT = `${STORE}:`;
+const forms = [...document.querySelectorAll("form[data-part]")];
+const page = location.pathname;
+
+function stored(name, empty) {
   try {
-    return { ...empty, ...JSON.parse(localStorage.getItem(STORE)) };
+    return { ...empty, ...JSON.parse(localStorage.getItem(name)) };
   } catch {
     return empty;
   }
 }
 
-function update(change) {
-  const state = progress();
+function update(name, state, change) {
   change(state);
   try {
-    localStorage.setItem(STORE, JSON.stringify(state));
+    localStorage.setItem(name, JSON.stringify(state));
   } catch {
     // Practice works without storage; it just remembers nothing.
   }
 }
 
-function answers() {
-  return Object.fromEntries(forms.map((form) => [form.dataset.part, form.elements.answer.value]));
-}
+const progress = () => stored(STORE, { solved: {}, helped: {}, carried: {}, mistakes: {} });
+const draftOf = (path) => stored(DRAFT + path, { answers: {}, checked: {}, revealed: {} });
+const updateProgress = (change) => update(STORE, progress(), change);
+const updateDraft = (change) => update(DRAFT + page, { ...draftOf(page), title: document.title, at: Date.now() }, change);
+const answers = () => Object.fromEntries(forms.map((form) => [form.dataset.part, form.elements.answer.value]));
 
 async function ask(form, action) {
   const body = JSON.stringify({ part: form.dataset.part, answers: answers() });
   try {
     const headers = { "Content-Type": "application/json" };
-    return await (await fetch(`${location.pathname}/${action}`, { method: "POST", headers, body })).json();
+    return await (await fetch(`${page}/${action}`, { method: "POST", headers, body })).json();
   } catch {
     return { error: "The practice app does not answer. Is `grader practice` still running?" };
   }
@@ -40,151 +44,151 @@ function show(target, reply, lead = "") {
   else target.innerHTML = reply.html && lead + reply.html; // the server has escaped all typed text
 }
 
-function record(form, reply) {
-  const part = form.dataset.part;
-  update((state) => {
-    if (reply.status === "correct" && !form.querySelector(".solution").innerHTML) state.solved[part] = true;
-    if (reply.mistake && reply.status !== "carried") {
+function record(part, reply, isNew) {
+  updateProgress((state) => {
+    if (state.carried[part] === page) delete state.carried[part];
+    if (reply.status === "carried" && reply.is_full) state.carried[part] ??= page;
+    if (!isNew) return;
+    if (reply.status === "correct") {
+      state[draftOf(page).revealed[part] ? "helped" : "solved"][part] = true;
+      for (const [name, made] of Object.entries(state.mistakes)) {
+        if (made.part === part && !made.pages.includes(page)) delete state.mistakes[name];
+      }
+    } else if (reply.mistake && reply.status !== "carried") {
       const name = `${part.split(".")[0]}.${reply.mistake}`;
-      const pages = [...new Set([...(state.mistakes[name]?.pages ?? []), location.pathname])];
-      state.mistakes[name] = { pages, message: reply.feedback };
+      const pages = [...new Set([...(state.mistakes[name]?.pages ?? []), page])];
+      state.mistakes[name] = { pages, part, lesson: reply.lesson, title: document.title };
     }
   });
 }
 
-function setAnswer(form, text) {
-  form.elements.answer.value = text;
-  form.elements.answer.dispatchEvent(new Event("input"));
+async function check(form, isNew) {
+  const typed = JSON.stringify(answers());
+  const reply = await ask(form, "check");
+  if (typed !== JSON.stringify(answers())) return; // the edit brings a check of its own
+  show(form.querySelector(".verdict"), reply);
+  if (!reply.status) return;
+  record(form.dataset.part, reply, isNew);
+  const hint = reply.status !== "correct" && form.querySelector("[data-reveal=hint]");
+  (hint || form.querySelector("[data-reveal=solution]")).hidden = false;
 }
 
-function pickSpans(form) {
-  const buttons = [...form.querySelectorAll(".tokens button")];
-  const spans = () => [...form.elements.answer.value.matchAll(/(\d+)\s*,\s*(\d+)/g)].map((match) => [+match[1], +match[2]]);
-  let anchor = null;
-  const paint = () =>
-    buttons.forEach((button, at) => {
-      button.setAttribute("aria-pressed", at === anchor || spans().some(([a, b]) => a <= at && at <= b));
-      button.classList.toggle("anchor", at === anchor);
-    });
-  const write = (list) => setAnswer(form, `{${list.sort((x, y) => x[0] - y[0]).map(([a, b]) => `(${a},${b})`).join(", ")}}`);
-  buttons.forEach((button, at) =>
-    button.addEventListener("click", () => {
-      const others = spans().filter(([a, b]) => at < a || b < at);
-      const first = anchor;
-      anchor = first === null && others.length === spans().length ? at : null;
-      if (first !== null) write([...spans(), [Math.min(first, at), Math.max(first, at)]]);
-      else if (anchor === null) write(others);
-      paint();
-    }),
-  );
-  form.elements.answer.addEventListener("input", paint);
-}
-
-function orderSteps(form) {
-  const offered = form.querySelector(".offered");
-  const chosen = form.querySelector(".chosen");
-  const steps = new Map([...offered.children].map((step) => [step.dataset.step, step]));
-  const order = () => [...new Set(form.elements.answer.value.toUpperCase().match(/\b[A-Z]\b/g))].filter((label) => steps.has(label));
-  const move = (label, to) => {
-    const rest = order().filter((other) => other !== label);
-    if (to !== null) rest.splice(Math.max(0, to), 0, label);
-    setAnswer(form, rest.join(", "));
-  };
-  form.elements.answer.addEventListener("input", () => {
-    offered.append(...steps.values());
-    chosen.append(...order().map((label) => steps.get(label)));
-  });
-  let dragged = null;
-  for (const [label, step] of steps) {
-    step.draggable = true;
-    step.addEventListener("dragstart", () => (dragged = label));
-    step.addEventListener("click", ({ target }) => {
-      const action = target.dataset.do;
-      if (!action) return;
-      const at = order().indexOf(label);
-      const following = step.nextElementSibling ?? step.previousElementSibling;
-      move(label, { add: steps.size, up: at - 1, down: at + 1, drop: null }[action]);
-      // Moving a step takes its focus away: put that where the keyboard will want it next.
-      const next = action === "add" ? following : step;
-      (next?.querySelector(`[data-do=${action === "drop" ? "add" : action}]`) ?? form.elements.answer).focus();
-    });
-  }
-  for (const list of [offered, chosen]) {
-    list.addEventListener("dragover", (event) => event.preventDefault());
-    list.addEventListener("drop", (event) => {
-      event.preventDefault();
-      const onto = order().indexOf(event.target.closest("li")?.dataset.step);
-      if (dragged) move(dragged, list === offered ? null : onto < 0 ? steps.size : onto);
-      dragged = null;
-    });
-  }
+// A mark may rest on the other answers, so each is given again whenever one of them changes.
+const checked = new Set();
+let rechecking;
+function recheck() {
+  clearTimeout(rechecking);
+  rechecking = setTimeout(() => checked.forEach((form) => check(form, false)), 300);
 }
 
 function setUp(form) {
   const find = (selector) => form.querySelector(selector);
   const field = form.elements.answer;
+  const part = form.dataset.part;
+  const refresh = addWidgets(field);
   let timer;
-  field.addEventListener("input", () => {
-    update((state) => (state.draft = { page: location.pathname, answers: answers() }));
+  const changed = () => {
     find(".verdict").textContent = "";
+    recheck();
     clearTimeout(timer);
-    if (!find(".reading")) return;
+    if (!find(".reading") || find(".sketch")) return;
     timer = setTimeout(async () => {
       const typed = field.value;
       const reply = await ask(form, "read");
-      if (typed === field.value) show(find(".reading"), reply, '<span class="faint">Read as</span> ');
+      const isInTheCells = find(".cells") && !find(".locked").textContent && reply.html;
+      if (typed === field.value) show(find(".reading"), isInTheCells ? { html: "" } : reply, '<span class="faint">Read as</span> ');
     }, 200);
+  };
+  field.addEventListener("input", () => {
+    checked.delete(form);
+    updateDraft((draft) => {
+      draft.answers[part] = field.value;
+      delete draft.checked[part];
+    });
+    changed();
   });
-  form.addEventListener("submit", async (event) => {
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const typed = field.value;
-    const reply = await ask(form, "check");
-    if (typed !== field.value) return;
-    show(find(".verdict"), reply);
-    record(form, reply);
-    const isRight = reply.status === "correct";
-    ((!isRight && find("[data-reveal=hint]")) || find("[data-reveal=solution]")).hidden = false;
+    checked.add(form);
+    updateDraft((draft) => (draft.checked[part] = true));
+    check(form, true);
   });
   for (const button of form.querySelectorAll("[data-reveal]")) {
     button.addEventListener("click", async () => {
+      if (button.dataset.reveal === "solution") updateDraft((draft) => (draft.revealed[part] = true));
       show(find(`.revealed.${button.dataset.reveal}`), await ask(form, button.dataset.reveal));
       find("[data-reveal=solution]").hidden = false;
     });
   }
-  if (find(".tokens")) pickSpans(form);
-  if (find(".offered")) orderSteps(form);
+  return (draft) => {
+    const isNews = part in draft.answers && draft.answers[part] !== field.value;
+    if (isNews) {
+      field.value = draft.answers[part];
+      checked.delete(form);
+      refresh();
+      changed();
+    }
+    if (draft.checked[part] && !checked.has(form)) {
+      checked.add(form);
+      recheck();
+    }
+  };
+}
+
+function draftNames() {
+  try {
+    return Object.keys(localStorage).filter((name) => name.startsWith(DRAFT));
+  } catch {
+    return [];
+  }
+}
+
+function fillList(id, items) {
+  const section = document.getElementById(id);
+  if (!section) return;
+  section.hidden = !items.length;
+  section.querySelector("ul").replaceChildren(...items.map((item) => element("li", {}, ...item)));
 }
 
 function showProgress() {
-  const { solved, mistakes } = progress();
+  const { solved, helped, carried, mistakes } = progress();
   for (const cell of document.querySelectorAll("[data-solved]")) {
-    cell.textContent = Object.keys(solved).filter((part) => part.startsWith(`${cell.dataset.solved}.`)).length;
+    const own = Object.keys({ ...solved, ...helped, ...carried }).filter((part) => part.startsWith(`${cell.dataset.solved}.`));
+    const counts = {
+      "after the worked solution": own.filter((part) => !solved[part] && helped[part]).length,
+      "carried from an earlier answer": own.filter((part) => !solved[part] && !helped[part]).length,
+    };
+    cell.textContent = own.length;
+    const notes = Object.entries(counts).filter(([, count]) => count);
+    cell.parentElement.querySelector(".faint")?.replaceChildren(...notes.map(([how, count]) => element("div", {}, `${count} ${how}`)));
   }
-  const recurring = Object.entries(mistakes).filter(([, made]) => made.pages.length > 1);
-  recurring.sort((a, b) => b[1].pages.length - a[1].pages.length);
-  document.getElementById("recurring").hidden = !recurring.length;
-  document.querySelector("#recurring ul").replaceChildren(
-    ...recurring.map(([name, made]) => {
-      const item = document.createElement("li");
-      const link = Object.assign(document.createElement("a"), { textContent: `Practise ${name.split(".")[0]} again` });
-      link.href = `/exercise/${encodeURIComponent(name.split(".")[0])}`;
-      item.append(`${made.pages.length} times: ${made.message} `, link);
-      return item;
-    }),
-  );
+  const recurring = Object.values(mistakes).filter((made) => made.lesson && made.pages.length > 1);
+  recurring.sort((a, b) => b.pages.length - a.pages.length);
+  fillList("recurring", recurring.map((made) => [
+    `${made.pages.length} times: ${made.lesson} `,
+    element("a", { href: `/exercise/${encodeURIComponent(made.part.split(".")[0])}` }, `Practise “${made.title}” again`),
+  ]));
+  const drafts = draftNames().map((name) => ({ path: name.slice(DRAFT.length), ...draftOf(name.slice(DRAFT.length)) }));
+  const answered = (draft) => Object.values(draft.answers).filter((text) => text.trim()).length;
+  fillList("drafts", drafts.filter(answered).sort((a, b) => b.at - a.at).map((draft) => [
+    element("a", { href: draft.path }, `${draft.title ?? "An exercise"}, variant ${draft.path.split("/").at(-1)}`),
+    ` ${answered(draft)} answered`,
+  ]));
 }
 
-if (forms.length) {
-  const { draft } = progress();
-  forms.forEach(setUp);
-  for (const form of forms) {
-    const text = draft.page === location.pathname && draft.answers[form.dataset.part];
-    if (text) setAnswer(form, text);
-  }
-} else {
+// Version 0.1 kept its one draft with the progress.
+updateProgress((state) => {
+  const { page: path, answers } = state.draft ?? {};
+  if (path) update(DRAFT + path, draftOf(path), (draft) => (draft.answers = { ...answers, ...draft.answers }));
+  delete state.draft;
+});
+
+const restorers = forms.map(setUp);
+const restore = forms.length ? () => restorers.forEach((restorer) => restorer(draftOf(page))) : showProgress;
+restore();
+for (const name of ["storage", "pageshow"]) addEventListener(name, restore);
+document.getElementById("forget")?.addEventListener("click", () => {
+  if (!confirm("Forget the parts that you have solved, your mistakes and all your drafts?")) return;
+  for (const name of [STORE, ...draftNames()]) localStorage.removeItem(name);
   showProgress();
-  document.getElementById("forget").addEventListener("click", () => {
-    update((state) => Object.assign(state, { solved: {}, mistakes: {}, draft: {} }));
-    showProgress();
-  });
-}
+});

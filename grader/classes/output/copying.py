@@ -46,8 +46,9 @@ class _Keys:
 
 
 def unexplained(parts: Iterable[PartResult]) -> dict[str, str]:
-    """The wrong answers that no named mistake and no carried error accounts for."""
-    wrong = (part for part in parts if part.status in (Status.WRONG, Status.PARTIAL))
+    """The wrong or unreadable answers that no named mistake and no carried error accounts for."""
+    lost = (Status.WRONG, Status.PARTIAL, Status.UNREADABLE)
+    wrong = (part for part in parts if part.status in lost and part.fingerprint)
     # Another variant's key often looks like a slip, since its counts are nearly the same.
     return {part.id: sys.intern(part.fingerprint) for part in wrong if (part.mistake or SLIP).startswith(SLIP)}
 

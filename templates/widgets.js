@@ -1,0 +1,259 @@
+// Each widget shows the text of its part's field, and writes to that. The text is the answer.
+// One that cannot follow the text is locked, so that a click never erases what was typed.
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function write(field, text) {
+  field.value = text;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function findLabel(word, labels) {
+  return labels.find((label) => label === word) ?? labels.find((label) => label.toLowerCase() === word.toLowerCase());
+}
+
+// The labels that `text` lists, or null if it holds anything else.
+function labelsIn(text, labels) {
+  let typed = text.split(/(?:->|[\s,;>→])+/).filter(Boolean);
+  if (typed.length === 1 && !findLabel(typed[0], labels)) typed = [...typed[0]];
+  const found = typed.map((word) => findLabel(word, labels));
+  return found.includes(undefined) || new Set(found).size < found.length ? null : found;
+}
+
+// Each of these wires its controls, and returns a function that shows a text and says whether it could.
+
+function optionButtons(group, field) {
+  const buttons = [...group.children];
+  const options = buttons.map((button) => button.textContent);
+  group.hidden = false;
+  for (const button of buttons) button.addEventListener("click", () => write(field, button.textContent));
+  return (text) => {
+    const chosen = findLabel(text, options);
+    for (const button of buttons) button.setAttribute("aria-pressed", button.textContent === chosen);
+    return !text || chosen !== undefined;
+  };
+}
+
+function tickBoxes(group, field) {
+  const boxes = [...group.children].map((label) => {
+    label.hidden = false;
+    label.prepend(element("input", { type: "checkbox", value: label.dataset.option }));
+    return label.firstChild;
+  });
+  const none = boxes.at(-1);
+  group.addEventListener("change", ({ target }) => {
+    const ticked = boxes.filter((box) => box.checked && (box === none) === (target === none));
+    write(field, ticked.map((box) => box.value).join(", "));
+  });
+  return (text) => {
+    const ticked = labelsIn(text.replace(/\band\b/g, ","), boxes.map((box) => box.value));
+    for (const box of boxes) box.checked = ticked?.includes(box.value);
+    return ticked !== null;
+  };
+}
+
+function spanButtons(group, field) {
+  const buttons = [...group.children];
+  const SPAN = /(\d+)\s*(?:,|-|–|\.\.)\s*(\d+)/g;
+  let spans = [];
+  let anchor = null;
+  const paint = () =>
+    buttons.forEach((button, at) => {
+      button.setAttribute("aria-pressed", at === anchor || spans.some(([a, b]) => a <= at && at <= b));
+      button.classList.toggle("anchor", at === anchor);
+    });
+  const keep = (list) => write(field, `{${list.sort((x, y) => x[0] - y[0]).map(([a, b]) => `(${a},${b})`).join(", ")}}`);
+  buttons.forEach((button, at) =>
+    button.addEventListener("click", () => {
+      const others = spans.filter(([a, b]) => at < a || b < at);
+      const first = anchor;
+      anchor = first === null && others.length === spans.length ? at : null;
+      if (first !== null) keep([...spans, [Math.min(first, at), Math.max(first, at)]]);
+      else if (anchor === null) keep(others);
+      paint();
+    }),
+  );
+  return (text) => {
+    spans = [...text.matchAll(SPAN)].map((match) => [+match[1], +match[2]]);
+    paint();
+    return /^(?:[\s,;(){}[\]]|and)*$/.test(text.replace(SPAN, ""));
+  };
+}
+
+function orderedItems(offered, field) {
+  const chosen = offered.parentElement.querySelector(".steps.chosen");
+  const items = new Map([...offered.children].map((item) => [item.dataset.step, item]));
+  let order = [];
+  let dragged = null;
+  const move = (label, to) => {
+    if (!order) return;
+    const rest = order.filter((other) => other !== label);
+    if (to !== null) rest.splice(Math.max(0, to), 0, label);
+    write(field, rest.join(offered.dataset.joint ?? ", "));
+  };
+  for (const [label, item] of items) {
+    item.draggable = true;
+    item.addEventListener("dragstart", () => (dragged = label));
+    item.addEventListener("click", ({ target }) => {
+      const action = target.dataset.do;
+      if (!action) return;
+      const at = order.indexOf(label);
+      const following = item.nextElementSibling ?? item.previousElementSibling;
+      move(label, { add: items.size, up: at - 1, down: at + 1, drop: null }[action]);
+      // Moving an item takes its focus away: put that where the keyboard will want it next.
+      const next = action === "add" ? following : item;
+      (next?.querySelector(`[data-do=${action === "drop" ? "add" : action}]`) ?? field).focus();
+    });
+  }
+  for (const list of [offered, chosen]) {
+    list.addEventListener("dragover", (event) => event.preventDefault());
+    list.addEventListener("drop", (event) => {
+      event.preventDefault();
+      const onto = order?.indexOf(event.target.closest("li")?.dataset.step);
+      if (dragged) move(dragged, list === offered ? null : onto < 0 ? items.size : onto);
+      dragged = null;
+    });
+  }
+  return (text) => {
+    order = labelsIn(text, [...items.keys()]);
+    offered.append(...items.values());
+    chosen.append(...(order ?? []).map((label) => items.get(label)));
+    return order !== null;
+  };
+}
+
+function cellsIn(text) {
+  const lines = text.split(/\r?\n/).filter((line) => line.trim() && !/^[\s|:]*-{3}[-\s|:]*$/.test(line));
+  const sign = ["|", "\t", ";", ", "].find((sign) => text.includes(sign)) ?? /\s+/;
+  const bare = (line) => (sign === "\t" ? line : line.trim().replace(/^\||\|$/g, ""));
+  return lines.map((line) => bare(line).split(sign).map((cell) => cell.trim()));
+}
+
+function gridCells(table, field) {
+  const columns = [...table.querySelectorAll("thead th")].map((cell) => cell.textContent);
+  const labels = [...table.querySelectorAll("tbody th")].map((cell) => cell.textContent);
+  const cells = [...table.tBodies[0].rows].map((row) => [...row.querySelectorAll("td")]);
+  const inputs = cells.map((row, r) =>
+    row.map((cell, c) => {
+      if (!("open" in cell.dataset)) return null;
+      const input = element("input", { type: "text", spellcheck: false, autocapitalize: "off" });
+      input.setAttribute("aria-label", `row ${labels[r] ?? r + 1}, column ${columns[c] ?? c + 1}`);
+      input.addEventListener("keydown", (event) => step(event, r, c));
+      input.addEventListener("paste", (event) => paste(event, r, c));
+      return cell.appendChild(input);
+    }),
+  );
+  table.style.setProperty("--cell", cells[0].length > 5 ? "3rem" : "5.5rem");
+  let written = null;
+
+  function step(event, r, c) {
+    const [down, right] = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key] ?? [];
+    const { selectionStart, selectionEnd, value } = event.target;
+    const isAtTheEdge = down || (right < 0 ? selectionStart === 0 : selectionEnd === value.length);
+    if (down === undefined || event.shiftKey || !isAtTheEdge) return;
+    do [r, c] = [r + down, c + right];
+    while (inputs[r]?.[c] === null);
+    inputs[r]?.[c]?.focus();
+    inputs[r]?.[c]?.select();
+    event.preventDefault();
+  }
+
+  function withoutLabels(rows) {
+    const hasHeader = rows.length > 1 && columns.length && columns.join() === rows[0].slice(-columns.length).join();
+    const body = rows.slice(hasHeader ? 1 : 0);
+    const hasLabels = labels.join() === body.map((row) => row[0]).join() && body.every((row) => row.length > cells[0].length);
+    return hasLabels ? body.map((row) => row.slice(1)) : body;
+  }
+
+  // Puts `rows` in from this cell on, if they fit and agree with the cells that are given.
+  function fill(rows, top, left) {
+    const places = rows.flatMap((row, r) => row.map((text, c) => [top + r, left + c, text]));
+    const fits = ([r, c, text]) => inputs[r]?.[c] || (cells[r]?.[c] && ["", "-", cells[r][c].textContent].includes(text));
+    if (!places.every(fits)) return false;
+    for (const [r, c, text] of places) if (inputs[r][c]) inputs[r][c].value = text === "?" ? "" : text;
+    return true;
+  }
+
+  const isWhole = (rows) => rows.length === cells.length && rows.every((row) => row.length === cells[0].length);
+
+  function paste(event, r, c) {
+    const text = event.clipboardData.getData("text").replace(/\r?\n$/, "");
+    if (!/[\t\n|]/.test(text)) return;
+    event.preventDefault();
+    const rows = withoutLabels(cellsIn(text));
+    if (isWhole(rows) ? fill(rows, 0, 0) : fill(rows, r, c)) keep();
+    else if (!field.value.trim()) write(field, text);
+    else noteOf(field).textContent = "What was pasted does not fit here. Paste it into the text instead.";
+  }
+
+  function keep() {
+    const textOf = (input) => input.value.replaceAll("|", " ").trim();
+    const rows = inputs.map((row, r) => row.map((input, c) => (input ? textOf(input) || "?" : cells[r][c].textContent || "-")));
+    if (labels.length) rows.forEach((row, r) => row.unshift(labels[r]));
+    if (columns.length) rows.unshift(labels.length ? ["", ...columns] : columns);
+    const widths = rows[0].map((_, c) => Math.max(...rows.map((row) => row[c].length)));
+    const lines = rows.map((row) => `| ${row.map((text, c) => text.padEnd(widths[c])).join(" | ")} |`);
+    write(field, (written = inputs.flat().some((input) => input && textOf(input)) ? lines.join("\n") : ""));
+  }
+
+  table.addEventListener("input", keep);
+  return (text) => {
+    if (text === written) return true;
+    written = null;
+    for (const input of inputs.flat()) if (input) input.value = "";
+    const rows = withoutLabels(cellsIn(text));
+    return !text || (isWhole(rows) && fill(rows, 0, 0));
+  };
+}
+
+function treeSketch(sketch) {
+  return (text) => {
+    const open = [element("div")];
+    let isLabel = false;
+    let extra = 0;
+    for (const [token] of text.slice(0, 5000).matchAll(/[()[\]]|[^\s()[\]]+/g)) {
+      if ("([".includes(token)) {
+        const under = element("div");
+        open.at(-1).append(element("span", { className: "node" }, element("b"), under));
+        open.push(under);
+      } else if (")]".includes(token)) {
+        if (open.length > 1) open.pop();
+        else extra += 1;
+      } else if (isLabel) open.at(-1).previousSibling.textContent = token;
+      else open.at(-1).append(element("span", { className: "node" }, element("i", {}, token)));
+      isLabel = "([".includes(token);
+    }
+    const fault = extra ? `Closing brackets too many: ${extra}.` : open.length > 1 ? `Brackets still open: ${open.length - 1}.` : "";
+    sketch.replaceChildren(open[0], element("p", { className: "faint" }, fault));
+    sketch.hidden = !/[([]/.test(text);
+    return true;
+  };
+}
+
+function noteOf(field) {
+  return field.parentElement.querySelector(".locked");
+}
+
+const WIDGETS = { ".options": optionButtons, ".boxes": tickBoxes, ".tokens": spanButtons, ".offered": orderedItems, ".cells": gridCells, ".sketch": treeSketch };
+
+// Returns a function to call after setting the field's value from outside.
+function addWidgets(field) {
+  const part = field.closest(".part");
+  const [selector, widget] = Object.entries(WIDGETS).find(([selector]) => part?.querySelector(selector)) ?? [];
+  if (!widget) return () => {};
+  const controls = part.querySelector(selector);
+  const show = widget(controls, field);
+  field.before(element("p", { className: "faint locked", role: "status" }));
+  const refresh = () => {
+    const isFollowed = show(field.value.trim());
+    for (const control of part.querySelectorAll(`:is(${selector}, .steps) :is(button, input)`)) control.disabled = !isFollowed;
+    noteOf(field).textContent = isFollowed ? "" : "What is typed below is your answer. Clear it to use the controls above.";
+  };
+  field.addEventListener("input", refresh);
+  refresh();
+  return refresh;
+}
