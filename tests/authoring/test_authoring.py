@@ -62,7 +62,7 @@ def test_the_guides_examples_work():
         (SPEC, "[mistakes]", '[mistakes]\nspare = "Never."', "never asked about the mistake “spare”"),
         (SOLVER, 'work.part("third", total / 3)', "pass", r"parts.third: the part has no key. Call work.part\('third'"),
         (SOLVER, '"third"', '"thrid"', "Did you mean third"),
-        (SOLVER, "total / 3", "int(total) / 3", r"sums.py: work.part\('third'\): .* is a float.*Rational"),
+        (SOLVER, "given.a + given.b", "given.a + 0.5", r"sums.py: work.part\('total'\): .* is a float.*Rational"),
         (SOLVER, "total / 3", "total / 0", "not a real number"),
         (SOLVER, "total / 3", "total / given.c", "sums.py, line 7: .*the data has no “c”"),
         (SOLVER, "total / 3", '"1 or 2"', "work.part.*third.*more than one answer"),

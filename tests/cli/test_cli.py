@@ -34,7 +34,7 @@ def test_the_public_names():
     ]
     assert all(getattr(grader, name) for name in grader.__all__)
     result = grader.mark(grader.draw(grader.load("bayes")), submission := grader.read(DATA / "mistakes.txt"))
-    assert public(grader.Work) == {"mistake", "part", "quantity", "require", "show", "unmet"}
+    assert public(grader.Work) == {"attach", "grid", "mistake", "part", "quantity", "require", "show", "unmet"}
     assert public(grader.compare("1", "1")) == {"status", "read_as", "message"}
     assert public(grader.load("bayes")) == {"name", "title"}
     assert public(result.variant) == {"name"}
@@ -43,8 +43,9 @@ def test_the_public_names():
     assert public(result.parts[0]) == {"id", "status", "score", "max_score", "answer", "read_as", "mistake", "feedback"}
     assert " ".join(grader.Status) == "correct carried partial wrong unreadable blank pending error"
     assert " ".join(nlp.__all__) == (
-        "END START Bigrams Confusion NaiveBayes Overlap Score add_alpha binomial_p cross_entropy draw_corpus "
-        "draw_reviews f1 folds kappa log_likelihood mcnemar_p mle perplexity z_score"
+        "END START Bigrams Confusion Editing Hmm NaiveBayes Overlap Pcfg Score add_alpha binomial_p cosine "
+        "cross_entropy dot draw_corpus draw_reviews f1 folds gradient kappa length log_likelihood log_loss mcnemar_p "
+        "mle perplexity sigmoid spans_by_length standard_error z_score"
     )
 
 
