@@ -52,7 +52,7 @@ def _convert(latex: str, display: bool, is_long: bool) -> str:
     for node in _tree(latex):
         sign = _characters(node) if node.tag == "mo" else ""
         depth += (sign == "(") - (sign == ")")
-        breaks_here = (sign in ("=", "≈") and (display or is_long)) or (sign == "+" and is_long and not display)
+        breaks_here = (sign in ("=", "≈") and (display or is_long)) or (sign == "+" and is_long)
         if breaks_here and steps[-1] and not depth:
             steps.append(["<mrow></mrow>"])
         if sign == "−" and previous in ("=", "≈", "(", ","):

@@ -13,7 +13,7 @@
 {{ typst(question.statement) }}
 
 {% for part in question.parts %}
-#block(breakable: {{ "true" if with_key else "false" }}, above: 1.3em, width: 100%)[
+#block(breakable: false, above: 1.3em, width: 100%)[
 #strong({{ string(part.number) }}) #h(0.5em) #text(size: 8pt, raw({{ string(part.id) }})) #h(1fr) #text(size: 8.5pt, "{{ part.points|points }} pt")
 
 {{ typst(part.prompt if part.widget == "grid" else part.ask) }}

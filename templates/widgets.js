@@ -147,7 +147,7 @@ function gridCells(table, field) {
       return cell.appendChild(input);
     }),
   );
-  table.style.setProperty("--cell", cells[0].length > 5 ? "3rem" : "5.5rem");
+  table.style.setProperty("--cell", cells[0].length > 5 ? "3rem" : "clamp(4.2rem, 17vw, 6rem)");
   let written = null;
 
   function step(event, r, c) {

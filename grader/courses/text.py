@@ -56,7 +56,7 @@ def tex(value: Any) -> str:
     if isinstance(value, tuple | list):
         return Markup(f"({', '.join(map(tex, value))})")
     if _is_a_matrix(value):
-        return matrix(value)
+        return Markup(matrix(value))
     return (
         tex(dec(value, _FLOAT_FIGURES)) if is_float(value) else Markup(printing.latex(from_solver(value, floats=True)))
     )

@@ -207,7 +207,7 @@ class Derivation(Form[Steps]):
         return Judgement(credit, f"Every step is true, but {cause}. Show each step.", self.typeset(answer, marks))
 
     def _refutation(self, answer: Steps, at: int, example: Counterexample) -> str:
-        (size, point), step = example.trial, answer[at]
+        (size, point, _), step = example.trial, answer[at]
         used = {name for line in (step.left, step.right) for name in variables(self.trials.written_out(line, size))}
         values = {self.trials.symbols.terms: Fraction(size)} if size else {}
         values |= {name: value for name, value in point.items() if name in used}

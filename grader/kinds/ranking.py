@@ -76,7 +76,10 @@ class Ranking(WithOptions[Groups]):
         return Reading(value, rivals=(value[::-1],) if is_rising else ())  # < may mean "comes before"
 
     def _checked(self, groups: list[list[str]]) -> Groups:
-        value = tuple(tuple(sorted(words.pick(item, self.options, "items") for item in group)) for group in groups)
+        def known(item: str) -> str:
+            return words.find(re.sub("[_{}]", "", item), self.options) or words.pick(item, self.options, "items")
+
+        value = tuple(tuple(sorted(map(known, group))) for group in groups)
         items = [item for group in value for item in group]
         if not items:
             raise Unreadable("There is no ranking here. Write one like a > b > c.")

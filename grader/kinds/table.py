@@ -142,7 +142,9 @@ class Table(WithOptions[Cells]):
     def adopt(self, value: Any) -> Cells:
         if not isinstance(value, Mapping) or not value:
             raise CourseError(f"{value!r} is not a table. Give a dict from labels to numbers.")
-        return {words.pick(str(label), self.options, "options"): self.cell.adopt(cell) for label, cell in value.items()}
+        return {
+            words.pick(str(label), self.options, "options"): self.cell.key_from(cell) for label, cell in value.items()
+        }
 
     def release(self, value: Cells) -> Any:
         return {label: self.cell.release(cell) for label, cell in value.items()}

@@ -1,7 +1,7 @@
 """The points at which the steps of a derivation are tried, with few terms and round numbers first."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -24,6 +24,7 @@ _ENOUGH = 3
 class Trial(NamedTuple):
     size: int  # the number of terms
     point: Point
+    loose: Point  # the same, but off the constraints that are no definitions
 
 
 class Counterexample(NamedTuple):
@@ -61,14 +62,14 @@ class Trials:
         if defined.keys() & {name for equation in equations for name in variables(equation)}:
             raise CourseError("a variable that a constraint defines is in another. Write that one without it.")
         domain = Domain(tuple(item for item in ranges.items() if item[0] not in defined), tuple(equations))
-        solved = [*reversed(domain.eliminations(frozenset(ranges))), *defined.items()]
+        solved = domain.eliminations(frozenset(ranges))[::-1]
 
         def trials(is_round: bool) -> Iterator[Trial]:
             for sample in domain.points:
                 point = {name: _rounded(value, name in whole, is_round) for name, value in sample.items()}
                 try:
-                    for name, formula in solved:
-                        point[name] = evaluate(formula, point)
+                    loose = _completed(point | {name: point[name] * 9 / 10 for name, _ in solved}, defined.items())
+                    point = _completed(point, [*solved, *defined.items()])
                 except Unreadable:
                     continue
                 except KeyError as name:
@@ -76,7 +77,7 @@ class Trials:
                 if all(
                     (Bounds.allows if name in whole else Bounds.surrounds)(ranges[name], point[name]) for name in point
                 ):
-                    yield Trial(size, point)
+                    yield Trial(size, point, loose)
 
         if len(others := list(trials(is_round=False))) < _ENOUGH:
             raise CourseError("the constraints cannot be met within the ranges. Widen those.")
@@ -121,6 +122,12 @@ class Trials:
         return _form_of(self, expr)
 
 
+def _completed(point: Point, formulas: Iterable[tuple[str, Expr]]) -> Point:
+    for name, formula in formulas:
+        point = point | {name: evaluate(formula, point)}
+    return point
+
+
 def _rounded(value: Fraction, is_whole: bool, is_round: bool) -> Fraction:
     if is_whole or (is_round and abs(value) > 1):
         return Fraction(round(value))
@@ -134,7 +141,8 @@ def _values(trials: Trials, expr: Expr) -> list[Fraction | None]:
 
 @lru_cache(maxsize=512)
 def _form_of(trials: Trials, expr: Expr) -> str:
-    for trial in reversed(trials.all):
+    """Off the constraints, where ln(p + q) and p + q - 1 are not both 0."""
+    for trial in (Trial(size, loose, loose) for size, _, loose in reversed(trials.all)):
         if trials.value(expr, trial) is not None:
             plain = trials.written_out(expr, trial.size)
             pieces = terms if (terms := list(_terms(plain)))[1:] else list(_factors(plain))

@@ -51,7 +51,7 @@ def assess(case: Case, reading: Reading[Any]) -> Finding:
     )
     finding = next(finding for step in steps if (finding := step()))
     is_right = finding.status in (Status.CORRECT, Status.CARRIED)
-    if not is_right or tutor.pieces:
+    if finding.status != Status.CARRIED or tutor.pieces:  # a carried answer is not to be marked against the key
         finding = finding._replace(marked=tutor.judgement.marked)
     expected = finding.matched if is_right and finding.matched else tutor.own
     reading.check(is_right, lambda value: case.question.accepts(case.name, value, expected))

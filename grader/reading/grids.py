@@ -72,10 +72,11 @@ def laid_out(text: str, layout: Layout, is_own: Callable[[str], bool], meaning: 
         raise Unreadable("These cells can be laid over the grid in two ways. Put | between them, and give every cell.")
     if readable:
         return readable[0][0]
-    if any(any(_turned(rows, layout)) for rows in ways) and not (refusals and not layout.rows + layout.columns):
-        if 1 not in (layout.height, layout.width) and (layout.height != layout.width or not refusals):
-            raise Unreadable(f"This is transposed: its rows are the grid's columns. The grid has {layout.size}.")
-    raise refusals[0] if refusals else Unreadable(_misshapen(ways[0], layout))
+    if refusals:
+        raise refusals[0]
+    if any(any(_turned(rows, layout)) for rows in ways):
+        raise Unreadable(f"This is transposed: its rows are the grid's columns. The grid has {layout.size}.")
+    raise Unreadable(_misshapen(ways[0], layout))
 
 
 def _turned(rows: Rows, layout: Layout) -> Iterator[Texts]:

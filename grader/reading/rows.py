@@ -11,10 +11,10 @@ BLANKS = ("", "-", "--", "–", "—", "⁃", "?", "_", ".", "·", "none", "nan"
 
 _LATEX = re.compile(
     r"\\begin\{(?:array|tabular)\}\s*\{[^{}]*\}|\\(?:begin|end)\{\w+\*?\}|\\(?:hline|\w+rule|centering)\b"
-    r"|\\left\s*[(\[](?=\s*\\begin)|\\right\s*[)\]](?=[\s$]*$)|\\[\[\]]|\$"
+    r"|\\left\s*[(\[](?=\s*\\begin)|\\right\s*[)\]](?=[\s$]*(?:\\\]\s*)?$)|\\[\[\]]|\$"
 )
 _CALL = re.compile(r"(?s)(?:\w+\.)?(?:array|[Mm]atrix|tensor)\((.*?)(?:,\s*dtype=[\w.'<]+)?\)")
-_RULE = re.compile(r"[\s|:+]*[-=─]{3,}[-=─\s|:+]*|\s*\|(?:\s*:?-+:|\s*:-+)[-\s|:]*")
+_RULE = re.compile(r"[\s|:+]*[-=─]{3,}[-=─\s|:+]*|\s*\|(?:\s*:?-+:|\s*:-+|--)[-\s|:]*")
 _SEPARATORS = [re.compile(sign) for sign in (r"(?<!\\)\|", "&", "\t", ";", ",", r",?\s+")]
 
 

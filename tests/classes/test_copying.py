@@ -1,6 +1,9 @@
 from random import Random
 
-from grader.classes.output.copying import find_copying
+from support import marked, variant
+
+from grader.classes.keys import keys_of
+from grader.classes.output.copying import find_copying, unexplained
 from grader.classes.people.similarity import chain
 
 PARTS = [f"{exercise}.{part}" for exercise in "abcde" for part in "wxyz"]
@@ -40,3 +43,9 @@ def test_similar_answers_come_next_to_each_other():
     assert sorted(order) == list(range(6))
     assert set(order[:3]) == {0, 2, 5}
     assert abs(order.index(1) - order.index(4)) == 1
+
+
+def test_an_answer_in_another_variants_words_is_evidence():
+    source = keys_of(variant("generation", "2"))["generation.sampled"]
+    part = marked("generation", "1", sampled=source.shown)["sampled"]
+    assert (part.status, unexplained([part])) == ("unreadable", {"generation.sampled": source.fingerprint})

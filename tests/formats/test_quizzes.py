@@ -113,3 +113,36 @@ def test_canvas_bands(assignment):
                     assert (low <= value * int(scale[1] if scale else 1) <= high) == (mark.status == "correct")
                 numeric += 1
     assert numeric > 30
+
+
+def test_moodle_has_a_field_for_each_cell():
+    run("export", "algorithms", "--to", "moodle-xml", "--variants", 1, "--out", "q.xml")
+    questions = {
+        texts(q, "text")[0]: texts(q, "text")[1]
+        for q in minidom.parse("q.xml").getElementsByTagName("question")[1:]
+        if q.getAttribute("type") == "cloze"
+    }
+    cells = re.findall(r"<td>\{(\d+):NUMERICAL:=([\d.]+):", questions["hmm v1"])
+    typed = "\n".join(" ".join(centre for _, centre in cells[start : start + 4]) for start in (0, 4))
+    assert marked("hmm", "1", viterbi=typed)["viterbi"].status == "correct"
+    tags = re.findall(r"MULTICHOICE:[^}]*?=(\w)", questions["hmm v1"])
+    assert marked("hmm", "1", path=" ".join(tags))["path"].status == "correct"
+    options = re.search(r"MULTIRESPONSE:([^}]*)", questions["confidence v1"])[1].split("~")
+    ticked = [option[1:] for option in options if option[0] == "="]
+    assert marked("confidence", "1", meaning=", ".join(ticked))["meaning"].status == "correct"
+    assert sum(int(option.split("%")[1]) for option in options if option[0] == "%") <= -100
+
+
+def test_canvas_accepts_in_a_blank_only_what_the_grader_does():
+    run("export", "algorithms", "--to", "qti", "--variants", 1, "--out", "q.zip")
+    quiz = minidom.parseString(zipfile.ZipFile("q.zip").read("grader_algorithms/grader_algorithms.xml"))
+    items = {item.getAttribute("title").split()[0]: item for item in quiz.getElementsByTagName("item")}
+    kinds = [texts(items[part], "fieldentry")[0] for part in ("hmm.viterbi", "retrieval.ranking", "confidence.meaning")]
+    assert kinds == ["fill_in_multiple_blanks_question", "multiple_dropdowns_question", "multiple_answers_question"]
+    interval = items["confidence.interval"]
+    assert re.findall(r"\[(blank\d)\]", texts(interval, "mattext")[0]) == ["blank1", "blank2"]
+    lows, highs = (texts(choices, "mattext") for choices in interval.getElementsByTagName("render_choice"))
+    key = variant("confidence", "1").questions["confidence"].key("interval").value.finite
+    assert (f"{float(key[0].value):.3f}" in lows, f"{float(key[1].value):.3f}" in highs) == (True, True)
+    for low, high in zip(lows, highs, strict=False):
+        assert marked("confidence", "1", interval=f"[{low}, {high}]")["interval"].status == "correct"

@@ -2,69 +2,15 @@
 
 import os
 import re
-import shutil
 import socket
-import subprocess
 import time
 import urllib.error
 import urllib.request
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from support import GRADER, answers, grades, hand_in, run, scores, total_of, variant
-
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens an address as a person of their own, and fails on any error in a page."""
-    people, errors = [], []
-
-    def open_page(url, **options):
-        people.append(browser.new_context(**options))
-        page = people[-1].new_page()
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on(
-            "request",
-            lambda request: (
-                request.url.startswith(("http://127.0.0.1", "file:", "data:", "blob:")) or errors.append(request)
-            ),
-        )
-        page.goto(url)
-        return page
-
-    yield open_page
-    for person in people:
-        person.close()
-    assert not errors
-
-
-@pytest.fixture
-def serve():
-    servers = []
-
-    def start(*arguments):
-        servers.append(
-            subprocess.Popen(
-                [*GRADER, *arguments, "--port", "0", "--no-open"], stdout=subprocess.PIPE, encoding="utf-8"
-            )
-        )
-        return servers[-1], servers[-1].stdout.readline().split()[1]
-
-    yield start
-    for server in servers:
-        server.terminate()
-        server.communicate()
+from playwright.sync_api import expect
+from support import answers, grades, hand_in, run, scores, total_of, variant
 
 
 @pytest.fixture
@@ -219,16 +165,18 @@ def test_a_practice_round_from_mistake_to_full_marks(serve, visit):
 def test_every_page_fits_a_phone_and_passes_axe(waiting, serve, visit, scheme):
     review, practice = serve("review", "class")[1], serve("practice")[1]
     run("sheet", "lecture", "--out", "s")
-    for name in ("tutorial", "lecture"):
-        Path("k.txt").write_text(f"assignment: {name}\nstudent: {name}\nspans.f1: 1\nspans.recall: (\nrhymes.tp: 10")
+    run("sheet", "algorithms", "--out", "t")
+    typed = "spans.f1: 1\nspans.recall: (\nrhymes.tp: 10\nhmm.viterbi: 1 1 1 1; 0 0 0 0"
+    for name in ("tutorial", "lecture", "algorithms"):
+        Path("k.txt").write_text(f"assignment: {name}\nstudent: {name}\n{typed}")
         run("grade", "k.txt", "--out", "s")
     page = visit(review, color_scheme=scheme, viewport={"width": 360, "height": 700}, bypass_csp=True)
     root = review.partition("?")[0]
     page.goto(f"{root}students")
     urls = [root + path for path in ("", "students", "part/sums.why", "part/sums.third", "report", "nowhere")]
     urls += [root + page.locator("li a").first.get_attribute("href")[1:]]
-    urls += [practice + path for path in ("", "exercise/spans", "exercise/mle", "exercise/confusion")]
-    for url in [*urls, *(path.resolve().as_uri() for path in Path("s").glob("*.html"))]:
+    urls += [practice + path for path in ("", "exercise/spans", "exercise/mle", "exercise/confusion", "exercise/cky")]
+    for url in [*urls, *(path.resolve().as_uri() for path in Path().glob("[st]/*.html"))]:
         page.goto(url)
         page.add_script_tag(path=os.environ["AXE_CORE"])
         found = page.evaluate("axe.run()")["violations"]
