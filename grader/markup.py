@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
 
@@ -11,6 +12,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from grader import trees
+from grader.errors import Unreadable
 from grader.maths import mathml, one_line
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>$|&~#@]|(?<!\w)_|_(?!\w)")
@@ -59,8 +61,11 @@ def _link(renderer: Any, found: Sequence[Token], at: int, options: Any, env: Any
 
 
 def tree_in(token: Token) -> str:
-    """The SVG for a block of code that is marked `tree`. Raises Unreadable."""
-    return trees.svg(trees.parse(token.content.strip())) if token.type == "fence" and token.info == "tree" else ""
+    """The SVG for a block of code that is marked `tree`, if it holds one."""
+    with suppress(Unreadable):
+        if token.type == "fence" and token.info == "tree":
+            return trees.svg(trees.parse(token.content.strip()))
+    return ""
 
 
 def _cell(renderer: Any, found: Sequence[Token], at: int, options: Any, env: Any) -> str:

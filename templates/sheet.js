@@ -67,7 +67,7 @@ function entriesIn(text) {
 function load(text) {
   const entries = entriesIn(text);
   if (entries.assignment !== assignment || entries.variant !== variant) {
-    return tell("Nothing was loaded: that is not an answer file of this sheet.");
+    return tell(`Nothing was loaded: that is no answer file for ${assignment}, variant ${variant}.`);
   }
   const found = fields.filter((field) => entries[field.name]);
   const replaced = found.filter((field) => field.value.trim() && field.value.trim() !== entries[field.name]);

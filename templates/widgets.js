@@ -126,7 +126,10 @@ function orderedItems(offered, field) {
   };
 }
 
-function cellsIn(text) {
+function cellsIn(typed) {
+  // What Python prints has a row in each inner pair of brackets.
+  const lists = /^\s*(?:\w+\()?\[/.test(typed) && !/[{=]|\][^\])]*[*/^]/.test(typed) && typed.match(/(?<=\[)[^[\]]*(?=\])/g);
+  const text = lists ? lists.map((row) => row.trim().replace(/,?\s+|,/g, "\t")).join("\n") : typed;
   const lines = text.split(/\r?\n/).filter((line) => line.trim() && !/^[\s|:]*-{3}[-\s|:]*$/.test(line));
   const sign = ["|", "\t", ";", ", "].find((sign) => text.includes(sign)) ?? /\s+/;
   const bare = (line) => (sign === "\t" ? line : line.trim().replace(/^\||\|$/g, ""));
@@ -182,10 +185,12 @@ function gridCells(table, field) {
 
   function paste(event, r, c) {
     const text = event.clipboardData.getData("text").replace(/\r?\n$/, "");
-    if (!/[\t\n|]/.test(text)) return;
+    const isRowOfNumbers = /^[\s[(]*-?[\d.]+(?:e-?\d+)?(?:,? +-?[\d.]+(?:e-?\d+)?)+[\s\])]*$/.test(text);
+    if (!/[\t\n|]/.test(text) && !isRowOfNumbers) return;
     event.preventDefault();
     const rows = withoutLabels(cellsIn(text));
-    if (isWhole(rows) ? fill(rows, 0, 0) : fill(rows, r, c)) keep();
+    const row = rows.length === 1 && rows[0].slice(rows[0][0] === labels[r] && rows[0].length > cells[0].length ? 1 : 0);
+    if (isWhole(rows) ? fill(rows, 0, 0) : row?.length === cells[0].length ? fill([row], r, 0) : fill(rows, r, c)) keep();
     else if (!field.value.trim()) write(field, text);
     else noteOf(field).textContent = "What was pasted does not fit here. Paste it into the text instead.";
   }

@@ -87,7 +87,8 @@ def solution_earns_full_marks(sample: Sample) -> Iterator[str]:
             continue
         if not _earns_full_marks(question, part.name, part.value if part.value[:1] == "$" else to_text(part.value)):
             yield (
-                f"parts.{part.name}: the answer as the report shows it does not earn full marks. Loosen the tolerance."
+                f"parts.{part.name}: the answer as the report shows it does not earn full marks. "
+                "Mend the key, or loosen the tolerance."
             )
         form = question.form(part.name)
         pieces = (token for block in tokens(part.solution) for token in block.children or [block])
@@ -135,8 +136,9 @@ def _is_charged_once(sample: Sample, mistake: str) -> Iterator[str]:
 
 
 def links_lead_somewhere(sample: Sample) -> Iterator[str]:
-    for target, _ in (found for text in sample.view.html for found in targets(text)):
-        yield f"a text links to “{target}”, which is no file. Put it beside the spec, or call work.attach()."
+    for target, is_picture in (found for text in sample.view.html for found in targets(text)):
+        what = f"picture “{target}” (PNG, JPEG, GIF, SVG or WebP)" if is_picture else f"file “{target}”"
+        yield f"there is no {what}. Put it beside the spec, or under [figures], or call work.attach()."
 
 
 def blank_earns_nothing(sample: Sample) -> Iterator[str]:

@@ -45,7 +45,7 @@ class Question:
         """The run that gives the keys. Raises CourseError."""
         if not self._failure:
             try:
-                self._solve(work := Work())
+                self._solve(work := Work(parts=self.spec.parts))
                 return self._checked(run_of(work))
             except CourseError as error:
                 self._failure = str(error)
@@ -83,7 +83,7 @@ class Question:
         known = None if answers else self._runs.get(mistakes)
         if known and (known.until in ("", until) or until in known.entries):
             return known
-        work = Work(mistakes, answers, until)
+        work = Work(mistakes, answers, until, self.spec.parts)
         try:
             self._solve(work)
         except Finished:
@@ -182,7 +182,7 @@ class Question:
     def _complaint(self, name: str, entry: Entry, answer: Any) -> str | None:
         assert entry.check
         with self.exercise.solving():
-            outcome = entry.check(answer)
+            outcome = entry.check(entry.as_checked(answer))
             if not isinstance(outcome, Unmet):
                 if outcome is not None and not is_truth(outcome):
                     raise CourseError(f"the check of {name} returned {outcome!r}. Return True, False or work.unmet().")

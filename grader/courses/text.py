@@ -123,6 +123,9 @@ def _fraction(value: Any) -> Fraction:
 
 def dec(value: Any, figures: int = 3) -> str:
     """A decimal: exact if that is short, otherwise rounded."""
+    if not isinstance(value, jinja2.Undefined) and _is_a_matrix(value):
+        rows = value.tolist()
+        return matrix([[dec(cell, figures) for cell in row] for row in (rows if isinstance(rows[0], list) else [rows])])
     number = _fraction(value)
     exact = printing.exact_decimal(number)
     return exact if exact and len(exact.lstrip("-0.")) <= figures + 3 else printing.rounded(number, figures)
@@ -150,7 +153,7 @@ def approx(context: Context, value: Any, figures: int = 3) -> str:
 def _operand(value: Any, *, base: bool = False) -> str:
     """In brackets where it would otherwise be misread: a negative after an operator, or a fraction under a power."""
     latex = tex(value)
-    needs = re.search(r"^-|\\frac|[ +]", latex) if base else latex.startswith("-")
+    needs = not latex.startswith("\\begin") and re.search(r"^-|\\frac|[ +]", latex) if base else latex.startswith("-")
     return Markup(f"\\left({latex}\\right)") if needs else latex
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from grader.courses.spec import PartSpec
 from grader.kinds.cells import Cells
 from grader.kinds.exact import is_float, is_truth, to_solver
 
@@ -30,6 +31,10 @@ class Entry(NamedTuple):
     options: tuple[str, ...]
     mistakes_before: tuple[str, ...]
     quantities_before: int = 0
+
+    def as_checked(self, answer: Any) -> Any:
+        """A student's answer as `check` gets it: an array or a matrix if the example is one."""
+        return _like(self.value, answer) if hasattr(self.value, "shape") or is_float(self.value) else answer
 
     def has_value_of(self, other: "Entry") -> bool:
         if type(self.value) is not type(other.value):
@@ -71,8 +76,13 @@ class Work:
     """
 
     def __init__(
-        self, mistakes: Mistakes = frozenset(), answers: Mapping[str, Any] | None = None, until: str = ""
+        self,
+        mistakes: Mistakes = frozenset(),
+        answers: Mapping[str, Any] | None = None,
+        until: str = "",
+        parts: Mapping[str, PartSpec] | None = None,
     ) -> None:
+        self._parts = parts or {}
         self._run = Run(mistakes, answers or {}, until)
         self._slips = dict(slip for slip in mistakes if isinstance(slip, Slip))
 
@@ -107,6 +117,8 @@ class Work:
         self._run.entries[name] = Entry(value, check, listed, tuple(self._run.asked), len(self._run.quantities))
         if name == self._run.until:
             raise Finished
+        if name in self._parts:
+            value = self._parts[name].own.as_answer(value, listed)
         if name in self._run.answers:
             return _like(value, self._run.answers[name])
         return to_solver(value) if type(value) in (int, Fraction) else value

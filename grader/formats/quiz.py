@@ -94,7 +94,7 @@ def _field(question: Question, part: PartView) -> Field | str:
         return form.noun
     key = question.key(part.name)
     if (right := form.quiz_field(key.value)) is None:
-        return f"the quiz cannot read {form.noun}"
+        return f"the quiz cannot read {form.noun}" + (" like this one" if form.table() or form.choices() else "")
     if key.entry.check:
         return "it has many right answers"
     bands = [field for field in fields_of(right) if isinstance(field, Band)]

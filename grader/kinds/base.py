@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 import msgspec
 
-from grader.errors import Unreadable, quote
+from grader.errors import GraderError, Unreadable, quote
 from grader.kinds.tolerance import DEFAULT_TOLERANCE, Tolerance
 from grader.markup import escape
 from grader.reading.grammar import MAX_LENGTH, check_length
@@ -53,6 +53,7 @@ class Reading(NamedTuple, Generic[V]):
     note: str = ""  # on a step that is loose in a known way
     false_steps: tuple[tuple[str, V, V], ...] = ()  # each with its two sides
     rivals: tuple[V, ...] = ()  # what else the student may have meant
+    remedy: str = "Put “Answer:” before the value that counts."  # for those
 
     def check(self, is_right: bool, accepts: Callable[[V], bool]) -> None:
         """The key never picks the reading, but it may send the answer to a person. Raises Unreadable."""
@@ -64,7 +65,7 @@ class Reading(NamedTuple, Generic[V]):
             taken = (
                 f"{quote(self.taken)} was taken as the answer, but" if self.taken else "It is not clear what is meant:"
             )
-            raise Unreadable(f"{taken} there is another way to read this. Put “Answer:” before the value that counts.")
+            raise Unreadable(f"{taken} there is another way to read this. {self.remedy}")
 
 
 class Evidence(IntEnum):
@@ -151,6 +152,18 @@ class Spec(msgspec.Struct, frozen=True):
 
     def check(self) -> None:
         """Raises GraderError if the keys do not make sense."""
+
+    def as_answer(self, value: Any, options: tuple[str, ...]) -> Any:
+        """A solver's key in the shape that a student's answer has, so that `work.part` returns just one."""
+        return value
+
+    def read_back(self, value: Any, options: tuple[str, ...]) -> Any:
+        """For `as_answer`. A key that is faulty stays as it is: its fault is reported with its place later."""
+        try:
+            form = self.form().in_variant(Setting(value, options, (), lambda text, place: ""))
+            return form.release(form.key_from(value))
+        except GraderError:
+            return value
 
     def shuffled(self) -> list[str]:
         """What each variant shows in an order of its own."""

@@ -7,6 +7,8 @@ from grader.errors import CourseError, suggest
 from grader.reading.grids import Place, is_blank
 from grader.reading.rows import splittings
 
+_NOISE = 1e-13
+
 
 class Cells:
     """What `work.grid` returns. Read each cell back from it, and a student's own cells are carried forward.
@@ -74,11 +76,18 @@ def contents_of(value: Any) -> Contents:
     value = value.tolist() if hasattr(value, "tolist") else value
     if not isinstance(value, list | tuple) or not value:
         raise CourseError(f"{value!r} is not a grid. Give a list of rows, a matrix, or what work.grid() returns.")
+    value = [row.tolist() if getattr(row, "ndim", 0) else row for row in value]
     if not all(isinstance(row, list | tuple) for row in value):
-        return Contents([list(value)], [], [], is_flat=True)
+        return Contents(_without_noise([value]), [], [], is_flat=True)
     if len(set(map(len, value))) > 1 or not value[0]:
         raise CourseError("the rows differ in length. Put None in a cell that is unused.")
-    return Contents(list(map(list, value)), [], [])
+    return Contents(_without_noise(value), [], [])
+
+
+def _without_noise(rows: list[Any]) -> list[list[Any]]:
+    """A float that is lost beside the largest, as in a matrix times its inverse, stands for 0."""
+    largest = max((abs(cell) for row in rows for cell in row if isinstance(cell, float)), default=0)
+    return [[0.0 if isinstance(cell, float) and abs(cell) < _NOISE * largest else cell for cell in row] for row in rows]
 
 
 def contents_in(text: str, rows: list[str], columns: list[str]) -> Contents:
@@ -88,7 +97,9 @@ def contents_in(text: str, rows: list[str], columns: list[str]) -> Contents:
         is_header = _are_labels(head[1:], [cell for line in body for cell in line[1:]], columns)
         lines = body if body and is_header else lines
         has_labels = _are_labels([line[0] for line in lines], [cell for line in lines for cell in line[1:]], rows)
-        cells = [[None if is_blank(cell) else cell for cell in line[has_labels:]] for line in lines]
+        cells = [
+            [None if is_blank(cell) and not cell.isalpha() else cell for cell in line[has_labels:]] for line in lines
+        ]
         if len(set(map(len, cells))) == 1 and cells[0]:
             labels = [line[0].rstrip(":") for line in lines] if has_labels else []
             return Contents(cells, labels, head[-len(cells[0]) :] if lines is body else [], is_flat=len(cells) == 1)

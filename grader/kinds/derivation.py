@@ -1,7 +1,7 @@
 """Typed algebra: each step is tried on the part's domain, and the author's milestones must be passed."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
@@ -57,6 +57,9 @@ class DerivationSpec(Spec, frozen=True):
         if not self.variables:
             raise CourseError("a derivation part needs `variables`. Add that key.")
 
+    def as_answer(self, value: Any, options: tuple[str, ...]) -> Any:
+        return self.read_back(value, options)
+
     def form(self, terms: str = "") -> "Derivation":
         declared = self.variables if isinstance(self.variables, dict) else dict.fromkeys(self.variables)
         ranges = tuple((canonical_name(name), Bounds.of(ends)) for name, ends in declared.items())
@@ -79,10 +82,13 @@ class Derivation(Form[Steps]):
     spec: DerivationSpec
     trials: Trials
     fill: Callable[[str, str], str] = field(default=lambda text, place: text, compare=False)
+    example: Any = field(default=None, compare=False)  # the key, as the solver gave it
 
     def in_variant(self, setting: Setting) -> "Derivation":
         limit = re.search(r"=\s*\d\s*(?:[})]\s*\^\s*[{(]?|\.\.|to )\s*([A-Za-z])\b", str(setting.value))
-        return replace(self, trials=self.spec.form(limit[1] if limit else "").trials, fill=setting.fill)
+        return replace(
+            self, trials=self.spec.form(limit[1] if limit else "").trials, fill=setting.fill, example=setting.value
+        )
 
     def describe(self) -> str:
         symbols = self.trials.symbols
@@ -124,7 +130,8 @@ class Derivation(Form[Steps]):
     def _is_maths(self, word: str) -> bool:
         symbols = self.trials.symbols
         names = (*symbols.names, *symbols.families, *(f"{family}_i" for family in symbols.families), "i", "j")
-        return word.casefold() in ("sum", "prod") or word in self.spec.definitions or Notation(names).is_maths(word)
+        is_own = word.casefold() in ("sum", "prod") or word.rstrip("_0123456789") in symbols.families
+        return is_own or word in self.spec.definitions or Notation(names).is_maths(word)
 
     def _line(self, text: str) -> Expr:
         try:
@@ -167,12 +174,12 @@ class Derivation(Form[Steps]):
         groups = (frozenset(map(form_of, item if isinstance(item, tuple) else [item])) for item in listed)
         return list(filter(None, dict.fromkeys(forms - {form_of(1), form_of(len(lines))} for forms in groups)))
 
-    def _reached(self, steps: Steps, start: str, direction: str) -> set[str]:
-        """The lines that these steps join to `start`, in this direction, whichever way round they are written."""
+    def _reached(self, steps: Steps, starts: Iterable[str], direction: str, stop: str = "") -> set[str]:
+        """The lines that these steps lead to, in this direction, however they are written, and not beyond `stop`."""
         links = [(self.trials.form_of(a), sign, self.trials.form_of(b)) for a, sign, b in steps]
         links += [(b, _TURNED[sign], a) for a, sign, b in links]
-        reached = {start}
-        while more := {b for a, sign, b in links if a in reached and sign in ("=", direction)} - reached:
+        reached = set(starts)
+        while more := {b for a, sign, b in links if a in reached - {stop} and sign in ("=", direction)} - reached:
             reached |= more
         return reached
 
@@ -190,18 +197,25 @@ class Derivation(Form[Steps]):
         start, end = form_of(key[0].left), form_of(key[-1].right)
         direction = next((step.relation for step in key if step.relation != "="), "=")
         true = answer[: false[0]] if false else answer
-        reached = self._reached(true, start, direction)
-        towards_the_end = self._reached(true, end, _TURNED[direction])
+        reached = self._reached(true, [start], direction, end)
+        towards_the_end = self._reached(true, [end], _TURNED[direction], start)
         passed = [forms for forms in milestones if forms & (reached | towards_the_end)]
         credit = Fraction(len(passed), len(milestones) + 1)
         marks: dict[int | None, Status] = dict.fromkeys(range(len(true)), Status.CORRECT)
+        known = {start, *(form_of(step.right) for step in key)}.union(*milestones)
         if false:
+            joined = self._reached(true, known, "≤") | self._reached(true, known, "≥")
+            if joined.isdisjoint(map(form_of, (answer[false[0]].left, answer[false[0]].right))):
+                raise Undecided("A line here is not always true, but it may be a remark. A person will mark this.")
             marked = self.typeset(answer, marks | {false[0]: Status.WRONG})
             return Judgement(credit, self._refutation(answer, *false), marked)
-        if end in reached and passed == milestones:
+        here = {start}
+        for forms in (*milestones, {end}):
+            here = self._reached(true, here, direction, end).intersection(forms)
+        if here:
             return RIGHT
-        known = {start, *(form_of(step.right) for step in key)}.union(*milestones)
-        if any(form_of(line) not in known for step in answer for line in (step.left, step.right)):
+        is_out_of_order = end in reached and passed == milestones
+        if is_out_of_order or any(form_of(line) not in known for step in answer for line in (step.left, step.right)):
             raise Undecided("Every step is true, but this is not the route that was foreseen. A person will mark it.")
         cause = "the chain does not join the start to the end" if end not in reached else "it jumps over the work"
         return Judgement(credit, f"Every step is true, but {cause}. Show each step.", self.typeset(answer, marks))
@@ -214,13 +228,16 @@ class Derivation(Form[Steps]):
         where = ", ".join(f"${printing.latex(name)} = {_number(value)}$" for name, value in values.items())
         figures = next((n for n in range(4, 60) if len({printing.rounded(x, n) for x in example[1:]}) > 1), 4)
         left, right = (printing.latex_digits(printing.rounded(side, figures)) for side in example[1:])
-        claim = f"${printing.latex(step.left)} {_TYPESET[step.relation]} {printing.latex(step.right)}$"
         opening = f"At {where} its" if where else "Its"
-        return f"Step {at + 1}, {claim}, is false. {opening} left side is ${left}$ and its right side ${right}$."
+        return f"Step {at + 1} is false. {opening} left side is ${left}$ and its right side ${right}$."
 
     def meets(self, answer: Steps, check: Check) -> Judgement:
         if false := self._first_false(answer):
             return Judgement(Fraction(0), self._refutation(answer, *false))
+        start = self.trials.form_of(self.key_from(self.example)[0].left)
+        reached = self._reached(answer, [start], "≤") | self._reached(answer, [start], "≥")
+        if len(reached) < 2 or any(self.trials.form_of(step.right) not in reached for step in answer):
+            raise Undecided("Every step is true, but not all lead on from the given start. A person will mark this.")
         if not self.can_carry(answer, answer):
             raise Undecided("Every step is true, but the powers are too large to check further. A person will mark it.")
         return super().meets(answer, check)
@@ -234,7 +251,11 @@ class Derivation(Form[Steps]):
     def key_fault(self, key: Steps) -> str:
         if {step.relation for step in key} >= {"≤", "≥"} or any(a.right != b.left for a, b in pairwise(key)):
             return "the key is not one chain in one direction. Join its lines with =, and with either <= or >=."
-        return "" if self._milestones(key) else "a jump to the end earns full marks. Put a line between the key's ends."
+        return (
+            ""
+            if self._milestones(key)
+            else "a jump to the end earns full marks. Put a line between the key's ends that has other terms."
+        )
 
     def slip(self, value: Steps, rng: Random) -> str:
         at = rng.randrange(len(value))

@@ -1,5 +1,6 @@
 """Rows and columns of numbers, words or sets, with a mark for each cell."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -16,9 +17,8 @@ from grader.kinds.grid_marks import Filled, Rerun, followed, summed_up
 from grader.kinds.grid_text import as_markdown, as_matrix, as_rows
 from grader.kinds.number import Measured, Number
 from grader.kinds.options import options_of
-from grader.kinds.sets import Set
 from grader.kinds.tolerance import Tolerance
-from grader.kinds.word import Word
+from grader.kinds.word import Word, Words, has_twins
 from grader.markup import escape
 from grader.reading import words
 from grader.reading.grids import MAX_CELLS, Layout, Place, Texts, is_blank, laid_out
@@ -36,15 +36,18 @@ class GridSpec(Measured, frozen=True):
     def form(self) -> "Grid":
         return Grid(self, self.number(), _ONE_CELL, Tolerance.parse(self.tolerance))
 
-    def cell(self, cells: str, options: tuple[str, ...]) -> Form[Any]:
-        known = options_of(self.options or options)
-        return self.number() if cells == "numbers" else Word(known) if cells == "words" else Set(known, "words")
+    def as_answer(self, value: Any, options: tuple[str, ...]) -> Any:
+        return self.read_back(value, options) if isinstance(value, str) else value
+
+    def cell(self, cells: str, options: tuple[str, ...] = (), *, case_matters: bool = False) -> Form[Any]:
+        word = Word(options_of(self.options or options), case_matters)
+        return self.number() if cells == "numbers" else word if cells == "words" else Words(word)
 
     @classmethod
     def from_note(cls, note: Mapping[str, Any]) -> "Grid":
         spec = msgspec.convert({"options": note.get("names", []), **note}, cls)
         layout = _checked(msgspec.convert({"rows": [], "columns": [], **note}, Layout))
-        return replace(spec.form(), cell=spec.cell(spec.cells, ()), layout=layout)
+        return replace(spec.form(), cell=spec.cell(spec.cells), layout=layout)
 
 
 def _checked(layout: Layout) -> Layout:
@@ -83,14 +86,15 @@ class Grid(Form[Filled]):
             )
         rows, columns, cells = spec.rows or contents.rows, spec.columns or contents.columns, contents.cells
         given = {(position(r, rows, len(cells)), position(c, columns, len(cells[0]))) for r, c in spec.given}
-        grid = replace(self, cell=spec.cell(spec.cells or _held_by(contents), setting.options), contents=contents)
+        case_matters = has_twins(re.findall(r"[^\W\d]+", str([cell for row in cells for cell in row if cell])))
+        cell = spec.cell(spec.cells or _held_by(contents), setting.options, case_matters=case_matters)
 
         def fixed(place: Place, held: Any) -> str | None:
             is_given = place in given or place in contents.given
-            return "" if held is None else grid.cell.brief(grid.cell.key_from(held)) if is_given else None
+            return "" if held is None else cell.brief(cell.key_from(held)) if is_given else None
 
         layout = [[fixed((r, c), held) for c, held in enumerate(row)] for r, row in enumerate(cells)]
-        return replace(grid, layout=_checked(Layout(rows, columns, layout)))
+        return replace(self, cell=cell, contents=contents, layout=_checked(Layout(rows, columns, layout)))
 
     @property
     def _holds(self) -> str:
@@ -98,8 +102,6 @@ class Grid(Form[Filled]):
 
     def describe(self) -> str:
         each = self.cell.describe()
-        if self._holds == "sets":
-            each = "A set, with commas between its members, or - if it is empty."
         rows = ", a row on each line" if self.layout.height > 1 else ""
         return f"A grid of {self.layout.size}{rows}, with | between the cells. Each is {each[0].lower()}{each[1:]}"
 
@@ -136,10 +138,7 @@ class Grid(Form[Filled]):
 
     def parse(self, text: str, name: str) -> Reading[Filled]:
         read = cache(self.cell.reading)
-        is_own = words.among(self.cell.note().get("names", ()))
-        if self._holds != "numbers" and not self.cell.note()["names"]:
-            is_own = lambda word: not words.is_filler(word.casefold())  # noqa: E731
-        texts = laid_out(text, self.layout, is_own, lambda fit: self.show(_values(self._readings(read, fit))))
+        texts = laid_out(text, self.layout, self._is_own, lambda fit: self.show(_values(self._readings(read, fit))))
         readings = self._readings(read, texts)
         cells = _values(readings)
         return Reading(
@@ -152,13 +151,22 @@ class Grid(Form[Filled]):
             rivals=tuple(cells | {place: rival} for place, reading in readings.items() for rival in reading.rivals),
         )
 
+    def _is_own(self, word: str) -> bool:
+        if not isinstance(cell := self.cell.word if isinstance(self.cell, Words) else self.cell, Word):
+            return False
+        return bool(words.find(word, cell.options)) if cell.options else not words.is_filler(word.casefold())
+
+    def _is_left_blank(self, text: str) -> bool:
+        """In a grid of words, a dash or "none" may be one of them."""
+        return text in ("", "?") or (is_blank(text) and not (isinstance(self.cell, Word) and self._is_own(text)))
+
     def _readings(self, read: Callable[[str], Reading[Any]], texts: Texts) -> dict[Place, Reading[Any]]:
         readings = {}
         for place, text in sorted(texts.items()):
             fixed = self.layout.fixed[place[0]][place[1]]
             try:
-                if fixed is None and (self._holds == "sets" or not is_blank(text)):
-                    readings[place] = read("{}" if is_blank(text) else text)
+                if fixed is None and (self._holds == "sets" or not self._is_left_blank(text)):
+                    readings[place] = read("{}" if self._is_left_blank(text) else text)
                 elif fixed and not is_blank(text) and not self.cell.accepts(read(text).value, read(fixed).value):
                     raise Unreadable(f"The sheet gives it as {fixed}. Check that the cells line up.")
                 elif fixed == "" and not is_blank(text) and text.casefold() not in ("x", "0", "0.", "0.0", "∅", "{}"):
@@ -215,13 +223,15 @@ class Grid(Form[Filled]):
         return sum(known, Fraction(0)) if len(known) == len(sizes) else None
 
     def can_carry(self, answer: Filled, key: Filled) -> bool:
-        return all(place in answer and self.cell.can_carry(answer[place], cell) for place, cell in key.items())
+        is_sound = all(place in answer and self.cell.can_carry(answer[place], cell) for place, cell in key.items())
+        return is_sound and not self.is_degenerate(answer, key)
 
     def is_rounded(self, answer: Filled, key: Filled) -> bool:
         return any(self.cell.is_rounded(answer[place], key[place]) for place in answer.keys() & key.keys())
 
     def is_degenerate(self, value: Filled, key: Filled) -> bool:
-        return len(key) > 1 and len({self.cell.fingerprint(cell) for cell in value.values()}) == 1
+        ours, theirs = ({self.cell.fingerprint(cell) for cell in cells.values()} for cells in (value, key))
+        return len(ours) == 1 < len(theirs)
 
     def key_fault(self, key: Filled) -> str:
         return next(filter(None, map(self.cell.key_fault, key.values())), "")

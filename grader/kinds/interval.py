@@ -12,6 +12,7 @@ from grader.kinds.base import RIGHT, SLOT, Blanks, Evidence, Form, Judgement, Re
 from grader.kinds.calculation import Quantity
 from grader.kinds.number import Measured, Number
 from grader.kinds.tolerance import Tolerance
+from grader.markup import escape
 from grader.reading import printing
 from grader.reading.intervals import INFINITY, Typed, intervals
 
@@ -21,6 +22,11 @@ _SIDES = ("lower", "upper")
 class IntervalSpec(Measured, frozen=True):
     unit: str = ""
     strict: bool = False  # whether it matters if an end belongs to the interval
+
+    def as_answer(self, value: Any, options: tuple[str, ...]) -> Any:
+        if hasattr(value, "left_open"):
+            return value.start, value.end
+        return self.read_back(value, options) if isinstance(value, str) else value
 
     def form(self) -> "Interval":
         end = self.number(self.unit)
@@ -90,7 +96,10 @@ class Interval(Form[Ends]):
         return Reading(chain[-1], false_steps=tuple(false), rivals=tuple(rivals))
 
     def _ends(self, typed: Typed) -> Ends:
-        first, second = map(self._number, typed[:2])
+        first, second = map(self._number, (typed.first, typed.second))
+        if self.strict and not typed.closed:
+            raise Unreadable("This does not say whether the ends belong to it. Write it like [a, b) or a <= x < b.")
+        closed = typed.closed or (True, True)
         if typed.is_centred:
             if not (first and second):
                 raise Unreadable("The two sides of ± must be numbers.")
@@ -100,8 +109,8 @@ class Interval(Form[Ends]):
         if (not first and "-" not in typed.first) or (not second and "-" in typed.second):
             raise Unreadable("The ends are the wrong way round. Put the lower one first.")
         if first and second and first.value > second.value:
-            return Ends((second, first), typed.closed[::-1])
-        return Ends((first, second), (typed.closed[0] and bool(first), typed.closed[1] and bool(second)))
+            return Ends((second, first), closed[::-1])
+        return Ends((first, second), (closed[0] and bool(first), closed[1] and bool(second)))
 
     def _number(self, text: str) -> Quantity | None:
         if INFINITY.fullmatch(text.strip()):
@@ -132,11 +141,8 @@ class Interval(Form[Ends]):
 
     def typeset(self, value: Ends) -> str:
         texts = [printing.latex_digits(self.end.brief(end)) for end in value.finite]
-        return (
-            self.as_key(value).replace("*", "\\*")
-            if "(" in "".join(texts)
-            else f"${self._written(value, texts, chr(92) + 'infty')}$"
-        )
+        is_plain = "(" not in "".join(texts)
+        return "$" + self._written(value, texts, "\\infty") + "$" if is_plain else escape(self.as_key(value))
 
     def fingerprint(self, value: Ends) -> str:
         return self._written(value, list(map(self.end.fingerprint, value.finite)), "inf")

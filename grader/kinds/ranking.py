@@ -29,9 +29,17 @@ def is_a_ranking(value: Any) -> bool:
     )
 
 
+def _is_scored(item: Any) -> bool:
+    return (
+        isinstance(item, list | tuple) and len(item) == 2 and isinstance(item[0], str) and not isinstance(item[1], str)
+    )
+
+
 def _groups(value: Any) -> list[list[str]]:
     if isinstance(value, str):
         return ranked(value, ())[0]
+    if isinstance(value, list | tuple) and value and all(map(_is_scored, value)):
+        value = dict(value)
     if isinstance(value, Mapping):
         scores = {str(item): -evaluate(from_solver(score, floats=True)) for item, score in value.items()}
         return [list(ties) for _, ties in groupby(sorted(scores, key=scores.__getitem__), scores.__getitem__)]
@@ -44,6 +52,7 @@ def _groups(value: Any) -> list[list[str]]:
 class Ranking(WithOptions[Groups]):
     noun = "a ranking"
     widget = "ranking"
+    easily_guessed = True
 
     def implied_options(self, value: Any) -> Iterable[str]:
         return sorted(item for group in _groups(value) for item in group)
@@ -71,9 +80,13 @@ class Ranking(WithOptions[Groups]):
         return [frozenset(group) if group[1:] else group[0] for group in value]
 
     def parse(self, text: str, name: str) -> Reading[Groups]:
-        groups, is_rising = ranked(text, self.options)
+        groups, may_be_reversed = ranked(text, self.options)
         value = self._checked(groups)
-        return Reading(value, rivals=(value[::-1],) if is_rising else ())  # < may mean "comes before"
+        return Reading(
+            value,
+            rivals=(value[::-1],) if may_be_reversed else (),
+            remedy="Write just a chain from the top down, like a > b > c.",
+        )
 
     def _checked(self, groups: list[list[str]]) -> Groups:
         def known(item: str) -> str:

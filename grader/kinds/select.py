@@ -27,8 +27,11 @@ class SelectSpec(Spec, frozen=True):
     def check(self) -> None:
         if len(self.options) > MAX_OPTIONS:
             raise CourseError(f"a select part takes {MAX_OPTIONS} options at most.")
-        for option in self.reasons.keys() - set(self.options) if self.options else ():
+        if self.options and (option := min(self.reasons.keys() - set(self.options), default="")):
             raise CourseError(f"`reasons` names “{option}”, which is no option. {suggest(option, self.options)}")
+
+    def as_answer(self, value: Any, options: tuple[str, ...]) -> Any:
+        return self.read_back(value, options)
 
     def form(self) -> "Select":
         return Select(self, {})
@@ -76,9 +79,8 @@ class Select(Form[Chosen]):
         return list(self.names)
 
     def note(self) -> dict[str, Any]:
-        """The name of an option that has a text is not shown, since it may give the option away."""
-        is_hidden = isinstance(self.spec.options, dict)
-        return {"names": {label: "" if is_hidden else name for label, name in self.names.items()}}
+        """An option's text stands for its name, which may give it away."""
+        return {"names": {label: "" if "{" in text or "$" in text else text for label, text in self.offers().items()}}
 
     def quiz_field(self, value: Chosen) -> Ticks | None:
         return Ticks(tuple(self.names), value) if value else None
@@ -97,7 +99,7 @@ class Select(Form[Chosen]):
         if not isinstance(value, Iterable):
             raise CourseError(f"{value!r} is not a collection. Give a set or a list of the options that apply.")
         names = {str(name) for name in value if not isinstance(value, Mapping) or value[name]}
-        for name in names - set(self.names.values()):
+        if name := min(names - set(self.names.values()), default=""):
             raise CourseError(f"{name!r} is not among the part's options. {suggest(name, self.names.values())}")
         return frozenset(label for label, name in self.names.items() if name in names)
 
@@ -118,7 +120,7 @@ class Select(Form[Chosen]):
         """The share of right options that are ticked, less the share of wrong ones: all, or none, earns nothing."""
         if answer == key:
             return RIGHT
-        found = Fraction(len(answer & key), len(key)) if key else Fraction(1)
+        found = Fraction(len(answer & key), len(key)) if key else Fraction(0)
         false = Fraction(len(answer - key), len(self.names) - len(key) or 1)
         complaints = ["Not all of these apply."] if answer - key else []
         if key - answer:

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from grader.errors import CourseError, Unreadable, quote
-from grader.kinds.base import RIGHT, SLOT, Blanks, Fault, Form, Judgement, Reading, Setting, Spec
+from grader.kinds.base import RIGHT, SLOT, Blanks, Check, Fault, Form, Judgement, Reading, Setting, Spec, wrong
 from grader.kinds.cells import looks_like_a_number
 from grader.kinds.grid_text import as_markdown
 from grader.kinds.number import Number
@@ -19,11 +19,11 @@ from grader.kinds.options import Listed, Options, options_of
 from grader.kinds.ranking import Ranking, is_a_ranking
 from grader.kinds.status import SIGNS, Status
 from grader.kinds.tolerance import DEFAULT_TOLERANCE, Tolerance
-from grader.kinds.word import Word
+from grader.kinds.word import Word, has_twins
 from grader.markup import escape, to_text
 from grader.reading import words
-from grader.reading.grids import Layout, is_blank
-from grader.reading.series import listed
+from grader.reading.grids import Layout
+from grader.reading.series import has_signs, listed, listed_with_signs
 
 Items = tuple[str, ...]
 _GAP = "?"
@@ -38,6 +38,9 @@ class SequenceSpec(Spec, frozen=True):
     def check(self) -> None:
         Tolerance.parse(self.tolerance)
 
+    def as_answer(self, value: Any, options: tuple[str, ...]) -> Any:
+        return self.read_back(value, options)
+
     def form(self) -> Form[Any]:
         return Sequence(self, options_of(self.options), Tolerance.parse(self.tolerance))
 
@@ -47,30 +50,36 @@ class SequenceSpec(Spec, frozen=True):
         if note.get("ranking"):
             return Ranking(options)
         tokens = msgspec.convert(note.get("tokens", []), tuple[str, ...])
-        return Sequence(cls(), options, Tolerance.parse(DEFAULT_TOLERANCE), tokens)
+        return Sequence(cls(), options, Tolerance.parse(DEFAULT_TOLERANCE), tokens, bool(note.get("signs")))
 
 
 @dataclass(frozen=True)
 class Sequence(Form[Items]):
     noun = "a sequence"
+    easily_guessed = True
 
     spec: SequenceSpec
     options: Options
     tolerance: Tolerance
     tokens: Items = ()
+    has_signs: bool = False  # among its items, so that only spaces can part them
 
     def in_variant(self, setting: Setting) -> Form[Any]:
         options, value = self.options or options_of(setting.options), setting.value
         if self.spec.ranking or (self.spec.ranking is None and is_a_ranking(value)):
             return Ranking(options).in_variant(setting)
+        if isinstance(value, str) and not options:
+            with_signs = has_signs(value)
+        else:
+            with_signs = any(not any(map(str.isalnum, item)) for item in options or _tags(value))
         tokens: Iterable[str] = ()
         if self.spec.tokens:
             tokens = to_text(setting.fill(f"{{{{ {self.spec.tokens} }}}}", "tokens")).split()
         elif isinstance(value, str):
-            tokens = listed(value, options, ())[1]
+            tokens = (listed_with_signs(value, ()) if with_signs else listed(value, options, ()))[1]
         elif isinstance(value, list | tuple) and all(isinstance(item, list | tuple) for item in value):
             tokens = (str(pair[0]) for pair in value)
-        return replace(self, options=options, tokens=tuple(tokens))
+        return replace(self, options=options, tokens=tuple(tokens), has_signs=with_signs)
 
     def describe(self) -> str:
         each = f", each one of: {', '.join(self.options)}" if self.options else ""
@@ -85,7 +94,7 @@ class Sequence(Form[Items]):
         return Layout([], list(self.tokens), [[None] * len(self.tokens)]) if self.tokens else None
 
     def note(self) -> dict[str, Any]:
-        return {"names": list(self.options), "tokens": list(self.tokens)}
+        return {"names": list(self.options), "tokens": list(self.tokens), "signs": self.has_signs}
 
     def quiz_field(self, value: Items) -> Blanks | None:
         """Without words to go with, the number of fields would give the length away."""
@@ -95,13 +104,11 @@ class Sequence(Form[Items]):
         return Blanks.of(as_markdown(layout, dict.fromkeys(layout.asked, SLOT)), fields)
 
     def adopt(self, value: Any) -> Items:
-        value = value.tolist() if hasattr(value, "tolist") else value
-        if not isinstance(value, list | tuple) or not value:
-            raise CourseError(f"{value!r} is not a sequence. Give a list of its items.")
-        return self._checked([str(item[-1] if isinstance(item, list | tuple) else item) for item in value])
+        return self._checked(_tags(value))
 
     def parse(self, text: str, name: str) -> Reading[Items]:
-        items, tokens = listed(text, [*self.options, *self._described], self.tokens)
+        known = [*self.options, *self._described]
+        items, tokens = listed_with_signs(text, self.tokens) if self.has_signs else listed(text, known, self.tokens)
         if tokens and self.tokens and list(map(words.fold, tokens)) != list(map(words.fold, self.tokens)):
             raise Unreadable(f"The words here are {quote(' '.join(tokens), 80)}, which are not those of the question.")
         return Reading(self._checked(items))
@@ -116,7 +123,7 @@ class Sequence(Form[Items]):
             items = items if words.find(items[0], self.options) else list(items[0])
         if self.tokens and len(items) != len(self.tokens):
             raise Unreadable(f"There are {len(self.tokens)} words, and this has {len(items)} items. Give one for each.")
-        if all(map(is_blank, items)):
+        if all(item in ("", _GAP) for item in items):
             raise Unreadable("There are no items here. List them in order.")
         return tuple(map(self._item, items))
 
@@ -135,29 +142,41 @@ class Sequence(Form[Items]):
     def fingerprint(self, value: Items) -> str:
         return " ".join(value).casefold()
 
-    def _is_same(self, item: str | None, key: str | None) -> bool:
+    def _is_same(self, item: str | None, key: str | None, *, case_matters: bool = False) -> bool:
         if item and key and not self.options and looks_like_a_number(item) and looks_like_a_number(key):
             with suppress(Unreadable):
                 number = Number(Tolerance() if key.isdigit() else self.tolerance)
                 return number.accepts(number.read(item), number.read(key))
-        return item == key or (not self.options and (item or "").casefold() == (key or "").casefold())
+        return item == key or (not (self.options or case_matters) and (item or "").casefold() == (key or "").casefold())
 
     def judge(self, answer: Items, key: Items) -> Judgement:
-        is_right = [self._is_same(a, b) for a, b in zip_longest(answer, key)]
+        is_right = [self._is_same(a, b, case_matters=has_twins(key)) for a, b in zip_longest(answer, key)]
         if all(is_right):
             return RIGHT
-        places = [
-            quote(self.tokens[at]) if self.tokens else str(at + 1) for at in range(len(answer)) if not is_right[at]
-        ]
-        complaints = (
-            [f"This is not right at {'' if self.tokens else 'position '}{', '.join(places[:6])}."] if places else []
-        )
+        if not self.options and len(answer) != len(key):
+            if strays := [item for item in answer if not any(self._is_same(item, other) for other in key)]:
+                raise Unreadable(f"It is not clear whether {quote(strays[0])} is an item. List the items alone.")
+        if len(self.options) == 2 and len(answer) == len(key):  # to say where would be to give the key
+            return Judgement(Fraction(sum(is_right), len(key)), f"{sum(is_right)} of the {len(key)} are right.")
+        places = [self._place(at) for at in range(len(answer)) if not is_right[at]]
+        complaints = [f"This is not right at {', '.join(places[:6])}."] if places else []
         if len(answer) != len(key):
             complaints.append(f"It is too {'short' if len(answer) < len(key) else 'long'}.")
         signs = [SIGNS[Status.CORRECT if right else Status.WRONG] for right in is_right]
         layout = self.table() or Layout([], [str(n) for n in range(1, len(answer) + 1)], [[None] * len(answer)])
         marked = as_markdown(layout, {(0, at): f"{escape(item)} {signs[at]}" for at, item in enumerate(answer)})
         return Judgement(Fraction(sum(is_right), len(is_right)), escape(" ".join(complaints)), marked)
+
+    def _place(self, at: int) -> str:
+        is_named = self.tokens and self.tokens.count(self.tokens[at]) == 1
+        return quote(self.tokens[at]) if is_named else f"position {at + 1}"
+
+    def meets(self, answer: Items, check: Check) -> Judgement:
+        return (
+            wrong(f"There is nothing at position {answer.index(_GAP) + 1}.")
+            if _GAP in answer
+            else super().meets(answer, check)
+        )
 
     def faults(self, answer: Items, key: Items) -> Iterator[Fault]:
         if len(key) > 2 and self.accepts(answer[::-1], key):
@@ -172,3 +191,10 @@ class Sequence(Form[Items]):
     def slip(self, value: Items, rng: Random) -> str:
         at = rng.randrange(len(value))
         return self.show((*value[:at], rng.choice(list(self.options or value)), *value[at + 1 :]))
+
+
+def _tags(value: Any) -> list[str]:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if not isinstance(value, list | tuple) or not value:
+        raise CourseError(f"{value!r} is not a sequence. Give a list of its items.")
+    return [str(item[-1] if isinstance(item, list | tuple) else item) for item in value]

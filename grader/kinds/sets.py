@@ -135,9 +135,6 @@ class Set(WithOptions[Members]):
 
         return frozenset(map(released, value))
 
-    def is_empty(self, value: Members) -> bool:
-        return not value
-
     def can_carry(self, answer: Members, key: Members) -> bool:
         spans = [member for member in answer if isinstance(member, tuple) and self.members == "spans"]
         return all(0 <= start <= end < 10**4 for start, end in spans)

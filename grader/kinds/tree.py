@@ -23,6 +23,9 @@ _WRAPPERS = ("root", "top")
 class TreeSpec(Spec, frozen=True):
     options: list[str] = []  # the labels
 
+    def as_answer(self, value: Any, options: tuple[str, ...]) -> Any:
+        return self.read_back(value, options)
+
     def form(self) -> "Tree":
         return Tree(options_of(self.options))
 
@@ -44,21 +47,18 @@ class Tree(WithOptions[Node]):
         return "A tree in labelled brackets, written like (A (B one) (C two three))."
 
     def adopt(self, value: Any) -> Node:
-        if hasattr(value, "label") and callable(value.label):  # as NLTK has it
-            value = [value.label(), *value]
-        if not isinstance(value, list | tuple) or len(value) < 2:
-            raise CourseError(f"{value!r} is not a tree. Give its brackets as text, or (label, child, …).")
-        children = (self.adopt(child) if isinstance(child, list | tuple) else str(child) for child in value[1:])
-        return self._labelled(Node(str(value[0]), tuple(children)))
+        return self._checked(_from_solver(value))
 
     def release(self, value: Node) -> Any:
         return value.label, *(child if isinstance(child, str) else self.release(child) for child in value.children)
 
     def parse(self, text: str, name: str) -> Reading[Node]:
-        tree = trees.parse(plain_brackets(text))
+        return Reading(self._checked(trees.parse(plain_brackets(text))))
+
+    def _checked(self, tree: Node) -> Node:
         if tree.label.casefold() in _WRAPPERS and not words.find(tree.label, self.options):
             tree = tree.children[0] if len(tree.children) == 1 and isinstance(tree.children[0], Node) else tree
-        return Reading(self._labelled(tree))
+        return self._labelled(tree)
 
     def _labelled(self, node: Node) -> Node:
         label = words.pick(node.label, self.options, "labels") if self.options else node.label.lstrip(trees.WRONG)
@@ -73,7 +73,7 @@ class Tree(WithOptions[Node]):
         return f"```tree\n{value}\n```"
 
     def fingerprint(self, value: Node) -> str:
-        return str(value).casefold()
+        return re.sub("[′’]", "'", str(value).casefold())
 
     def accepts(self, answer: Node, key: Node) -> bool:
         return self.fingerprint(answer) == self.fingerprint(key)
@@ -111,6 +111,15 @@ class Tree(WithOptions[Node]):
         return str(value).replace(f"({rng.choice(labels)} ", f"({rng.choice(labels)} ", 1)
 
 
+def _from_solver(value: Any) -> Node:
+    if hasattr(value, "label") and callable(value.label):  # as NLTK has it
+        value = [value.label(), *value]
+    if not isinstance(value, list | tuple) or len(value) < 2:
+        raise CourseError(f"{value!r} is not a tree. Give its brackets as text, or (label, child, …).")
+    children = (_from_solver(child) if isinstance(child, list | tuple) else str(child) for child in value[1:])
+    return Node(str(value[0]), tuple(children))
+
+
 def _starts(node: Node, start: int) -> Iterator[tuple[Node | str, int]]:
     for child in node.children:
         yield child, start
@@ -119,7 +128,7 @@ def _starts(node: Node, start: int) -> Iterator[tuple[Node | str, int]]:
 
 def _span(node: Node, start: int) -> _Span:
     is_tag = len(node.children) == 1 and isinstance(node.children[0], str)
-    return _Span(node.label.casefold(), start, start + len(list(node.leaves())), is_tag)
+    return _Span(re.sub("[′’]", "'", node.label.casefold()), start, start + len(list(node.leaves())), is_tag)
 
 
 def _nodes(node: Node, start: int) -> Iterator[tuple[Node, _Span]]:

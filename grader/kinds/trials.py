@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from grader.errors import CourseError, Unreadable
+from grader.errors import CourseError, Unreadable, quote
 from grader.kinds.bounds import Bounds
 from grader.kinds.domain import Domain, Point
 from grader.reading import printing
@@ -114,7 +114,8 @@ class Trials:
             if not (holds or equal(found.left, found.right) or abs(found.left - found.right) < Fraction(1, 10**45)):
                 return found
         if len(shared) < _ENOUGH:
-            raise Unreadable("A line has no value where the variables are allowed to be, so it cannot be checked.")
+            line = min(left, right, key=lambda side: sum(value is not None for value in _values(self, side)))
+            raise Unreadable(f"{quote(printing.text(line))} has no value where the variables are allowed to be.")
         return None
 
     def form_of(self, expr: Expr) -> str:
@@ -144,12 +145,25 @@ def _form_of(trials: Trials, expr: Expr) -> str:
     """Off the constraints, where ln(p + q) and p + q - 1 are not both 0."""
     for trial in (Trial(size, loose, loose) for size, _, loose in reversed(trials.all)):
         if trials.value(expr, trial) is not None:
-            plain = trials.written_out(expr, trial.size)
-            pieces = terms if (terms := list(_terms(plain)))[1:] else list(_factors(plain))
-            sizes = sorted(printing.rounded(evaluate(piece, trial.point), 20) for piece in pieces)
-            kind = "add" if terms[1:] else "mul" if pieces[1:] else plain[0] if isinstance(plain, tuple) else ""
-            return f"{kind} {' '.join(sizes)}"
+            return _form_at(trials.written_out(expr, trial.size), trial.point)
     return printing.text(expr)
+
+
+def _form_at(expr: Expr, point: Point) -> str:
+    if function := _function(expr):
+        assert isinstance(expr, tuple)
+        return f"{function}({_form_at(expr[1], point)})" if expr[0] != "neg" else f"-{_form_at(expr[1], point)}"
+    pieces = terms if (terms := list(_terms(expr)))[1:] else list(_factors(expr))
+    sizes = sorted(_function(piece) + printing.rounded(evaluate(piece, point), 20) for piece in pieces)
+    kind = "add" if terms[1:] else "mul" if pieces[1:] else expr[0] if isinstance(expr, tuple) else ""
+    return f"{kind} {' '.join(sizes)}"
+
+
+def _function(expr: Expr) -> str:
+    """The one that is applied last, signs apart. It tells ln(x^2) from 2 ln(x)."""
+    if isinstance(expr, tuple) and expr[0] == "neg":
+        return _function(expr[1])
+    return expr[0] if isinstance(expr, tuple) and expr[0] in ("ln", "log", "exp", "sqrt", "abs") else ""
 
 
 def _terms(expr: Expr) -> Iterator[Expr]:

@@ -17,6 +17,8 @@ def plain_brackets(text: str) -> str:
     if re.search(rf"[(\[]\s*{_QUOTED}\s*,", text):
         text = re.sub(r"\]\)(?: \(p=[^()]*\))?", ")", text) if "[" not in re.sub(_QUOTED, "", text) else text
         text = re.sub(rf"{_QUOTED}|,", lambda match: f" {match[1] or match[2] or ''} ", text)
+    if re.fullmatch(r"\s*\w+(?:\(.*\)|\[.*\])\s*", text, re.S) and not re.search(r"(?<!\w)[(\[]", text):
+        text = re.sub(r"(\w+)([(\[])", r"\2\1 ", text).replace(",", " ")  # S(NP(a), b)
     first = re.search(r"[(\[]", text)
     if not first:
         raise Unreadable("There are no brackets here. Write the tree like (A (B one) (C two three)).")

@@ -18,6 +18,7 @@ _REWRITES = [
     (r"\\(?:overset|stackrel)\{(?:[^{}]|\{[^{}]*\})*\}\{([^{}]*)\}", r" \1 "),
     (r"(?m)(?:&&|\\tag\b|(?<=\S)\s*(?:\\q+uad\s*)*\(?\\text\{[^{}]*[a-z]{2} ).*?(?=\\\\|$)", ""),
     (r"\\boxed|(?m:(?<!\\)\\$)|&|[∎□]|\\(?:black)?square", " "),
+    (r"(?m)(?<=\S)(?: {2,}|\t+)\(\d\d?\)[ \t]*$", ""),  # an equation's number
     ("ᵢ", "_i "),
     ("ⱼ", "_j "),
     (r"(?<=[Σ∑Π∏])_i ₌₁", "_{i=1}"),
@@ -25,7 +26,7 @@ _REWRITES = [
 ]
 _REMARK = r"(?:^|,? )(?:<<reasons|grounds>>|#|--|<-+|//)(?= |$).*"
 _WORD = re.compile(r"(?<![\w\\])[^\W\d_]{2,}(?![\w(])")
-_LABEL = re.compile(r"[A-Za-zℓ]\w*(?: ?\([\w, ]*\))?")
+_LABEL = re.compile(r"([A-Za-zℓ]\w*)(?: ?\([\w, ]*\))?")
 _RELATION = re.compile(r"[=≤≥]")
 
 
@@ -65,7 +66,12 @@ def _lines(text: str, is_maths: Callable[[str], bool]) -> Iterator[str]:
         return [word for word in _WORD.findall(piece) if not is_maths(word)]
 
     for _, typed in unlisted(plain_lines(text), dashes=False, letters=False):
-        line = typed
+        if typed.endswith(":") and english(typed):  # it leads in
+            continue
+        line = pattern(", <<inferences|conclusions>> [^=≤≥]*$").sub("", typed)
+        if numbered := re.search(r"[\w)] (\(\d\d?\))$", line):
+            if not re.search(r"(?:ln|log|exp|sqrt) $", line[: numbered.start(1)]):
+                raise Unreadable(f"{quote(numbered[1])} may be a factor or the line's number. Write * or leave it out.")
         for start, end in reversed(list(bracketed(line))):
             inside, is_apart = line[start + 1 : end - 1], line[start - 1 : start] in (" ", "") and line[start] != "{"
             is_operand = re.search(r"(?:sum|prod|[-+*/^=≤≥Σ∑Π∏]) ?$", line[:start])
@@ -80,7 +86,11 @@ def _lines(text: str, is_maths: Callable[[str], bool]) -> Iterator[str]:
                 check_affirmed(line[:end])
                 line = line[end:].lstrip(",: ")
         line = pattern(_REMARK).sub("", line).strip(" ,.")
-        if not _RELATION.search(line) and (len(english(line)) > 1 or pattern("<<endings>>").fullmatch(line)):
+        if not _RELATION.search(line) and (
+            len(english(line)) > 1
+            or re.fullmatch("[A-Za-z][a-z]{3,}:?", line)
+            or pattern("<<endings>>").fullmatch(line)
+        ):
             check_affirmed(line)
         elif line:
             yield from (piece.strip() for piece in split_outside_brackets(line, re.compile("->|;")) if piece.strip())
@@ -99,8 +109,11 @@ def _steps(chain: str, is_maths: Callable[[str], bool]) -> Iterator[Typed]:
         raise Unreadable(f"{quote(chain)} is joined to no other line. Start it with =, <= or >=.")
 
     def is_a_label(member: str) -> bool:
-        return bool(_LABEL.fullmatch(member)) and not is_maths(re.split(r"[ (]", member)[0])
+        labels = [_LABEL.fullmatch(piece.strip()) for piece in re.split("[-+/]", member)]
+        return all(label and not is_maths(label[1]) for label in labels)
 
+    if len(steps) == 1 and is_a_label(steps[0].left) and (is_a_label(steps[0].right) or steps[0].right == "0"):
+        return  # the conclusion, in the question's own names
     if steps[1:] and steps[0].relation == "=" and is_a_label(steps[0].left):
         steps.pop(0)
     if steps[1:] and steps[-1].relation == "=" and is_a_label(steps[-1].right):

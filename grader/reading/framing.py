@@ -7,10 +7,11 @@ from grader.reading import words
 from grader.reading.clauses import IsOwn, check_affirmed
 from grader.reading.wording import found, pattern
 
-_DRESS = re.compile(r"\s*(?:```\w*|\$\$?|\\[\[\]])\s*|\s*(?:>>>|In ?\[\d+\]:).*")
+_DRESS = re.compile(r"\s*(?:```\w*|\$\$?|\\[\[\]])\s*|\s*(?:>>>|In ?\[\d+\]:|(?:Name: .*, )?dtype: ).*")
 _LEAD_IN = r"\s*(?:Out ?\[\d+\]:|[$*]*[^\W\d][\w' ^()\\{}*-]{0,80}?(?:[:=](?!=)|(?<= )<<copulas>>:?)\**)"
 _REASON = r"(?:^|,? )(?:<<reasons>>|#(?= [^\W\d]{2}))(?= ).*"
-_ASIDE = re.compile(r"(?<=\S) +\(([^\W\d]{1,20}(?: [^()]{1,100})?)\)\.?\s*$")
+_ASIDE = re.compile(r"(?:^|(?<=\S) {1,9})\(([^\W\d]{1,20}(?: [^()]{1,100})?)\)\.?$")
+_CLOSING = r"\s*<<inferences|notes>>[,:]? [^\[{|]+"
 
 
 def unframed(text: str, is_own: IsOwn) -> str:
@@ -23,7 +24,8 @@ def unframed(text: str, is_own: IsOwn) -> str:
         if not kept and (lead := pattern(_LEAD_IN).match(line)) and not _has_own_words(lead[0], is_own):
             _check(lead[0])
             line = line[lead.end() :]
-        if _is_prose(line, is_own):
+        is_closing = kept and pattern(_CLOSING).fullmatch(line) and len(re.findall(r"[\d.]*\d", line)) < 2
+        if _is_prose(line, is_own) or (is_closing and not _has_own_words(line, is_own)):
             _check(line)
         elif line.strip():
             kept.append(line)
@@ -37,9 +39,10 @@ def _without_remark(line: str, is_own: IsOwn) -> str:
         is_inside = sum(map(reason[0].count, ")]|")) > sum(map(reason[0].count, "(["))
         if not is_inside and len(reason[0].split()) > 2:
             line = line[: reason.start()]
-    if (aside := _ASIDE.search(line)) and aside[1].islower() and _is_prose(aside[1], is_own, fewest=2):
-        _check(aside[1])
-        return line[: aside.start()]
+    if (aside := _ASIDE.search(line.rstrip())) and not _has_own_words(aside[1], is_own):
+        if re.search(r"= ?-?\.?\d", aside[1]) or (aside[1].islower() and re.search("[a-z]{3} [a-z]{2}", aside[1])):
+            _check(aside[1])
+            return line[: aside.start()]
     return line
 
 
@@ -49,14 +52,14 @@ def _has_own_words(text: str, is_own: IsOwn) -> bool:
     return any(is_own(word) and (len(typed) == 1 or not words.is_filler(word.casefold())) for word in typed)
 
 
-def _is_prose(line: str, is_own: IsOwn, fewest: int = 3) -> bool:
+def _is_prose(line: str, is_own: IsOwn) -> bool:
     if not re.fullmatch(r"(?:[^\W\d]|[ ',.:!-])+", line) or _has_own_words(line, is_own):
         return False
     others = [word for word in line.casefold().split() if not is_own(word)]
-    return line.rstrip().endswith(":") or (len(others) >= fewest and bool(found(line, "filler", "tails")))
+    return line.rstrip().endswith(":") or (len(others) >= 3 and bool(found(line, "filler", "tails")))
 
 
 def _check(text: str) -> None:
     check_affirmed(text)
-    if word := found(text, "alternatives", "changers", "signs", "turned"):
+    if word := found(text, "alternatives", "changers", "signs", "turned", "correcting"):
         raise Unreadable(f"With {quote(word)} it is not clear what the answer is. Give the answer alone.")

@@ -1,5 +1,6 @@
 """Laying rows of cells over a grid of a known layout. Whatever fits in two ways is refused."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
@@ -58,13 +59,17 @@ def _size(height: int, width: int) -> str:
 def laid_out(text: str, layout: Layout, is_own: Callable[[str], bool], meaning: Callable[[Texts], object]) -> Texts:
     """The text of each cell. `meaning` reads the cells of one way to fit, or raises Unreadable."""
     is_label = words.among([*layout.rows, *layout.columns])
-    ways = list(splittings(unframed(text, lambda word: is_label(word) or is_own(word))))
+    text = unframed(text, lambda word: is_label(word) or is_own(word))
+    if named := _named_one_by_one(text, layout):
+        return named
+    ways = list(splittings(text))
     fits = [fit for rows in ways for fit in _fits(rows, layout)]
     if 1 in (layout.height, layout.width):  # a vector may be a row or a column
         fits += [{(c, r): cell for (r, c), cell in fit.items()} for rows in ways for fit in _turned(rows, layout)]
     readable, refusals = [], []
     for fit in fits:
         try:
+            _check_names(fit, layout)
             readable.append((fit, meaning(fit)))
         except Unreadable as refusal:
             refusals.append(refusal)
@@ -79,6 +84,38 @@ def laid_out(text: str, layout: Layout, is_own: Callable[[str], bool], meaning: 
     raise Unreadable(_misshapen(ways[0], layout))
 
 
+def _names_in(lead: str, labels: list[str]) -> set[int]:
+    """The labels that stand in the name of a value, as in `idf(orbit)` or `dL/dw1`."""
+    typed = {_spelling(word) for word in re.findall(r"[^\W\d][\w{}]*", lead[:100].replace("_new", ""))}
+    typed |= {word[1:] for word in typed if word[0] == "d" and word not in map(_spelling, labels)}
+    return {at for at, label in enumerate(labels) if _spelling(label) in typed}
+
+
+def _named_one_by_one(text: str, layout: Layout) -> Texts | None:
+    """A vector like `b = 1, w = 2`, in any order. Raises Unreadable."""
+    labels = layout.columns if layout.height == 1 else layout.rows if layout.width == 1 else []
+    body = text.strip()[1:-1] if text.strip()[:1] + text.strip()[-1:] in ("{}", "[]", "()") else text
+    found: Texts = {}
+    for piece in filter(str.strip, words.split_outside_brackets(body, re.compile(r"[;\n]|,(?!\d)"))):
+        named = re.fullmatch(r"\s*([^=:]+)[=:](.+)|\s*([^\W\d]\w*)[ \t]+(\S+)\s*", piece)
+        places = _names_in(named[1] or named[3], labels) if named else set()
+        if not named or len(places) != 1 or re.search(r"\S\s+[^\W\d]\w* ?[=:]", named[2] or ""):
+            return None
+        place = (0, min(places)) if layout.height == 1 else (min(places), 0)
+        if place in found:
+            raise Unreadable(f"There are two values for {layout.name(place)}. Keep one.")
+        found[place] = (named[2] or named[4]).strip().strip("\"'")
+    return found
+
+
+def _check_names(fit: Texts, layout: Layout) -> None:
+    for place, cell in fit.items():
+        lead = re.split("[=:]", cell)[0] if re.search("[=:]", cell) else ""
+        for at, labels in zip(place, (layout.rows, layout.columns), strict=True):
+            if lead and (named := _names_in(lead, labels)) and at not in named:
+                raise Unreadable(f"{quote(cell)} stands in {layout.name(place)}. Put each value in its own place.")
+
+
 def _turned(rows: Rows, layout: Layout) -> Iterator[Texts]:
     return _fits(rows, layout.transposed())
 
@@ -91,8 +128,8 @@ def _misshapen(rows: Rows, layout: Layout) -> str:
         rows = [row[1:] for row in rows]
     lengths = list(map(len, rows))
     if len(set(lengths)) > 1:
-        at = next(at for at, length in enumerate(lengths) if length != layout.width)
-        return f"The grid has {layout.size}, but row {at + 1} here has {lengths[at]} cells. {remedy}"
+        at = min(range(len(rows)), key=lambda at: (lengths[at] == layout.width, lengths.count(lengths[at])))
+        return f"The grid has {layout.size}, and the row {quote(' '.join(rows[at]))} does not fit it. {remedy}"
     return f"This has {_size(len(rows), max(lengths, default=0))}, and the grid has {layout.size}. {remedy}"
 
 
@@ -108,7 +145,7 @@ def _fits(rows: Rows, layout: Layout) -> Iterator[Texts]:
             order: list[int] | None = list(range(len(body)))
             if has_labels:
                 labels = [layout.rows[r] for r in wanted] if layout.rows else []
-                order = _order([row[0] for row in body], labels, numbered=has_header and not labels)
+                order = _order([row[0] for row in body], labels, numbered=has_header and not _has_digits(labels))
             if not order or len(body) != len(wanted):
                 continue
             places = [[(wanted[at], c) for c in columns or () if (wanted[at], c) in shown] for at in order]
@@ -127,9 +164,10 @@ def _choices(layout: Layout) -> list[dict[Place, None]]:
 
 def _header(row: list[str], layout: Layout, has_labels: bool) -> list[int] | None:
     """The grid's columns in the order of this header, whose corner may hold anything."""
+    is_numbered = has_labels and not _has_digits(layout.columns)
     asked = sorted({c for _, c in layout.asked})
     for cells in (row, row[1:]) if has_labels else (row,):
-        if len(cells) == layout.width and (order := _order(cells, layout.columns, numbered=has_labels)):
+        if len(cells) == layout.width and (order := _order(cells, layout.columns, numbered=is_numbered)):
             return order
         if layout.columns and _order(cells, [layout.columns[c] for c in asked]) == list(range(len(asked))):
             return list(range(layout.width))
@@ -137,19 +175,26 @@ def _header(row: list[str], layout: Layout, has_labels: bool) -> list[int] | Non
 
 
 def _order(typed: Sequence[str], labels: Sequence[str], *, numbered: bool = False) -> list[int] | None:
-    """Where each of `typed` stands among `labels`, if they are the same. Without labels, numbering will do."""
+    """Where each of `typed` stands among `labels`, if they are the same. With `numbered`, numbers will do."""
     ours, theirs = list(map(_spelling, typed)), list(map(_spelling, labels))
     counts = [list(map(str, range(start, start + len(ours)))) for start in (0, 1)]
-    if ours == theirs or (numbered and not labels and ours in counts):
+    ours = [
+        "ε" if label == "ε" and text in ("e", "-") else text for text, label in zip(ours, theirs, strict=False)
+    ] + ours[len(theirs) :]
+    if ours == theirs or (numbered and ours in counts):
         return list(range(len(ours)))
     is_shuffled = len(set(theirs)) == len(theirs) and sorted(ours) == sorted(theirs)
     is_words = not all(label.isdigit() for label in theirs)
     return list(map(theirs.index, ours)) if is_shuffled and is_words else None
 
 
+def _has_digits(labels: Sequence[str]) -> bool:
+    return any(map(str.isdigit, labels))
+
+
 def _spelling(label: str) -> str:
-    spelling = words.fold(clean(label.replace("·", "")).rstrip(":")).replace(" ", "").replace("_", "")
-    return "ε" if spelling in _NOTHING else spelling
+    spelling = words.fold(clean(label[:100].replace("·", "")).rstrip(":"))
+    return "ε" if spelling in _NOTHING else re.sub("[ _{}]", "", spelling) or spelling
 
 
 def is_blank(cell: str) -> bool:

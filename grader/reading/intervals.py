@@ -13,6 +13,7 @@ from grader.reading.wording import found, pattern
 INFINITY = re.compile(r"([-+]?) ?(?:∞|inf(?:inity)?|oo)")
 _REWRITES = [
     (r"\\infty\b", "∞"),
+    (r"!=|≠|∉|\\notin\b|\\neq?\b", " is not "),
     (r"\+/?-|\+ ?/ ?-|plus or minus", "±"),
     (r"<=|=<|⩽|\\leqslant", "≤"),
     (r">=|⩾|\\geqslant", "≥"),
@@ -24,9 +25,9 @@ _REWRITES = [
     (r"(?i)\bbetween (.+?) and ", r"from \1 to "),
 ]
 _LOWER_AND_UPPER = (
-    r"(?i)(?:the )?<<lower>>(?: \w+)? ?[:=]? (.+?)[,;]?\s(?:and )?(?:the )?<<upper>>(?: \w+)? ?[:=]? (.+)"
+    r"(?i)(?:the )?<<lower>>(?: \w+)? ?[:=]? ?(.+?)[,;]?\s(?:and )?(?:the )?<<upper>>(?: \w+)? ?[:=]? ?(.+)"
 )
-_NAME = r"[^\W\d][\w^ ]{0,30}?"
+_NAME = r"[^\W\d][\w ]{0,30}?"
 _SIGNS = "<>≤≥"
 
 
@@ -36,14 +37,14 @@ class Typed(NamedTuple):
     first: str
     second: str
     is_centred: bool = False
-    closed: tuple[bool, bool] = (True, True)
+    closed: tuple[bool, bool] | None = None  # if the spelling says
 
 
 def intervals(text: str) -> list[list[Typed]]:
     """The chains of intervals in the working. The last of the last is the answer. Raises Unreadable."""
     for old, new in _REWRITES:
         text = re.sub(old, new, text)  # type: ignore[call-overload]
-    text = pattern(_LOWER_AND_UPPER.replace("? (", "? ?(")).sub(r"[\1; \2]", text)
+    text = pattern(_LOWER_AND_UPPER).sub(r"[\1; \2]", text)
     is_maths = Notation().is_maths
     lines = main_lines(words.said(text, lambda word: is_maths(word) or bool(INFINITY.fullmatch(word))))
     joined = re.sub(r"\n(?=[=~])|(?<=[=~])\n", " ", "\n".join(lines)).splitlines()
@@ -55,6 +56,8 @@ def intervals(text: str) -> list[list[Typed]]:
         if re.search(r"\d", line):
             raise Unreadable(f"{quote(line)} comes after the interval. End with the interval.")
         chains.pop()
+    if sum("∞" in typed.first + typed.second for chain in chains for typed in chain[-1:]) > 1:
+        raise Unreadable("There are several inequalities here. Write one, like 2 < x < 5.")
     return list(filter(None, chains))
 
 
@@ -63,7 +66,7 @@ def _chain(line: str) -> Iterator[Typed]:
     typed = [_interval(member.strip(" ,")) for member in members]
     if any(typed):
         check_affirmed(line)
-        if changer := found(line, "changers"):
+        if changer := found(line, "changers", "excluding"):
             raise Unreadable(f"With {quote(changer)} it is not clear what the interval is. Give it alone.")
         if not typed[-1] and re.search(r"\d", members[-1]):
             raise Unreadable(f"{quote(members[-1])} is not an interval. Write one like [0.25, 0.75].")
@@ -72,7 +75,7 @@ def _chain(line: str) -> Iterator[Typed]:
 
 def _interval(text: str) -> Typed | None:
     text = pattern(r"^(?:<<roughly>> |(?:[^\W\d]+ )*\d\d(?:\.\d)? ?% (?i:c\.?i\.?|confidence interval) )").sub("", text)
-    text = re.sub(r"^(?:[^\W\d]{2,} |I )+(?=[\[(].*[,;])", "", text)
+    text = re.sub(r"^(?:(?!(?:exp|log|ln|sqrt) )[^\W\d]{2,} |I )+(?=[\[(].*[,;])", "", text)
     if whole := re.fullmatch(r"([\[(])(.*)([\])]) ?(%|[^\W\d][\w/]*)?", text):
         for sign in (";", ", ", ",", " to ", " +"):
             if len(ends := words.split_outside_brackets(whole[2].strip(), re.compile(sign))) == 2:

@@ -49,7 +49,9 @@ def divide(lines: Sequence[str], *, has_text: bool, next_is_empty: bool) -> Marg
 def _on_a_comment(lines: Sequence[str]) -> str:
     """What has been added to the end of a question's comment. Those end in a full stop or a question mark."""
     comments = [line.rstrip() for line in lines if is_comment(line)]
-    rows = [line[1:] for line in comments if line.startswith("#   ")]  # of a table or a list
+    rows = [
+        line[1:] for line in comments if line.startswith("#   ")
+    ]  # of a table or a list, or lines that only look typed
     for line, following in pairwise([*comments, ""]):
         if form := _FORM.match(line):
             asked = line.partition('"fixed"')[2].count("null")  # the cells of a grid, which the question shows as ?
@@ -57,14 +59,21 @@ def _on_a_comment(lines: Sequence[str]) -> str:
             return form["more"].strip() or (" ".join(rows[-1].split()) if is_filled_in else "")
         if line[1:] in rows:
             continue
-        if re.fullmatch(r"#(?: ?(?i:answer|ans):.*| [^A-Za-z=]*\d[^A-Za-z=.]*)", line[:200]):
-            return line[1:].strip()
-        is_last = _FORM.match(following) or comments[-3:-1] == [line, following]
-        if (is_last or (len(line) < 80 and "?" in line)) and (match := re.match(r".*[?.] +(\S.*)", line[:500])):
-            words = re.findall(r"[^\W\d]{3,}", tail := match[1])
-            is_value = len(words) < 2 and not re.fullmatch(r"(?!Yes|No)[A-Z][a-z]+|[(\[].* \w{3,}[)\]]|.*[.?:,;]", tail)
-            if is_value or (_FORM.match(following) and not tail.endswith(".")):
-                return tail
+        is_last = bool(_FORM.match(following)) or comments[-3:-1] == [line, following]
+        if typed := typed_on(line, is_last=is_last, ends_in_a_stop=bool(_FORM.match(following))):
+            return typed
+    return ""
+
+
+def typed_on(comment: str, *, is_last: bool, ends_in_a_stop: bool = False) -> str:
+    """What looks like a value on a comment line. `is_last` is about its question's lines."""
+    if re.fullmatch(r"#(?: ?(?i:answer|ans):.*| [^A-Za-z=]*\d[^A-Za-z=.]*)", comment[:200]):
+        return comment[1:].strip()
+    if (is_last or (len(comment) < 80 and "?" in comment)) and (match := re.match(r".*[?.] +(\S.*)", comment[:500])):
+        words = re.findall(r"[^\W\d]{3,}", tail := match[1])
+        is_value = len(words) < 2 and not re.fullmatch(r"(?!Yes|No)[A-Z][a-z]+|[(\[].* \w{3,}[)\]]|.*[.?:,;]", tail)
+        if is_value or (ends_in_a_stop and not tail.endswith(".")):
+            return tail
     return ""
 
 

@@ -16,7 +16,7 @@ OPERATORS = {"sum": "add", "prod": "mul"}
 MAX_TERMS = 30
 _MAX_NESTING = 2
 _SIGN = re.compile(
-    r"(?<![A-Za-z])\\?(?:(?P<sum>[Ss]um|Sigma)|(?P<prod>[Pp]rod(?:uct)?))(?![A-Za-z])(?:\s*\\limits)?\s*"
+    r"(?:\\|(?<![A-Za-z]))(?:(?P<sum>[Ss]um|Sigma)|(?P<prod>[Pp]rod(?:uct)?))(?![A-Za-z])(?:\s*\\limits)?\s*"
 )
 _RANGE = r"(?P<index>[a-z])\s*(?:=\s*(?P<first>\d+)\s*(?:(?:\.\.\.?|to)\s*(?P<last>[\w+-]+)\s*)?)?"
 _BELOW = re.compile(rf"_\s*[{{(]\s*{_RANGE}[}})]")

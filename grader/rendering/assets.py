@@ -28,16 +28,11 @@ def targets(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def with_references(text: str, question: Question, figures: Mapping[str, bytes], assets: Assets) -> str:
-    """Adds to `assets`. A link to no file stays as it is, for `verify` to find. Raises CourseError."""
+    """Adds to `assets`. A name of no file, or of no picture, stays a link, for `verify` to find. Raises CourseError."""
     names = {}
     for target, is_picture in targets(text):
         file, data = (f"{target}.svg", figures[target]) if target in figures else (target, _content(target, question))
-        if is_picture and data is None:
-            beside = question.exercise.spec_path.parent
-            raise CourseError(f"there is no picture “{target}”. Put it in {beside}, under [figures], or attach it.")
-        if is_picture and file.rpartition(".")[2].lower() not in _PICTURES:
-            raise CourseError(f"“{target}” cannot be shown. Use one of: {', '.join(_PICTURES)}.")
-        if data is not None:
+        if data is not None and (not is_picture or file.rpartition(".")[2].lower() in _PICTURES):
             plain = re.sub(r"[^A-Za-z0-9_.-]", "_", file.rpartition("/")[2])
             names[target] = name = f"{hashlib.sha256(data).hexdigest()[:12]}/{plain}"
             assets[name] = data

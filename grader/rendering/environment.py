@@ -15,6 +15,7 @@ from grader.courses.course import bundled
 from grader.courses.text import bytecode_cache
 from grader.errors import CourseError
 from grader.marking.result import points
+from grader.reading.margins import typed_on
 from grader.rendering.assets import embedded
 
 # What courses' copies of the templates of version 0.1 call some fields.
@@ -30,6 +31,9 @@ def _wrap(text: str, prefix: str, width: int = 100) -> str:
             [line] if len(line) < width or "   " in line else textwrap.wrap(line, width, break_on_hyphens=False)
         )
     ]
+    if prefix == "# ":  # an indented comment is never taken for an answer that has strayed
+        is_value = (typed_on(prefix + line, is_last=at == len(lines)) for at, line in enumerate(lines, 1))
+        lines = [f"  {line}" if typed and line[0] != " " else line for line, typed in zip(lines, is_value, strict=True)]
     return "\n".join((prefix + line).rstrip() for line in lines)
 
 

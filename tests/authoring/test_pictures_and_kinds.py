@@ -75,7 +75,7 @@ def test_pictures_and_files_are_inside_quizzes(illustrated):
     ("old", "new", "says"),
     [
         ("my photo.png", "gone.png", "no picture “gone.png”"),
-        ("(data.csv)", "(gone.csv)", "“gone.csv”, which is no file"),
+        ("(data.csv)", "(gone.csv)", "no file “gone.csv”"),
     ],
 )
 def test_a_missing_one_fails_verify(illustrated, old, new, says):
@@ -88,7 +88,7 @@ def test_a_matrix_prints_as_one():
     import sympy
 
     for matrix in (sympy.Matrix([[1, 2], [3, 4]]), numpy.array([[1.0, 2], [3, 4]])):
-        for source in ("{{ m }}", "${{ m }}$", "{{ m.tolist()|matrix }}"):
+        for source in ("{{ m }}", "${{ m }}$", "{{ m|dec }}", "{{ m.tolist()|matrix }}"):
             assert to_html(text := fill(source, {"m": matrix})).count("<mtd>") == 4
             assert to_text(text) == "(1, 2; 3, 4)"
 
@@ -116,3 +116,30 @@ def test_floats_and_arrays_are_keys_and_are_carried(course):
 
     assert statuses("1.96", "0.025", "1 2; 3 4", "-2") == ["correct"] * 4
     assert statuses("1.645", "0.05", "1 2; 3 5", "-1") == ["wrong", "carried", "partial", "carried"]
+
+
+def test_a_solver_gets_one_shape_back_in_every_run(course):
+    kinds = {"order": "sequence", "tags": "sequence", "null": "grid"}
+    parts = "".join(
+        f'[parts.{name}]\nask = "2+3*4"\nkind = "{kinds.get(name, "number")}"\n'
+        for name in ("order", "place", "tags", "nouns", "null")
+    )
+    (course / "exercises/shapes.toml").write_text(f'title = "Shapes"\n{parts}')
+    (course / "solutions/shapes.py").write_text(
+        "from sympy import Matrix\n"
+        "def solve(given, work):\n"
+        "    work.part('place', work.part('order', {'a': 1, 'b': 2, 'c': 3}).index('c') + 1)\n"
+        "    work.part('nouns', work.part('tags', [('the', 'D'), ('dog', 'N'), ('bed', 'N')]).count('N'))\n"
+        "    work.part('null', Matrix([1, -1]), check=lambda v: (Matrix([[1, 1]]) * v).is_zero_matrix)\n"
+    )
+    run("verify", "shapes", "--variants", 1, "--course", course)
+
+    def statuses(*texts):
+        answers = {
+            f"shapes.{name}": text
+            for name, text in zip(("order", "place", "tags", "nouns", "null"), texts, strict=True)
+        }
+        return [part.status for part in mark(draw(load("shapes", course), 1), from_answers(answers)).parts]
+
+    assert statuses("c > b > a", "1", "D N N", "2", "2, -2") == ["correct"] * 5
+    assert statuses("b > c > a", "2", "D N V", "1", "2, 2") == ["partial", "carried", "partial", "carried", "wrong"]

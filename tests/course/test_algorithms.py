@@ -1,6 +1,8 @@
 """The `algorithms` assignment: its library against brute force, and its keys against other libraries."""
 
+import json
 import math
+from collections import Counter
 from itertools import pairwise, product
 
 import nltk
@@ -13,7 +15,7 @@ from nltk.probability import DictionaryConditionalProbDist, DictionaryProbDist
 from scipy import special, stats
 from sklearn import linear_model, metrics
 from sklearn.feature_extraction.text import TfidfTransformer
-from support import load, variant
+from support import DATA, load, marked, variant
 from sympy import Rational
 
 from grader.authoring.checks import CHECKS, Sample
@@ -193,3 +195,18 @@ def test_the_interval_agrees_with_scipy(number):
 def test_any_variant_passes_every_check(exercise, number):
     sample = Sample.of(variant(exercise, number))
     assert [fault for check in CHECKS for fault in check(sample)] == []
+
+
+def test_answers_written_without_sight_of_the_reader():
+    """None gets a wrong mark, and few that are right go to a person."""
+    cases = list(map(json.loads, (DATA / "structures.jsonl").read_text("utf-8").splitlines()))
+    outcomes = Counter()
+    for case in cases:
+        exercise, name = case["part"].split(".")
+        part = marked(exercise, case["variant"], **{name: case["answer"]})[name]
+        is_marked = part.status not in ("unreadable", "pending")
+        outcomes[
+            case["deserves"], "person" if not is_marked else "full" if part.score == part.max_score else "less"
+        ] += 1
+    assert (outcomes["full", "less"], outcomes["less", "full"]) == (0, 0)
+    assert outcomes["full", "person"] <= 14

@@ -68,3 +68,8 @@ def test_a_derivation_by_another_route_waits_for_a_person():
     answer = "L(q) - L(p) = sum_i n_i ln(q_i/p_i) <= N ln(sum_i q_i) = 0"
     part = marked("likelihood", "1", general=answer)["general"]
     assert (part.status, part.score) == ("pending", 0)
+
+
+def test_a_gap_meets_no_condition_and_a_blind_table_is_not_carried():
+    parts = marked("edit_distance", "3", table="1 1 1 1\n" * 5, distance="1", alignment="C S C ? D")
+    assert (parts["distance"].score, parts["alignment"].score) == (0, 0)
