@@ -19,7 +19,7 @@ _FACTOR = re.compile(
     r"[$ ]*([-−]?(?:\\d?frac ?(?:\d\d|\{[^{}]*\}\{[^{}]*\})|\(?-?\d+/\d+\)?|[\d.]+(?= ?[*·×\\]))|[-−])"
     r" ?(?:[*·×]|\\cdot)? ?(?=\[|\\begin|\\left)"
 )
-_RULE = re.compile(r"[\s|:+]*[-=─]{3,}[-=─\s|:+]*|\s*\|(?:\s*:?-+:|\s*:-+|--)[-\s|:]*")
+_RULE = re.compile(r"[\s|:+]*+[-=─]{3}[-=─\s|:+]*+|\s*\|(?:\s*:?-+:|\s*:-+|--)[-\s|:]*")
 _SEPARATORS = [re.compile(sign) for sign in (r"(?<!\\)\|", "&", "\t", ";", ",", r",?\s+")]
 
 
@@ -53,7 +53,9 @@ def _lines(text: str) -> list[str]:
         text = re.sub(r"\s*\n\s*", " ", text) if "\\\\" in text else text
         text = re.sub(r"\\\\(?:\[\w+\])?", "\n", _LATEX.sub(" ", text.replace("\\\\[", "\\\\ [")))
     text = re.sub(
-        r"\s*\^\s*(?:T|\\top|\{(?:T|\\top)\})$|ᵀ$", "ᵀ", re.sub(r"(?s)^[$`]+(.*?)[$`]+$", r"\1", text.strip()).strip()
+        r"\s*\^\s*(?:T|\\top|\{(?:T|\\top)\})$|ᵀ$",
+        "ᵀ",
+        re.sub(r"(?s)^[$`]{1,3}(.*?)[$`]{1,3}$", r"\1", text.strip()).strip(),
     )
     if result := re.fullmatch(r"[^\n]*= ?(\[[^=]*\])\.?", text):  # of a calculation with vectors
         text = result[1]

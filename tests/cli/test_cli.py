@@ -57,7 +57,8 @@ def test_the_api_example_runs():
 
 def test_links_in_the_docs_lead_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        prose = re.sub(r"`[^`\n]+`", "", page.read_text("utf-8"))
+        for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
             path = page.parent / target if target else page
             assert path.exists(), (page, target)
             if anchor:
