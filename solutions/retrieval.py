@@ -44,6 +44,7 @@ def solve(given: Given, work: Work) -> None:
     scores = {name: similarity(query, vector) for name, vector in vectors.items()}
     working = [dot(query, vectors[given.chosen]), length(query), length(vectors[given.chosen])]
     work.quantity("working", working)
+    work.require(not 0.8 < working[1] * working[2] < 1.25)  # or the dot product would pass for the cosine
     scores[given.chosen] = work.part("cosine", scores[given.chosen])
 
     work.require(all(b - a > 0.03 for a, b in pairwise(sorted(scores.values()))))  # rounding cannot change the order

@@ -194,11 +194,14 @@ class Derivation(Form[Steps]):
 
     def judge(self, answer: Steps, key: Steps) -> Judgement:
         form_of, milestones, false = self.trials.form_of, self._milestones(key), self._first_false(answer)
+        given = Step(key[0].left, "=", answer[0].left)  # the question has the start, so it may be left out
+        implied = () if self._first_false((given,)) or form_of(given.right) == form_of(key[-1].right) else (given,)
         start, end = form_of(key[0].left), form_of(key[-1].right)
         direction = next((step.relation for step in key if step.relation != "="), "=")
         true = answer[: false[0]] if false else answer
-        reached = self._reached(true, [start], direction, end)
-        towards_the_end = self._reached(true, [end], _TURNED[direction], start)
+        links = (*implied, *true)
+        reached = self._reached(links, [start], direction, end)
+        towards_the_end = self._reached(links, [end], _TURNED[direction], start)
         passed = [forms for forms in milestones if forms & (reached | towards_the_end)]
         credit = Fraction(len(passed), len(milestones) + 1)
         marks: dict[int | None, Status] = dict.fromkeys(range(len(true)), Status.CORRECT)
@@ -211,11 +214,12 @@ class Derivation(Form[Steps]):
             return Judgement(credit, self._refutation(answer, *false), marked)
         here = {start}
         for forms in (*milestones, {end}):
-            here = self._reached(true, here, direction, end).intersection(forms)
+            here = self._reached(links, here, direction, end).intersection(forms)
         if here:
             return RIGHT
-        is_out_of_order = end in reached and passed == milestones
-        if is_out_of_order or any(form_of(line) not in known for step in answer for line in (step.left, step.right)):
+        if passed == milestones or any(
+            form_of(line) not in known for step in answer for line in (step.left, step.right)
+        ):
             raise Undecided("Every step is true, but this is not the route that was foreseen. A person will mark it.")
         cause = "the chain does not join the start to the end" if end not in reached else "it jumps over the work"
         return Judgement(credit, f"Every step is true, but {cause}. Show each step.", self.typeset(answer, marks))

@@ -17,6 +17,7 @@ from grader.reading import words
 from grader.reading.brackets import plain_brackets
 from grader.trees import Node
 
+_SIGNS = str.maketrans("′’×·−÷", "''**-/")
 _WRAPPERS = ("root", "top")
 
 
@@ -73,7 +74,7 @@ class Tree(WithOptions[Node]):
         return f"```tree\n{value}\n```"
 
     def fingerprint(self, value: Node) -> str:
-        return re.sub("[′’]", "'", str(value).casefold())
+        return str(value).casefold().translate(_SIGNS)
 
     def accepts(self, answer: Node, key: Node) -> bool:
         return self.fingerprint(answer) == self.fingerprint(key)
@@ -128,7 +129,7 @@ def _starts(node: Node, start: int) -> Iterator[tuple[Node | str, int]]:
 
 def _span(node: Node, start: int) -> _Span:
     is_tag = len(node.children) == 1 and isinstance(node.children[0], str)
-    return _Span(re.sub("[′’]", "'", node.label.casefold()), start, start + len(list(node.leaves())), is_tag)
+    return _Span(node.label.casefold().translate(_SIGNS), start, start + len(list(node.leaves())), is_tag)
 
 
 def _nodes(node: Node, start: int) -> Iterator[tuple[Node, _Span]]:

@@ -145,8 +145,18 @@ def _form_of(trials: Trials, expr: Expr) -> str:
     """Off the constraints, where ln(p + q) and p + q - 1 are not both 0."""
     for trial in (Trial(size, loose, loose) for size, _, loose in reversed(trials.all)):
         if trials.value(expr, trial) is not None:
-            return _form_at(trials.written_out(expr, trial.size), trial.point)
+            return _form_at(_respelt(trials.written_out(expr, trial.size)), trial.point)
     return printing.text(expr)
+
+
+def _respelt(expr: Expr) -> Expr:
+    """1/4 as 0.25, and e^x as exp(x)."""
+    match expr:
+        case ("div", Fraction() as top, Fraction() as bottom):
+            return top / bottom
+        case ("pow", ("e",), power):
+            return ("exp", _respelt(power))
+    return (expr[0], *map(_respelt, expr[1:])) if isinstance(expr, tuple) else expr
 
 
 def _form_at(expr: Expr, point: Point) -> str:

@@ -52,7 +52,7 @@ def typed_steps(text: str, is_maths: Callable[[str], bool], definitions: Mapping
         if chains and (re.match(r"[=≤≥+*/-]", line) or chains[-1].endswith((*"=≤≥+*/-(",))):
             chains[-1] += f" {line}"
         else:
-            chains.append(line)
+            chains.append(line.removeprefix("="))
     steps = [step for chain in chains for step in _steps(chain, is_maths)]
     if not steps:
         raise Unreadable("There are no steps here. Start each line after the first with =, <= or >=.")

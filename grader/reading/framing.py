@@ -7,10 +7,13 @@ from grader.reading import words
 from grader.reading.clauses import IsOwn, check_affirmed
 from grader.reading.wording import found, pattern
 
-_DRESS = re.compile(r"\s*(?:```\w*|\$\$?|\\[\[\]])\s*|\s*(?:>>>|In ?\[\d+\]:|(?:Name: .*, )?dtype: ).*")
+_DRESS = re.compile(
+    r"\s*(?:```\w*|\$\$?|\\[\[\]])\s*|\s*(?:>>>|> [^\W\d]\S*(?:\(| <-)|In ?\[\d+\]:|(?:Name: .*, )?dtype: ).*"
+)
 _LEAD_IN = r"\s*(?:Out ?\[\d+\]:|[$*]*[^\W\d][\w' ^()\\{}*-]{0,80}?(?:[:=](?!=)|(?<= )<<copulas>>:?)\**)"
 _REASON = r"(?:^|,? )(?:<<reasons>>|#(?= [^\W\d]{2}))(?= ).*"
 _ASIDE = re.compile(r"(?:^|(?<=\S) {1,9})\(([^\W\d]{1,20}(?: [^()]{1,100})?)\)\.?$")
+_CONCLUSION = r"(?:.{0,200}, )?<<inferences>>,? [^\d=]{0,60}(?:<<copulas>>:?|:)\s*"
 _CLOSING = r"\s*<<inferences|notes>>[,:]? [^\[{|]+"
 
 
@@ -21,6 +24,11 @@ def unframed(text: str, is_own: IsOwn) -> str:
     kept: list[str] = []
     for line in (line for line in text.splitlines() if not _DRESS.fullmatch(line)):
         line = _without_remark(line, is_own)
+        if pattern(_CONCLUSION).fullmatch(line) and not _has_own_words(line.rpartition(",")[2], is_own):
+            check_affirmed(line)
+            _check(pattern("<<changers>>").sub("", line))  # "so the inverse is" names the answer
+            kept = []  # that was working
+            continue
         if not kept and (lead := pattern(_LEAD_IN).match(line)) and not _has_own_words(lead[0], is_own):
             _check(lead[0])
             line = line[lead.end() :]

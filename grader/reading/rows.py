@@ -46,6 +46,7 @@ def splittings(text: str) -> Iterator[Rows]:
 
 
 def _lines(text: str) -> list[str]:
+    text = re.sub(r"(?m)^ *(?:\[,\d+\] *)+$|^ *\[\d+,\]|\A\[1\](?= +-?\d)", "", text)  # as R prints
     if around := re.fullmatch(r"(?s)(.*?)\\begin.*\\end\{[^{}]*\}(.*)", text):
         if outside := re.sub(r"\\left\s*[(\[]|\\right\s*[)\]]|\\[\[\]]|[\s$.,]", "", around[1] + around[2]):
             raise Unreadable(f"{quote(outside)} stands outside the matrix. Work it into the cells.")

@@ -91,6 +91,7 @@ def _listed(text: str, options: Collection[str], tokens: Sequence[str]) -> tuple
                 return heads, []
     body = _plain(re.sub(r"\(?'([^']*)', '([^']*)'\)|'([^']*)': '([^']*)'", _as_tagged, body.replace('"', "'")))
     body = body[1:-1] if re.fullmatch(r"\([^()]*\)", body) else body
+    body = re.sub(r"(?m)^(\S+) -+>? (\S+)$", r"\1/\2", body) if "\n" in body else body
     signs = r"/|_(?=[A-Z])|:|=|\(" + ("|->|-" if tokens else "")
     pairs = [re.fullmatch(rf"(.+)(?:{signs})([^\W\d][^()/]*|[.,])\)?", item) for item in _items(_tight(body))]
     if pairs and all(pairs) and not all(words.find(item, options) for item in _items(body)):

@@ -16,6 +16,8 @@ PARTS = {
     "matrix": ("grid", {}, "1 2 3\n4 -5 0.5"),
     "square": ("grid", {}, [[1, 2], [3, 4]]),
     "vector": ("grid", {}, [1, Fraction(1, 4), 3]),
+    "sum_tree": ("tree", {}, "(+ (* a b) c)"),
+    "quarter": ("derivation", {"variables": ["p"]}, "p(1-p) e^0 = p - p^2 = 1/4 - (p - 1/2)^2 <= 1/4"),
     "penn": ("sequence", {}, "His/PRP$ dog/NN ,/, he/PRP said/VBD ./."),
     "owner": ("sequence", {}, "PRP$ NN"),
     "follow": ("grid", {}, [[{"a", "$"}, {"A", ")"}]]),
@@ -76,6 +78,12 @@ def judged(part, text):
 
 
 RIGHT = {
+    "sum_tree": ["(+ (× a b) c)"],
+    "quarter": [
+        "p(1-p) exp(0) = p - p^2 = 0.25 - (p - 0.5)^2 <= 0.25",
+        "LHS = p - p^2 = 1/4 - (p - 1/2)^2 <= 1/4",
+        "= p - p^2\n= 1/4 - (p - 1/2)^2\n<= 1/4",
+    ],
     "penn": [
         "PRP$ NN , PRP VBD .",
         "His/PRP$ dog/NN ,/, he/PRP said/VBD ./.",
@@ -112,8 +120,18 @@ RIGHT = {
         "   0  1    2\n0  1  2  3.0\n1  4 -5  0.5",
         "I get this matrix:\n1 2 3\n4 -5 0.5\nThat is my answer.",
         "(1 2 3)\n(4 -5 0.5)",
+        "> solve(A)\n     [,1] [,2] [,3]\n[1,]    1    2  3.0\n[2,]    4   -5  0.5",
+        "det = 1*4 - 2*3 = -2, so the inverse is\n[1 2 3; 4 -5 1/2]",
     ],
-    "vector": ["1, 0.25, 3", "(1, 1/4, 3)", "[1 0.25 3]", "1\n0.25\n3", "(1, 0.25, 3)^T", "[[1], [0.25], [3]]"],
+    "vector": [
+        "1, 0.25, 3",
+        "(1, 1/4, 3)",
+        "[1 0.25 3]",
+        "1\n0.25\n3",
+        "[1] 1.00 0.25 3.00",
+        "(1, 0.25, 3)^T",
+        "[[1], [0.25], [3]]",
+    ],
     "trellis": [
         "0.3 0.012\n0.1 0.09",
         "N: 0.3, 0.012\nV: 0.1, 0.09",
@@ -132,6 +150,7 @@ RIGHT = {
     ],
     "tags": [
         "DET NOUN VERB",
+        "The - DET\ndog - NOUN\nbarks - VERB",
         "det, noun, verb",
         "The/DET dog/NOUN barks/VERB",
         "the_DET dog_NOUN barks_VERB",
@@ -147,6 +166,7 @@ RIGHT = {
         "d4 > d1 > d3 > d2",
         "d4>d1>d3>d2",
         "D4, D1, D3, D2",
+        "From most to least similar: d4, d1, d3, d2",
         "d2 < d3 < d1 < d4",
         "1. d4\n2. d1\n3. d3\n4. d2",
         "d4 (0.9) > d1 (0.5) > d3 (0.2) > d2 (0)",
@@ -176,6 +196,7 @@ RIGHT = {
         "0.42 < p < 0.58",
         "0.58 >= mu >= 0.42",
         "0.42 to 0.58",
+        "p > 0.42 and p < 0.58",
         "42 to 58%",
         "0.42–0.58",
         "between 0.42 and 0.58",
@@ -281,7 +302,7 @@ def test_partial_credit(part, text, credit, says):
         ("states", "3: hot\n2: cold\n1: cold", "not numbered"),
         ("ranking", "{d4, d1, d3, d2}", "no order"),
         ("ranking", "1: d4\n1: d1\n1: d3\n1: d2", "not numbered"),
-        ("ranking", "From bottom to top: d2, d3, d1, d4", "another way"),
+        ("ranking", "From worst to best: d2, d3, d1, d4", "another way"),
         ("interval", "outside [0.42, 0.58]", "outside"),
         ("interval", "exp [0.42, 0.58]", "not an interval"),
         ("interval", "p != [0.42, 0.58]", "does not say"),
