@@ -17,6 +17,7 @@ _MISCOUNTS = (1, -1, 2, -2)
 # A solver may use a quantity as an exponent, and sympy takes minutes over one with many digits.
 _MAX_GROWTH = 50
 _MAX_DENOMINATOR = 12
+_MAX_SHARE = 100  # the greatest denominator of another quantity that may stand in for a count
 
 
 class Suspect(NamedTuple):
@@ -73,7 +74,8 @@ def _under(case: Case, size: float, base: Mistakes) -> list[Suspect]:
     for name in (name for name in used if name not in taken):
         true, curve = known[name], _curve(case, base, name)
         others = Counter(known[other] for other in used if other != name)
-        usual = {Fraction(0), Fraction(1), *known.values()}
+        alike = (value for value in known.values() if true.denominator > 1 or value.denominator <= _MAX_SHARE)
+        usual = {Fraction(0), Fraction(1), *alike}
         usual |= {true + step for step in _MISCOUNTS if true.denominator == 1 and true + step >= 0}
         solved = _solved(curve, true, size)
         whole = {Fraction(round(solved))} if solved and true.denominator == 1 else set()

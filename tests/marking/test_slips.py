@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from support import edit, hand_in, load, marked, rendered, run, run_apart, total_of, variant
 
+from grader.authoring.checks import Sample, feedback_renders
 from grader.courses.variant import draw
 from grader.marking.mark import mark
 from grader.markup import to_text
@@ -211,3 +212,17 @@ def test_two_slips_in_one_quantity_give_the_same_marks_in_every_process():
     Path("a.txt").write_text(f"assignment: tutorial\nvariant: 43\n{lines}")
     first, second = (run_apart("grade", "a.txt", "--json", env={"PYTHONHASHSEED": seed}).stdout for seed in "12")
     assert first == second
+
+
+def test_a_tiny_probability_is_never_tried_as_a_count():
+    """As the number of predictions it makes an exponent of eight million, and the solver hangs."""
+    sample = Sample.of(draw(load("perplexity"), "33"))
+    tried, explore = [], sample.question.explore
+
+    def recording(mistakes, *arguments, **options):
+        tried.extend(slip.value for slip in mistakes if getattr(slip, "quantity", "") == "predictions")
+        assert all(value.denominator <= 100 for value in tried)
+        return explore(mistakes, *arguments, **options)
+
+    sample.question.explore = recording
+    assert (list(feedback_renders(sample)), bool(tried)) == ([], True)
