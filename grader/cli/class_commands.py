@@ -33,6 +33,7 @@ def issue(assignment: str, roster: Path, out: Path, course: Path | None, choices
         say(remark)
     say(f"Issued to {count(issued.new, 'new student')}; the class has {issued.total}.")
     say(f"Give each student their own folder in {out / 'sheets'}. Keep the rest of {out} private.")
+    say(f"To hand them out: grader send {out} sheets; or grader export {out} --to moodle-sheets, or --to print.")
 
 
 class GradeChoices(NamedTuple):

@@ -1,4 +1,4 @@
-"""issue, override, extend, received, history, collections and export."""
+"""issue, send, override, extend, received, history, collections and export."""
 
 from enum import StrEnum
 from fractions import Fraction
@@ -39,6 +39,36 @@ def issue(
     from grader.cli import class_commands
 
     class_commands.issue(assignment, roster, out, course, Choices(seed, pdf, rewrite, accept_changes))
+
+
+class Mail(StrEnum):
+    SHEETS = "sheets"
+    REPORTS = "reports"
+
+
+@app.command(rich_help_panel=PANEL)
+def send(
+    folder: ClassArgument,
+    what: Annotated[Mail, typer.Argument(metavar="sheets|reports", help="What to send.")],
+    sender: Annotated[str, typer.Option("--from", envvar="GRADER_SMTP_FROM", metavar="ADDRESS", help="Yours.")] = "",
+    server: Annotated[
+        str, typer.Option(envvar="GRADER_SMTP_SERVER", metavar="HOST:PORT", help="With STARTTLS; on port 465, TLS.")
+    ] = "",
+    user: Annotated[
+        str, typer.Option(envvar="GRADER_SMTP_USER", help="Its password is GRADER_SMTP_PASSWORD, or is asked for.")
+    ] = "",
+    rate: Annotated[int, typer.Option(min=1, metavar="N", help="Mails a minute, at most.")] = 30,
+    to_me: Annotated[bool, typer.Option("--to-me", help="Send one sample, to you alone.")] = False,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write .eml files, and send nothing.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Send solutions though a due date is still open.")] = False,
+    course: CourseOption = None,
+) -> None:
+    """Mail each student their own files. A rerun sends only what is new, changed or failed."""
+    from grader.cli import sending
+
+    choices = sending.Choices(server, sender, user, rate, out, to_me, yes, force)
+    raise typer.Exit(sending.send(folder, course, what.value, choices))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -116,6 +146,8 @@ def collections(
 class Target(StrEnum):
     CANVAS = "canvas"
     MOODLE = "moodle"
+    MOODLE_SHEETS = "moodle-sheets"
+    PRINT = "print"
     GRADESCOPE = "gradescope"
     MOODLE_XML = "moodle-xml"
     QTI = "qti"
@@ -127,7 +159,12 @@ def export(
         str, typer.Argument(metavar="CLASS|ASSIGNMENT", help="A class; for moodle-xml and qti, an assignment.")
     ],
     to: Annotated[
-        Target, typer.Option(help="canvas, moodle: grades and feedback. gradescope: an autograder. Else: a quiz.")
+        Target,
+        typer.Option(
+            metavar="FORMAT",
+            help="canvas, moodle: grades and feedback. moodle-sheets, print: the sheets. "
+            "gradescope: an autograder. moodle-xml, qti: a quiz.",
+        ),
     ],
     out: Annotated[
         Path | None, typer.Option(metavar="PATH", help="A folder, or the main file. Default: CLASS/exports, or here.")
@@ -147,7 +184,7 @@ def export(
     feedback: FeedbackOption = None,
     course: CourseOption = None,
 ) -> None:
-    """Write grades, an autograder or a quiz in another system's format."""
+    """Write grades, sheets, an autograder or a quiz in another system's format."""
     from grader.batch.workers import Workers
     from grader.files import write
     from grader.formats.base import Options
@@ -159,7 +196,7 @@ def export(
         made = EXPORTS[to.value](source, options)
     folder = out or (Path() if to in (Target.MOODLE_XML, Target.QTI) else Path(source) / "exports")
     for at, (name, content) in enumerate(made.files.items()):
-        names_file = out and out.suffix in (".csv", ".xml", ".zip") and not out.is_dir()
+        names_file = out and out.suffix in (".csv", ".pdf", ".xml", ".zip") and not out.is_dir()
         path = (folder if at == 0 else folder.parent / name) if names_file else folder / name
         write(path, content)
         say(f"Wrote {path}")

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
-from grader.formats import canvas, gradescope, moodle, moodle_xml, qti
+from grader.formats import canvas, gradescope, handouts, moodle, moodle_xml, qti
 from grader.formats.base import Export, Options
 
 EXPORTS: dict[str, Callable[[str, Options], Export]] = {
     "canvas": canvas.export,
     "moodle": moodle.export,
+    "moodle-sheets": handouts.for_moodle,
+    "print": handouts.for_the_printer,
     "gradescope": gradescope.bundle,
     "moodle-xml": moodle_xml.export,
     "qti": qti.export,

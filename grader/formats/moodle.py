@@ -9,6 +9,7 @@ from grader.classes.classroom import Classroom
 from grader.classes.directory import Directory
 from grader.classes.intake.tables import EMAIL, NAME, Table, heading, to_csv
 from grader.classes.intake.worksheets import participant, stored_worksheet
+from grader.classes.store.records import Student
 from grader.errors import GraderError, quote
 from grader.formats.base import Export, Options
 from grader.formats.finals import Final, Finals
@@ -20,9 +21,8 @@ _IMPORTED_OUT_OF = Fraction(100)
 
 def export(folder: str, options: Options) -> Export:
     with Classroom(Path(folder), options.course) as room:
-        finals, collected = Finals(room, options), room.store.worksheets()
-        sheet = stored_worksheet(room.store.content(collected[-1].digest)) if collected else None
-        if sheet := sheet or room.store.record("worksheet", Table):
+        finals = Finals(room, options)
+        if sheet := worksheet_of(room):
             numbers = _participants(sheet, finals)
             grades, steps = to_csv(_filled(sheet, finals, numbers)), _steps(room, sheet, finals)
         else:
@@ -31,22 +31,38 @@ def export(folder: str, options: Options) -> Export:
         feedback = {}
         for student, _, _ in finals.students:
             if number := numbers.get(student.id):
-                who = re.sub(r"[_/\\]", " ", student.name or "Participant").lstrip(".~ ")
-                feedback[f"{who}_{number}_assignsubmission_file_/feedback.html"] = room.report_path(
-                    student
-                ).read_bytes()
+                feedback[f"{folder_for(student, number)}/feedback.html"] = room.report_path(student).read_bytes()
         unknown = [final.student.id for final in finals.students if not numbers.get(final.student.id)]
         finals.warn(unknown, "No feedback file for {}: their work did not come from Moodle.")
         return finals.export("moodle", grades, feedback, steps)
 
 
-def _participants(sheet: Table, finals: Finals) -> dict[str, str]:
-    """Each student's number on this worksheet: by their address or name or, where marking is blind, their download."""
-    directory, numbers = Directory(finals.room.store.students()), {}
+def worksheet_of(room: Classroom) -> Table | None:
+    """The latest that was collected, or else the roster if that was one."""
+    collected = room.store.worksheets()
+    sheet = stored_worksheet(room.store.content(collected[-1].digest)) if collected else None
+    return sheet or room.store.record("worksheet", Table)
+
+
+def folder_for(student: Student, number: str) -> str:
+    """In a zip of feedback files."""
+    who = re.sub(r"[_/\\]", " ", student.name or "Participant").lstrip(".~ ")
+    return f"{who}_{number}_assignsubmission_file_"
+
+
+def listed_on(sheet: Table, room: Classroom) -> dict[str, str]:
+    """Each student's number on this worksheet, by their address or name."""
+    directory, numbers = Directory(room.store.students()), {}
     for _, row in sheet.rows:
         listed = directory.one(sheet.cell(row, *EMAIL), "email", "id") or directory.find(sheet.cell(row, *NAME))
         if listed:
             numbers[listed.id] = participant(sheet, row)
+    return numbers
+
+
+def _participants(sheet: Table, finals: Finals) -> dict[str, str]:
+    """The same, and where marking is blind, by their download."""
+    numbers = listed_on(sheet, finals.room)
     on_sheet, is_for_teams = {participant(sheet, row) for _, row in sheet.rows}, sheet.column("group") is not None
     is_blind = sheet.column(*EMAIL, *NAME) is None
     for final in finals.students:

@@ -98,7 +98,10 @@ class _Markup:
         return self._image(svg, "svg") if (svg := as_a_file(drawing)) else ""
 
 
-def pdf(variant: Variant, student: str = "", name: str = "", *, with_key: bool = False) -> bytes:
+def pdf(
+    variant: Variant, student: str = "", name: str = "", *, with_key: bool = False, whole_leaves: bool = False
+) -> bytes:
+    """With `whole_leaves` it has an even number of pages."""
     require_typst()
     import typst
 
@@ -115,6 +118,8 @@ def pdf(variant: Variant, student: str = "", name: str = "", *, with_key: bool =
         typst=converted,
         string=_string,
     )
+    if whole_leaves:
+        source += "\n#box[#metadata(none) <end>]\n#context if calc.odd(locate(<end>).page()) { page[] }\n"
     with TemporaryDirectory() as folder:
         for file, data in {**converted.files, "the sheet.typ": source.encode()}.items():
             Path(folder, file).write_bytes(data)

@@ -31,6 +31,8 @@ TABLES = {
         variant TEXT NOT NULL REFERENCES variants, digest TEXT NOT NULL, course TEXT NOT NULL, engine TEXT NOT NULL,
         readings TEXT NOT NULL, failure TEXT NOT NULL, notes TEXT NOT NULL, parts TEXT NOT NULL,
         PRIMARY KEY (variant, digest)""",
+    "deliveries": """
+        id INTEGER PRIMARY KEY, student TEXT NOT NULL, what TEXT NOT NULL, digest TEXT NOT NULL, at TEXT NOT NULL""",
     "outputs": "digest TEXT PRIMARY KEY",
 }
 _INDEXES = {

@@ -176,6 +176,13 @@ class Store:
         sql = f"SELECT student, kind, subject, value FROM rulings WHERE id IN ({latest}) AND value != ''"
         return [Ruling(*row) for row in self._db.run(sql)]
 
+    def add_delivery(self, student: str, what: str, digest: str) -> None:
+        self._db.insert("deliveries", None, student, what, digest, now())
+
+    def deliveries(self, what: str) -> dict[str, str]:
+        """By student, the digest of what was last mailed to them."""
+        return dict(self._db.run("SELECT student, digest FROM deliveries WHERE what = ? ORDER BY id", what))
+
     # What follows from the facts
 
     def bases(self) -> dict[tuple[str, str], Basis]:
