@@ -118,7 +118,11 @@ def _readings(submission: Submission, name: str | None, course: Course) -> tuple
     # A class's variant is secret, so only the file's comments know the options that come from its data.
     forms = {part: assignment.exercises[part.exercise].forms[part.name] for part in assignment.points}
     asked = {str(part): Asked(form, part in assignment.by_person) for part, form in forms.items()}
-    varying = {part: item for part, item in noted.items() if item.form.note().get("names") or item.form.table()}
+    varying = {
+        part: item
+        for part, item in noted.items()
+        if item.form.note().get("names") or asked[part].form.needs_its_variant()
+    }
     return readings(submission, asked | varying)
 
 

@@ -195,6 +195,10 @@ class Form(ABC, Generic[V]):
     def in_variant(self, setting: Setting) -> "Form[V]":
         return self
 
+    def needs_its_variant(self) -> bool:
+        """Whether no answer can be read until `in_variant`, or a note, has said more."""
+        return False
+
     @abstractmethod
     def describe(self) -> str:
         """How to write the answer, in plain text."""

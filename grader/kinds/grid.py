@@ -100,6 +100,9 @@ class Grid(Form[Filled]):
     def _holds(self) -> str:
         return "numbers" if isinstance(self.cell, Number) else "words" if isinstance(self.cell, Word) else "sets"
 
+    def needs_its_variant(self) -> bool:
+        return self.layout is _ONE_CELL
+
     def describe(self) -> str:
         each = self.cell.describe()
         rows = ", a row on each line" if self.layout.height > 1 else ""

@@ -68,6 +68,9 @@ class Select(Form[Chosen]):
         labels = order if any(len(name) == 1 and name.isalpha() for name in order) else string.ascii_uppercase
         return Select(self.spec, dict(zip(labels, order, strict=False)), setting.fill)
 
+    def needs_its_variant(self) -> bool:
+        return not self.names
+
     def describe(self) -> str:
         return f"All that apply, of {', '.join(sorted(self.names))}, with commas between; or “none”."
 

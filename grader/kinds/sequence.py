@@ -62,7 +62,7 @@ class Sequence(Form[Items]):
     options: Options
     tolerance: Tolerance
     tokens: Items = ()
-    has_signs: bool = False  # among its items, so that only spaces can part them
+    has_signs: bool | None = None  # among its items, so that only spaces can part them
 
     def in_variant(self, setting: Setting) -> Form[Any]:
         options, value = self.options or options_of(setting.options), setting.value
@@ -80,6 +80,9 @@ class Sequence(Form[Items]):
         elif isinstance(value, list | tuple) and all(isinstance(item, list | tuple) for item in value):
             tokens = (str(pair[0]) for pair in value)
         return replace(self, options=options, tokens=tuple(tokens), has_signs=with_signs)
+
+    def needs_its_variant(self) -> bool:
+        return self.has_signs is None
 
     def describe(self) -> str:
         each = f", each one of: {', '.join(self.options)}" if self.options else ""

@@ -45,6 +45,8 @@ def readings(submission: Submission, asked: dict[str, Asked]) -> tuple[list[Chec
 def _reading(part: str, answer: Answer, form: Form[Any]) -> Checked:
     if answer.doubt or not answer.text:
         return Checked(part, answer, fault=answer.doubt)
+    if form.needs_its_variant():
+        return Checked(part, answer, "(not checked: the file lacks this part's “# form of” comment)")
     try:
         reading = form.reading(answer.text, PartId(part).name)
         if reading.false_steps:

@@ -172,7 +172,7 @@ function showProgress() {
   const answered = (draft) => Object.values(draft.answers).filter((text) => text.trim()).length;
   fillList("drafts", drafts.filter(answered).sort((a, b) => b.at - a.at).map((draft) => [
     element("a", { href: draft.path }, `${draft.title ?? "An exercise"}, variant ${draft.path.split("/").at(-1)}`),
-    ` ${answered(draft)} answered`,
+    ` (${answered(draft)} answered)`,
   ]));
 }
 

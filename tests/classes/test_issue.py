@@ -113,3 +113,12 @@ def test_an_assignment_chooses_parts_and_points():
         for f in ("class/sheets/007/sheet.pdf", "class/keys/007.pdf")
     ]
     assert ["Answer:" in text for text in texts] == [False, True]
+
+
+def test_check_reads_a_classs_grid_by_its_comment_and_does_not_guess_without():
+    Path("roster.csv").write_text("student\ns1\n")
+    run("issue", "hmm", "--roster", "roster.csv", "--out", "class")
+    Path("key.txt").write_text(run("key", "s1", "--class", "class").stdout, "utf-8")
+    assert run("check", "key.txt").stdout.count("not checked") == 3
+    edit("class/sheets/s1/answers.txt", "\nhmm.viterbi:", "\nhmm.viterbi: 1 2; 3 4")
+    assert "has 2 rows and 4 columns" in run("check", "class/sheets/s1/answers.txt", status=1).stdout
