@@ -55,3 +55,8 @@ def quote(text: str, limit: int = 40) -> str:
     """A user's text, short and on one line, for use inside a message."""
     text = " ".join(text[: limit * 4].split())
     return f"“{text if len(text) <= limit else text[: limit - 1] + '…'}”"
+
+
+def some_of(names: list[str]) -> str:
+    """The first twenty, and how many more there are."""
+    return ", ".join(names[:20]) + (f" and {len(names) - 20} more" if len(names) > 20 else "")

@@ -57,6 +57,4 @@ def solve(given: Given, work: Work) -> None:
 
     best = work.quantity("best", max(viterbi[tag, last] for tag in TAGS))
     work.part("share", best if work.mistake("not_conditioned") else best / total)
-    work.show(
-        tags=TAGS, model=model, best=best, ends=ends, cells=[(TAGS.index(tag), at) for at, tag in enumerate(path)]
-    )
+    work.show(tags=TAGS, best=best, ends=ends, cells=[(TAGS.index(tag), at) for at, tag in enumerate(path)])

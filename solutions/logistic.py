@@ -8,7 +8,7 @@ from sympy import Rational, log
 from grader import Given, Work
 from grader.solutions.nlp import dot, gradient, log_loss, sigmoid
 
-NAMES = ("w1", "w2", "b")
+CURVE = [(tenth / 10, 1 / (1 + math.exp(-tenth / 10))) for tenth in range(-40, 41, 2)]
 
 
 def draw(rng: Random) -> dict[str, object]:
@@ -40,5 +40,4 @@ def solve(given: Given, work: Work) -> None:
     step = -rate if work.mistake("uphill") else rate
     before = [*given.weights, given.bias]
     work.part("updated", [weight - step * slope for weight, slope in zip(before, slopes, strict=True)])
-    curve = [(tenth / 10, 1 / (1 + math.exp(-tenth / 10))) for tenth in range(-40, 41, 2)]
-    work.show(before=before, curve=curve)
+    work.show(before=before, curve=CURVE)

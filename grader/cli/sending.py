@@ -15,7 +15,7 @@ from grader.classes.output import letters
 from grader.classes.output.letters import Letter, What
 from grader.classes.output.publish import follow_up, publish, require_current
 from grader.cli.app import count, progress, say, warn
-from grader.errors import GraderError
+from grader.errors import GraderError, some_of
 from grader.files import write
 from grader.formats.smtp import Mailer, Refused, Server, Unavailable
 
@@ -102,7 +102,7 @@ def _ask(room: Classroom, what: What, due: list[Letter], sender: Address, choice
     first = letters.message(room, what, due[0], sender)
     text = next(part for part in first.walk() if not part.is_multipart()).get_content()
     say(f"From: {sender}\nTo: {first['To']}\nSubject: {first['Subject']}\nFiles: {', '.join(due[0].files)}\n\n{text}")
-    ids = ", ".join(letter.student.id for letter in due[:20]) + (f" and {len(due) - 20} more" if due[20:] else "")
+    ids = some_of([letter.student.id for letter in due])
     say(f"\nThat goes to {sender.addr_spec} alone." if choices.to_me else f"\nEach of these gets their own: {ids}.")
     if not (choices.yes or choices.to_me):
         typer.confirm(f"Send {count(len(due), 'mail')}?", abort=True)

@@ -10,7 +10,7 @@ from grader.classes.ledger import Ledger
 from grader.classes.output.publish import follow_up, publish, require_current
 from grader.classes.standing.standing import Standing
 from grader.classes.store.records import Student
-from grader.errors import GraderError
+from grader.errors import GraderError, some_of
 from grader.formats.base import Export, Options, zipped
 from grader.marking.result import points
 
@@ -67,8 +67,7 @@ class Finals:
     def warn(self, ids: list[str], message: str) -> None:
         """`message` has {} where the students go."""
         if ids:
-            some = ", ".join(ids[:20]) + (f" and {len(ids) - 20} more" if len(ids) > 20 else "")
-            self.warnings.append(message.replace("{}", some, 1))
+            self.warnings.append(message.replace("{}", some_of(ids), 1))
 
     def standing(self, final: Final) -> Standing:
         return self.ledger.standing(final.student)

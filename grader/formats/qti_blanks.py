@@ -13,13 +13,15 @@ _MOST_VALUES = 120
 
 
 def obstacle(field: QuizField) -> str:
-    if isinstance(field, Blanks) and any(_values(band, _figures(field)) is None for band in _bands(field)):
-        return "Canvas has no tolerance for several blanks"
+    if isinstance(field, Blanks):
+        figures = _figures(field)
+        if any(_values(band, figures) is None for band in _bands(field)):
+            return "Canvas has no tolerance for several blanks"
     return ""
 
 
 def question_type(blanks: Blanks) -> str:
-    is_picked = all(isinstance(field, Pick) for field in blanks.fields.values())
+    is_picked = all(isinstance(field, Pick) for field in blanks.fields)
     return "multiple_dropdowns" if is_picked else "fill_in_multiple_blanks"
 
 
@@ -31,7 +33,7 @@ def text(blanks: Blanks) -> str:
 
 
 def _bands(blanks: Blanks) -> list[Band]:
-    return [field for field in blanks.fields.values() if isinstance(field, Band)]
+    return [field for field in blanks.fields if isinstance(field, Band)]
 
 
 def _figures(blanks: Blanks) -> int:
@@ -66,12 +68,13 @@ def _spellings(field: Band | Typed, figures: int) -> list[str]:
 
 
 def add_blanks(presentation: Element, processing: Element, blanks: Blanks) -> None:
-    for number, field in enumerate(blanks.fields.values(), 1):
+    figures = _figures(blanks)
+    for number, field in enumerate(blanks.fields, 1):
         name = f"blank{number}"
         response = SubElement(presentation, "response_lid", ident=f"response_{name}")
         SubElement(SubElement(response, "material"), "mattext").text = name
         choices = SubElement(response, "render_choice")
-        options = field.options if isinstance(field, Pick) else _spellings(field, _figures(blanks))
+        options = field.options if isinstance(field, Pick) else _spellings(field, figures)
         for at, option in enumerate(options):
             label = SubElement(choices, "response_label", ident=f"{name}_{at}")
             SubElement(SubElement(label, "material"), "mattext", texttype="text/plain").text = option

@@ -113,7 +113,7 @@ def _field(question: Question, part: PartView) -> Field | str:
 
 
 def fields_of(field: QuizField) -> list[QuizField]:
-    return list(field.fields.values()) if isinstance(field, Blanks) else [field]
+    return list(field.fields) if isinstance(field, Blanks) else [field]
 
 
 def _free_source(question: Question, name: str) -> str | None:

@@ -15,6 +15,7 @@ from grader.markup import escape
 from grader.reading.grammar import MAX_LENGTH, check_length
 from grader.reading.grids import Layout
 
+K = TypeVar("K")
 V = TypeVar("V")
 Check = Callable[[Any], str | None]
 Widget = Literal["line", "box", "order", "ranking", "buttons", "boxes", "grid", "tree"]
@@ -66,6 +67,19 @@ class Reading(NamedTuple, Generic[V]):
                 f"{quote(self.taken)} was taken as the answer, but" if self.taken else "It is not clear what is meant:"
             )
             raise Unreadable(f"{taken} there is another way to read this. {self.remedy}")
+
+
+def reading_of_cells(cells: dict[K, V], readings: Mapping[K, Reading[V]]) -> Reading[dict[K, V]]:
+    """A doubt about one cell is a doubt about the whole."""
+    return Reading(
+        cells,
+        false_steps=tuple(
+            (fault, cells | {place: left}, cells | {place: right})
+            for place, reading in readings.items()
+            for fault, left, right in reading.false_steps
+        ),
+        rivals=tuple(cells | {place: rival} for place, reading in readings.items() for rival in reading.rivals),
+    )
 
 
 class Evidence(IntEnum):
@@ -127,12 +141,12 @@ class Blanks(NamedTuple):
     """Several fields for one part, which share its points."""
 
     text: str  # Markdown, with a SLOT for each
-    fields: dict[str, Band | Pick | Typed]  # by what to call each
+    fields: list[Band | Pick | Typed]
 
     @staticmethod
-    def of(text: str, fields: Mapping[str, "QuizField | None"]) -> "Blanks | None":
+    def of(text: str, fields: Sequence["QuizField | None"]) -> "Blanks | None":
         """None unless each is a simple field."""
-        simple = {name: field for name, field in fields.items() if isinstance(field, Band | Pick | Typed)}
+        simple = [field for field in fields if isinstance(field, Band | Pick | Typed)]
         return Blanks(text, simple) if len(simple) == len(fields) else None
 
 

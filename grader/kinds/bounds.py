@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from grader.reading import printing
+from grader.reading.spelling import canonical_name
 
 Range = tuple[Decimal, Decimal]  # as a spec gives it
 
@@ -28,3 +29,9 @@ class Bounds(NamedTuple):
         if low is None or high is None:
             return f"at least {low}" if high is None else f"at most {high}"
         return f"between {low} and {high}"
+
+
+def ranges_of(variables: dict[str, Range] | list[str]) -> tuple[tuple[str, Bounds], ...]:
+    """A spec's variables, each with its bounds."""
+    declared = variables if isinstance(variables, dict) else dict.fromkeys(variables)
+    return tuple((canonical_name(name), Bounds.of(ends)) for name, ends in declared.items())

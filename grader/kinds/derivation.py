@@ -13,7 +13,7 @@ import msgspec
 
 from grader.errors import CourseError, Undecided, Unreadable, quote
 from grader.kinds.base import RIGHT, Check, Fault, Form, Judgement, Reading, Setting, Spec
-from grader.kinds.bounds import Bounds, Range
+from grader.kinds.bounds import Range, ranges_of
 from grader.kinds.exact import from_solver, to_solver
 from grader.kinds.formula import is_modest
 from grader.kinds.status import SIGNS, Status
@@ -22,7 +22,7 @@ from grader.reading import printing
 from grader.reading.chains import typed_steps
 from grader.reading.claims import Notation
 from grader.reading.expression import Expr, variables
-from grader.reading.spelling import canonical_name, clean
+from grader.reading.spelling import clean
 from grader.reading.sums import Symbols, parse_with_sums
 
 _SPELT = {"=": "=", "≤": "<=", "≥": ">="}
@@ -61,8 +61,7 @@ class DerivationSpec(Spec, frozen=True):
         return self.read_back(value, options)
 
     def form(self, terms: str = "") -> "Derivation":
-        declared = self.variables if isinstance(self.variables, dict) else dict.fromkeys(self.variables)
-        ranges = tuple((canonical_name(name), Bounds.of(ends)) for name, ends in declared.items())
+        ranges = ranges_of(self.variables)
         families = tuple(name[:-2] for name, _ in ranges if name.endswith("_i"))
         names = [name for name, _ in ranges if not name.endswith("_i")]
         terms = (

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from grader.errors import CourseError, Unreadable
 from grader.kinds.base import RIGHT, Form, Judgement, Reading, wrong
-from grader.kinds.bounds import Bounds, Range
+from grader.kinds.bounds import Bounds, Range, ranges_of
 from grader.kinds.calculation import literals
 from grader.kinds.domain import Domain, domain
 from grader.kinds.equivalence import agree, agree_roughly, values
@@ -17,7 +17,7 @@ from grader.kinds.tolerance import Tolerance
 from grader.reading import printing
 from grader.reading.claims import Notation, Value
 from grader.reading.expression import Approximate, Expr, evaluate, variables
-from grader.reading.spelling import GREEK, canonical_name
+from grader.reading.spelling import GREEK
 from grader.reading.working import read_working
 
 _LETTER_FOR = {name: letter for letter, name in GREEK.items()}
@@ -44,8 +44,7 @@ class FormulaSpec(Measured, frozen=True):
             raise CourseError("a formula part needs `variables`. Add that key.")
 
     def form(self) -> "Formula":
-        declared = self.variables if isinstance(self.variables, dict) else dict.fromkeys(self.variables)
-        ranges = tuple((canonical_name(name), Bounds.of(ends)) for name, ends in declared.items())
+        ranges = ranges_of(self.variables)
         tolerance = Tolerance.parse(self.tolerance)
         return Formula(domain(ranges, self.constraints), tolerance, Bounds.of(self.range), self.log_base)
 
@@ -97,11 +96,11 @@ class Formula(Form[Chain]):
         return wrong()
 
     def _is_right(self, member: Member, key: Member) -> bool:
+        if agree(member.expr, key.expr, self.domain):
+            return True
         has_floats = any(type(number) is Approximate for number in literals(key.expr))
         is_rough = self.tolerance.mode != "exact" and (member.has_decimals or has_floats)
-        return agree(member.expr, key.expr, self.domain) or (
-            is_rough and agree_roughly(member.expr, key.expr, self.domain, self.tolerance)
-        )
+        return is_rough and agree_roughly(member.expr, key.expr, self.domain, self.tolerance)
 
     def size(self, value: Chain) -> Fraction | None:
         try:

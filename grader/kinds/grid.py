@@ -11,14 +11,26 @@ from typing import Any, Literal
 import msgspec
 
 from grader.errors import CourseError, Unreadable, quote
-from grader.kinds.base import SLOT, Blanks, Check, Fault, Followed, Form, Judgement, Reading, Setting, wrong
+from grader.kinds.base import (
+    SLOT,
+    Blanks,
+    Check,
+    Fault,
+    Followed,
+    Form,
+    Judgement,
+    Reading,
+    Setting,
+    reading_of_cells,
+    wrong,
+)
 from grader.kinds.cells import Contents, contents_in, contents_of, looks_like_a_number, position
 from grader.kinds.grid_marks import Filled, Rerun, followed, summed_up
 from grader.kinds.grid_text import as_markdown, as_matrix, as_rows
 from grader.kinds.number import Measured, Number
 from grader.kinds.options import options_of
 from grader.kinds.tolerance import Tolerance
-from grader.kinds.word import Word, Words, has_twins
+from grader.kinds.word import Word, Words
 from grader.markup import escape
 from grader.reading import words
 from grader.reading.grids import MAX_CELLS, Layout, Place, Texts, is_blank, laid_out
@@ -86,7 +98,7 @@ class Grid(Form[Filled]):
             )
         rows, columns, cells = spec.rows or contents.rows, spec.columns or contents.columns, contents.cells
         given = {(position(r, rows, len(cells)), position(c, columns, len(cells[0]))) for r, c in spec.given}
-        case_matters = has_twins(re.findall(r"[^\W\d]+", str([cell for row in cells for cell in row if cell])))
+        case_matters = words.has_twins(re.findall(r"[^\W\d]+", str([cell for row in cells for cell in row if cell])))
         cell = spec.cell(spec.cells or _held_by(contents), setting.options, case_matters=case_matters)
 
         def fixed(place: Place, held: Any) -> str | None:
@@ -115,7 +127,7 @@ class Grid(Form[Filled]):
         return self.cell.note() | msgspec.structs.asdict(self.layout) | {"cells": self._holds}
 
     def quiz_field(self, value: Filled) -> Blanks | None:
-        fields = {self.layout.name(place): self.cell.quiz_field(cell) for place, cell in value.items()}
+        fields = [self.cell.quiz_field(cell) for cell in value.values()]
         return Blanks.of(as_markdown(self.layout, dict.fromkeys(value, SLOT)), fields)
 
     def adopt(self, value: Any) -> Filled:
@@ -143,16 +155,7 @@ class Grid(Form[Filled]):
         read = cache(self.cell.reading)
         texts = laid_out(text, self.layout, self._is_own, lambda fit: self.show(_values(self._readings(read, fit))))
         readings = self._readings(read, texts)
-        cells = _values(readings)
-        return Reading(
-            cells,
-            false_steps=tuple(
-                (fault, cells | {place: left}, cells | {place: right})
-                for place, reading in readings.items()
-                for fault, left, right in reading.false_steps
-            ),
-            rivals=tuple(cells | {place: rival} for place, reading in readings.items() for rival in reading.rivals),
-        )
+        return reading_of_cells(_values(readings), readings)
 
     def _is_own(self, word: str) -> bool:
         if not isinstance(cell := self.cell.word if isinstance(self.cell, Words) else self.cell, Word):

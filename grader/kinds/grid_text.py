@@ -25,10 +25,10 @@ def as_rows(layout: Layout, texts: Texts) -> str:
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
 
 
-def as_markdown(layout: Layout, texts: Texts, blank: str = "?") -> str:
+def as_markdown(layout: Layout, texts: Texts) -> str:
     """`texts` are Markdown. A table needs a header, so a grid without labels is numbered."""
     given = [[fixed and escape(fixed) for fixed in row] for row in layout.fixed]
-    rows = _cells(Layout([], [], given), texts, blank, "–")
+    rows = _cells(Layout([], [], given), texts, "?", "–")
     header = list(map(escape, layout.columns)) or [str(n) for n in range(1, layout.width + 1)]
     if layout.rows or not layout.columns:
         labels = list(map(escape, layout.rows)) or [str(n) for n in range(1, layout.height + 1)]

@@ -36,7 +36,7 @@ class IntervalSpec(Measured, frozen=True):
 class Ends(NamedTuple):
     ends: tuple[Quantity | None, Quantity | None]  # None is infinite
     closed: tuple[bool, bool] = (True, True)
-    centred: tuple[Fraction, Fraction] | None = None  # the centre and the half-width, if it was typed so
+    is_centred: bool = False  # it was typed as a centre ± a half-width
 
     @property
     def finite(self) -> list[Quantity]:
@@ -62,7 +62,7 @@ class Interval(Form[Ends]):
         return self.end.note() | {"strict": self.strict}
 
     def quiz_field(self, value: Ends) -> Blanks | None:
-        fields = {f"{side} end": end and self.end.quiz_field(end) for side, end in zip(_SIDES, value.ends, strict=True)}
+        fields = [end and self.end.quiz_field(end) for end in value.ends]
         return None if self.strict else Blanks.of(f"From {SLOT} to {SLOT}.", fields)
 
     def adopt(self, value: Any) -> Ends:
@@ -105,7 +105,7 @@ class Interval(Form[Ends]):
                 raise Unreadable("The two sides of ± must be numbers.")
             centre, half = first.value, abs(second.value)
             low, high = (Quantity(centre + gap, centre + gap) for gap in (-half, half))
-            return Ends((low, high), centred=(centre, half))
+            return Ends((low, high), is_centred=True)
         if (not first and "-" not in typed.first) or (not second and "-" in typed.second):
             raise Unreadable("The ends are the wrong way round. Put the lower one first.")
         if first and second and first.value > second.value:
@@ -151,7 +151,7 @@ class Interval(Form[Ends]):
         has_centre, has_width = self._centred(answer, key)
         pairs = zip(answer.ends, key.ends, strict=True)
         near = [self.end.accepts(a, b) if a and b else a is b for a, b in pairs]
-        if answer.centred and has_centre and has_width:  # rounding both may put an end outside its band
+        if answer.is_centred and has_centre and has_width:  # rounding both may put an end outside its band
             near = [True, True]
         complaints = [
             f"The {side} end is not right." if not is_near else f"Check whether the {side} end belongs to it."

@@ -70,7 +70,7 @@ class Ranking(WithOptions[Groups]):
         """A place for each item. Ties have no one right order."""
         if any(group[1:] for group in value):
             return None
-        fields = {f"place {n}": Pick(tuple(self.options), item) for n, (item,) in enumerate(value, 1)}
+        fields = [Pick(tuple(self.options), item) for (item,) in value]
         return Blanks.of("From the top down: " + " then ".join(SLOT for _ in value), fields)
 
     def adopt(self, value: Any) -> Groups:

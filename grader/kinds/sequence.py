@@ -19,7 +19,7 @@ from grader.kinds.options import Listed, Options, options_of
 from grader.kinds.ranking import Ranking, is_a_ranking
 from grader.kinds.status import SIGNS, Status
 from grader.kinds.tolerance import DEFAULT_TOLERANCE, Tolerance
-from grader.kinds.word import Word, has_twins
+from grader.kinds.word import Word
 from grader.markup import escape, to_text
 from grader.reading import words
 from grader.reading.grids import Layout
@@ -103,7 +103,7 @@ class Sequence(Form[Items]):
         """Without words to go with, the number of fields would give the length away."""
         if not (layout := self.table()):
             return None
-        fields = {f"word {n}": Word(self.options).quiz_field(item) for n, item in enumerate(value, 1)}
+        fields = [Word(self.options).quiz_field(item) for item in value]
         return Blanks.of(as_markdown(layout, dict.fromkeys(layout.asked, SLOT)), fields)
 
     def adopt(self, value: Any) -> Items:
@@ -153,7 +153,8 @@ class Sequence(Form[Items]):
         return item == key or (not (self.options or case_matters) and (item or "").casefold() == (key or "").casefold())
 
     def judge(self, answer: Items, key: Items) -> Judgement:
-        is_right = [self._is_same(a, b, case_matters=has_twins(key)) for a, b in zip_longest(answer, key)]
+        case_matters = words.has_twins(key)
+        is_right = [self._is_same(a, b, case_matters=case_matters) for a, b in zip_longest(answer, key)]
         if all(is_right):
             return RIGHT
         if not self.options and len(answer) != len(key):

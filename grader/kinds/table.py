@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from grader.errors import CourseError, Unreadable, quote
-from grader.kinds.base import RIGHT, Check, Fault, Judgement, Reading, wrong
+from grader.kinds.base import RIGHT, Check, Fault, Judgement, Reading, reading_of_cells, wrong
 from grader.kinds.calculation import Quantity
 from grader.kinds.number import Measured, Number
 from grader.kinds.options import Listed, WithOptions, options_of
@@ -66,16 +66,8 @@ class Table(WithOptions[Cells]):
         cells = {
             self._label(label): r.value for label, r in found.items() if not self._is_working(label, r.value, found)
         }
-        return Reading(
-            cells,
-            note=next((reading.note for reading in found.values() if reading.note), ""),
-            false_steps=tuple(
-                (fault, cells | {label: left}, cells | {label: right})
-                for label, reading in found.items()
-                for fault, left, right in reading.false_steps
-            ),
-            rivals=tuple(cells | {label: rival} for label, reading in found.items() for rival in reading.rivals),
-        )
+        note = next((reading.note for reading in found.values() if reading.note), "")
+        return reading_of_cells(cells, found)._replace(note=note)
 
     def _with_values(self, typed: str, found: Mapping[str, Reading[Quantity]]) -> str:
         """`1 - a` with the value that the student has given a."""

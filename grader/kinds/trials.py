@@ -11,7 +11,7 @@ from grader.errors import CourseError, Unreadable, quote
 from grader.kinds.bounds import Bounds
 from grader.kinds.domain import Domain, Point
 from grader.reading import printing
-from grader.reading.expression import Expr, equal, evaluate, variables
+from grader.reading.expression import SLACK, Expr, equal, evaluate, variables
 from grader.reading.spelling import canonical_name, clean
 from grader.reading.sums import Symbols, parse_with_sums, written_out
 from grader.reading.words import split_outside_brackets
@@ -111,7 +111,7 @@ class Trials:
         shared = [Counterexample(trial, a, b) for trial, a, b in pairs if a is not None and b is not None]
         for found in shared:
             holds = {"=": False, "≤": found.left < found.right, "≥": found.left > found.right}[relation]
-            if not (holds or equal(found.left, found.right) or abs(found.left - found.right) < Fraction(1, 10**45)):
+            if not (holds or equal(found.left, found.right) or abs(found.left - found.right) < SLACK):
                 return found
         if len(shared) < _ENOUGH:
             line = min(left, right, key=lambda side: sum(value is not None for value in _values(self, side)))

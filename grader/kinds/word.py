@@ -14,12 +14,6 @@ from grader.reading.members import is_empty
 from grader.reading.spelling import clean
 
 
-def has_twins(items: Iterable[str]) -> bool:
-    """Whether two differ only in their case, as a grammar's A and a do."""
-    distinct = set(items)
-    return len({item.casefold() for item in distinct}) < len(distinct)
-
-
 @dataclass(frozen=True)
 class Word(WithOptions[str]):
     noun = "a word"

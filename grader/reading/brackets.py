@@ -29,6 +29,5 @@ def plain_brackets(text: str) -> str:
     around = unframed(f"{before.replace('$', '')}§{after.strip('$').removesuffix('.')}", lambda word: False)
     body = re.sub(r"\\(?:text\w*|mathrm)\{([^{}]*)\}|_\{([^{}]*)\}", lambda match: f"{match[1] or match[2]} ", body)
     body = re.sub(r"(?<=\[)[._](?=\w)|\\[ ,;]", " ", body)  # as qtree and linguists mark a label
-    if re.search(r"\[[^\s()\[\]]+\]", body):
-        body = re.sub(r"\[([^\s()\[\]]+)\]", r" \1 ", body)  # forest brackets its words too
+    body = re.sub(r"\[([^\s()\[\]]+)\]", r" \1 ", body)  # forest brackets its words too
     return around.strip(" \n'\"").replace("§", body, 1)

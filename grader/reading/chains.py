@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
-from grader.reading.clauses import bracketed, check_affirmed
+from grader.reading.clauses import WORD, bracketed, check_affirmed, check_not_retracted
 from grader.reading.dialects import plain_lines, unlisted
-from grader.reading.wording import found, pattern
+from grader.reading.wording import pattern
 from grader.reading.words import split_outside_brackets
 
 MAX_STEPS = 40
@@ -25,7 +25,6 @@ _REWRITES = [
     (r"\b(sum|prod)_([a-z]) ?= ?(\d+)", r"\1_{\2=\3}"),
 ]
 _REMARK = r"(?:^|,? )(?:<<reasons|grounds>>|#|--|<-+|//)(?= |$).*"
-_WORD = re.compile(r"(?<![\w\\])[^\W\d_]{2,}(?![\w(])")
 _LABEL = re.compile(r"([A-Za-zℓ]\w*)(?: ?\([\w, ]*\))?")
 _RELATION = re.compile(r"[=≤≥]")
 
@@ -38,8 +37,7 @@ class Typed(NamedTuple):
 
 def typed_steps(text: str, is_maths: Callable[[str], bool], definitions: Mapping[str, str]) -> list[Typed]:
     """Raises Unreadable."""
-    if retraction := found(text, "retractions"):
-        raise Unreadable(f"{quote(retraction)} takes something back. Delete what does not count.")
+    check_not_retracted(text)
     if re.search(r"\\(?:wide)?hat|\u0302", text):
         raise Unreadable("A letter with a hat has no meaning here. Use the names that the question gives.")
     for old, new in _REWRITES:
@@ -63,7 +61,7 @@ def typed_steps(text: str, is_maths: Callable[[str], bool], definitions: Mapping
 
 def _lines(text: str, is_maths: Callable[[str], bool]) -> Iterator[str]:
     def english(piece: str) -> list[str]:
-        return [word for word in _WORD.findall(piece) if not is_maths(word)]
+        return [word for word in WORD.findall(piece) if not is_maths(word)]
 
     for _, typed in unlisted(plain_lines(text), dashes=False, letters=False):
         if typed.endswith(":") and english(typed):  # it leads in
@@ -79,7 +77,7 @@ def _lines(text: str, is_maths: Callable[[str], bool]) -> Iterator[str]:
             if is_apart and is_remark and not is_operand and not line[end:]:
                 line = line[:start].rstrip() if start or english(inside) else inside
         lead = re.match(r"(?:[^\W\d]+[,:]? )*", line)
-        if lead and (opening := list(_WORD.finditer(lead[0]))) and english(lead[0]):
+        if lead and (opening := list(WORD.finditer(lead[0]))) and english(lead[0]):
             end = max(word.end() for word in opening if not is_maths(word[0]))
             is_all_prose = not _RELATION.search(line) and len(english(line)) > 1
             if not is_all_prose and not pattern("<<reasons>>").match(line) and not _RELATION.match(line[end:].strip()):

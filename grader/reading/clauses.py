@@ -45,15 +45,19 @@ _ROLES = {
     "reason": Role.REMARK,
 }
 _COMMENT = re.compile(r"(?:^| )(?:#|//(?! ?[\d(])|--|<-+)(?: |(?=[^\W\d])|$)| - (?=([^\W\d][\w']*) ([^\W\d][\w']*|\d))")
-_WORD = re.compile(r"(?<![\w\\])[^\W\d_]{2,}(?![\w(])")
+WORD = re.compile(r"(?<![\w\\])[^\W\d_]{2,}(?![\w(])")
+
+
+def check_not_retracted(text: str) -> None:
+    if retraction := found(text, "retractions"):
+        raise Unreadable(f"{quote(retraction)} takes something back. Delete what does not count.")
 
 
 def clauses(lines: Sequence[Line], is_own: IsOwn) -> list[Clause]:
     """Raises Unreadable if the student takes something back."""
     result: list[Clause] = []
     for number, text in lines:
-        if retraction := found(text, "retractions"):
-            raise Unreadable(f"{quote(retraction)} takes something back. Delete what does not count.")
+        check_not_retracted(text)
         if pattern(r"<<notes>> ?[:,]").match(text) and result:
             result.append(Clause(text, Role.REMARK, number))
             continue
@@ -89,7 +93,7 @@ def _without_asides(text: str, is_own: IsOwn) -> tuple[str, list[str]]:
             text[start] != "{" and not re.search(r"(?:\S|[-+*/^=~] )$", before) and not re.match(r" ?[+*/^]", after)
         )
         is_apart = is_apart or bool(re.search(r"[\d)] $", before) and re.fullmatch(r"[a-z]{4,}", inside))
-        has_words = any(not is_own(word) for word in _WORD.findall(inside))
+        has_words = any(not is_own(word) for word in WORD.findall(inside))
         if (
             is_apart
             and (has_words or re.search(r"[=~≤≥]| [<>] |^\?+$|^i\.e|^e\.g", inside))
@@ -142,11 +146,11 @@ def _split(text: str, line: int, is_own: IsOwn) -> Iterator[Clause]:
 
 
 def _is_short(clause: str) -> bool:
-    return len(_WORD.findall(clause)) <= 4
+    return len(WORD.findall(clause)) <= 4
 
 
 def _is_no_break(match: re.Match[str], before: str, is_own: IsOwn) -> bool:
-    if any(map(is_own, _WORD.findall(match[0])[-1:])):
+    if any(map(is_own, WORD.findall(match[0])[-1:])):
         return True
     if match.lastgroup == "stop":
         last = before.rpartition(" ")[2].lower().lstrip("(")

@@ -4,7 +4,7 @@ import re
 
 from grader.errors import Unreadable, quote
 from grader.reading import words
-from grader.reading.clauses import IsOwn, check_affirmed
+from grader.reading.clauses import IsOwn, check_affirmed, check_not_retracted
 from grader.reading.wording import found, pattern
 
 _DRESS = re.compile(
@@ -19,8 +19,7 @@ _CLOSING = r"\s*<<inferences|notes>>[,:]? [^\[{|]+"
 
 def unframed(text: str, is_own: IsOwn) -> str:
     """Without a lead-in, lines of prose and remarks. Raises Unreadable if those change what is said."""
-    if retraction := found(text, "retractions"):
-        raise Unreadable(f"{quote(retraction)} takes something back. Delete what does not count.")
+    check_not_retracted(text)
     kept: list[str] = []
     for line in (line for line in text.splitlines() if not _DRESS.fullmatch(line)):
         line = _without_remark(line, is_own)

@@ -79,13 +79,12 @@ def _interval(text: str) -> Typed | None:
     text = pattern(r"^(?:<<roughly>> |(?:[^\W\d]+ )*\d\d(?:\.\d)? ?% (?i:c\.?i\.?|confidence interval) )").sub("", text)
     text = re.sub(r"^(?:(?!(?:exp|log|ln|sqrt) )[^\W\d]{2,} |I )+(?=[\[(].*[,;])", "", text)
     if whole := re.fullmatch(r"([\[(])(.*)([\])]) ?(%|[^\W\d][\w/]*)?", text):
+        unit = f" {whole[4]}" if whole[4] else ""
         for sign in (";", ", ", ",", " to ", " +"):
             if len(ends := words.split_outside_brackets(whole[2].strip(), re.compile(sign))) == 2:
                 if all(end.count("(") == end.count(")") for end in ends) and not re.search("[-+*/±]$", ends[0]):
-                    unit = f" {whole[4]}" if whole[4] else ""
                     return Typed(ends[0] + unit, ends[1] + unit, closed=(whole[1] == "[", whole[3] == "]"))
         if (inner := _interval(whole[2])) and whole[2].count("(") == 0:
-            unit = f" {whole[4]}" if whole[4] else ""
             return inner._replace(first=inner.first + unit, second=inner.second + unit)
     if text.count("±") == 1:
         centre, _, half = text.partition("±")

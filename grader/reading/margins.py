@@ -49,9 +49,8 @@ def divide(lines: Sequence[str], *, has_text: bool, next_is_empty: bool) -> Marg
 def _on_a_comment(lines: Sequence[str]) -> str:
     """What has been added to the end of a question's comment. Those end in a full stop or a question mark."""
     comments = [line.rstrip() for line in lines if is_comment(line)]
-    rows = [
-        line[1:] for line in comments if line.startswith("#   ")
-    ]  # of a table or a list, or lines that only look typed
+    # Indented comments are the rows of a table or a list, or lines that only look typed.
+    rows = [line[1:] for line in comments if line.startswith("#   ")]
     for line, following in pairwise([*comments, ""]):
         if form := _FORM.match(line):
             asked = line.partition('"fixed"')[2].count("null")  # the cells of a grid, which the question shows as ?

@@ -38,8 +38,7 @@ def as_labels(text: str, spellings: Sequence[tuple[str, str]]) -> str:
         return ", ".join(labels)
     if re.fullmatch(r"none of (?:them|these|the above)", words.fold(text)):
         return "none"
-    has_twins = len({name.casefold() for _, name in spellings}) < len({name for _, name in spellings})
-    fold = str if has_twins else str.casefold  # O(n) is not o(n)
+    fold = str if words.has_twins(name for _, name in spellings) else str.casefold  # O(n) is not o(n)
     known = {" ".join(fold(name).rstrip(".").split()): label for label, name in spellings if name != label}
     if known := {name: label for name, label in known.items() if name}:
         names = "|".join(re.escape(name).replace("\\ ", r"\s+") for name in sorted(known, key=len, reverse=True))

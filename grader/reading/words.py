@@ -1,7 +1,7 @@
 """Answers made of words: their one spelling, and lists of them."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from grader.errors import Unreadable, quote, suggest
 from grader.reading.clauses import Clause, IsOwn, clauses
@@ -15,6 +15,12 @@ LONGEST_LEAD_IN = 200  # characters
 def fold(word: str) -> str:
     """The spelling in which words are compared: no case, quotes or spacing."""
     return " ".join(word.casefold().strip(" \t\n\"'`*.").split())
+
+
+def has_twins(items: Iterable[str]) -> bool:
+    """Whether two differ only in their case, as a grammar's A and a do."""
+    distinct = set(items)
+    return len({item.casefold() for item in distinct}) < len(distinct)
 
 
 def said(text: str, is_own: IsOwn, *, letters: bool = True) -> list[Clause]:
