@@ -14,7 +14,7 @@
 
 {% for part in question.parts %}
 #block(breakable: false, above: 1.3em, width: 100%)[
-#strong({{ string(part.number) }}) #h(0.5em) #text(size: 8pt, raw({{ string(part.id) }})) #h(1fr) #text(size: 8.5pt, "{{ part.points|points }} pt")
+#strong({{ string(part.number) }}) #h(0.5em) #text(size: 8pt, raw({{ string(part.id) }})) #h(1fr) #text(size: 8.5pt, "{{ part.points|points }} {{ "bonus " if part.is_bonus }}pt")
 
 {{ typst(part.prompt if part.widget == "grid" else part.ask) }}
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from grader.batch.tickets import Setup, Ticket
-from grader.classes.directory import Directory
 from grader.classes.standing.holdings import Holdings
+from grader.classes.standing.roll import FIRST, RESIT, Roll
 from grader.classes.store.records import Student
 from grader.classes.store.store import Store
 from grader.courses.assignment import Assignment
@@ -55,9 +55,13 @@ class Classroom(AbstractContextManager["Classroom"]):
         """Who has handed in what. It is worked out again whenever a fact has been added."""
         store, revision = self.store, (self.store.setting("revision"), self.setup.spec)
         if self._holdings is None or self._holdings[0] != revision:
-            facts = store.students(), store.arrivals(), store.listings(), store.rulings()
+            facts = Roll(store.students(), store.rulings()), store.arrivals(), store.listings()
             self._holdings = revision, Holdings(self.folder, self.assignment, *facts)
         return self._holdings[1]
+
+    @property
+    def roll(self) -> Roll:
+        return self.holdings.roll
 
     def forget_setup(self) -> None:
         """Read the assignment and the course afresh on next use: another grader may have changed them."""
@@ -132,15 +136,33 @@ class Classroom(AbstractContextManager["Classroom"]):
         if level and level != self.feedback:
             self.store.set("feedback", level)
 
-    def find(self, name: str) -> Student:
-        directory = Directory(self.store.students())
-        if student := directory.find(name) or next((s for s in directory.by_id.values() if s.folder == name), None):
-            return student
-        near = closest(name, directory.by_id)
+    def find(self, *names: str) -> list[Student]:
+        """The students who go by these names. A group's name stands for its members."""
+        return list({student.id: student for name in names for student in self._named(name)}.values())
+
+    def _named(self, name: str) -> list[Student]:
+        roll, name = self.roll, name.strip()
+        if student := roll.people.find(name) or next((s for s in roll.students if s.folder == name), None):
+            return [student]
+        if (group := roll.directory.find(name)) and group.id in roll.groups:
+            return roll.members(group)
+        if namesakes := roll.people.all("name", name):
+            raise GraderError(f"{quote(name)} fits several students: {', '.join(s.id for s in namesakes)}. Give an id.")
+        near = closest(name, roll.directory.by_id)
         raise GraderError(f"{quote(name)} is not in this class." + (f" Did you mean {near}?" if near else ""))
 
-    def ticket(self, student: Student) -> Ticket:
-        return Ticket(self.setup, student.variant, self.store.data(student.variant))
+    def find_entrant(self, name: str) -> Student:
+        """Whoever hands in for that student or group. With a re-sit, the name must say which sitting."""
+        roll, (stem, dash, end) = self.roll, name.strip().rpartition("-")
+        if (student := roll.people.find(stem)) and student.resit and dash + end in (FIRST, RESIT):
+            return roll.first(student) if dash + end == FIRST else roll.entrants[student.id + RESIT]
+        student = self.find(name)[0]
+        if roll.second(student) and not (student.group and roll.people.find(name) is None):
+            raise GraderError(f"{student.id} has a re-sit. Say which: {student.id}{FIRST} or {student.id}{RESIT}.")
+        return roll.first(student)
+
+    def ticket(self, entrant: Student) -> Ticket:
+        return Ticket(self.setup, entrant.variant, self.store.data(entrant.variant))
 
     def report_path(self, student: Student) -> Path:
         return self.folder / "reports" / f"{student.folder}.html"

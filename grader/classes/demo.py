@@ -47,7 +47,7 @@ def run_demo(folder: Path, course: Path | None, workers: Workers) -> str:
 
 def _hand_in(room: Classroom, workers: Workers, folder: Path) -> None:
     """Most are honest, one copies, one hands in a PDF and one nothing."""
-    *honest, copier, scanner, _ = room.store.students()
+    *honest, copier, scanner, _ = room.roll.students
     sheets = {s.id: on_variant(workers, room.ticket(s), partial(_answers, at)) for at, s in enumerate(honest)}
     sheets[copier.id] = sheets[honest[-1].id]
     sheets[honest[1].id][next(iter(room.assignment.points))] = "a half, or a bit less"

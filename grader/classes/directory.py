@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from grader.classes.store.records import Student
 
@@ -10,28 +10,30 @@ _LONGEST_MENTION = 6  # words
 
 
 class Directory:
-    def __init__(self, students: Iterable[Student]) -> None:
-        self.by_id = {student.id: student for student in students}
-        self._current: dict[tuple[str, str], list[Student]] = {}
-        self._former: dict[tuple[str, str], list[Student]] = {}
+    def __init__(self, students: Iterable[Student], groups: Mapping[str, Student] | None = None) -> None:
+        """`groups` has, by a student's id, the group that is to be found in their place."""
+        self.by_id: dict[str, Student] = {}
+        self._current: dict[tuple[str, str], dict[str, Student]] = {}
+        self._former: dict[tuple[str, str], dict[str, Student]] = {}
         self._mentions: dict[str, dict[str, Student]] = {}
-        for student in self.by_id.values():
+        for student in students:
+            self.by_id[student.id] = meant = groups.get(student.id, student) if groups else student
             fields = {"id": student.id, "email": student.email, "variant": student.variant, "name": student.name}
             fields |= {"mailbox": student.email.partition("@")[0], "number": student.id.lstrip("0"), **student.aliases}
             for index, pairs in ((self._current, fields.items()), (self._former, student.former)):
                 for system, value in pairs:
                     for spelling in _name_orders(value) if system == "name" else [_folded(value)]:
                         if spelling:
-                            index.setdefault((system, spelling), []).append(student)
+                            index.setdefault((system, spelling), {})[meant.id] = meant
             full_names = _name_orders(student.name) if len(student.name.split()) > 1 else ()
             for mention in (*full_names, *map(letters, (student.id, student.email, student.aliases.get("login", "")))):
                 if _is_distinctive(mention):
-                    self._mentions.setdefault(mention, {})[student.id] = student
+                    self._mentions.setdefault(mention, {})[meant.id] = meant
         self.systems = {system for system, _ in self._current}
 
     def all(self, system: str, value: str) -> list[Student]:
         key = system, letters(value) if system == "name" else _folded(value)
-        return self._current.get(key) or self._former.get(key, [])
+        return list((self._current.get(key) or self._former.get(key, {})).values())
 
     def one(self, value: str, *systems: str) -> Student | None:
         """The only student whom `value` names in the first of the systems that knows it."""

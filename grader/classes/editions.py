@@ -52,4 +52,5 @@ def of_wording(assignment: Assignment) -> str:
     """What the specs put on a sheet."""
     exercises = [(exercise.spec.title, exercise.spec.statement) for exercise in assignment.exercises.values()]
     parts = [(id, worth, assignment.part(id).ask, assignment.part(id).own) for id, worth in assignment.points.items()]
-    return digest(assignment.title, assignment.spec.due, assignment.spec.timezone, exercises, parts)
+    terms = assignment.spec.due, assignment.spec.timezone
+    return digest(assignment.title, *terms, exercises, parts, *sorted(assignment.bonus))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from grader.classes.classroom import Classroom
 from grader.classes.standing.decisions import Decisions
 from grader.classes.standing.holdings import Holding
+from grader.classes.standing.outcome import outcome
 from grader.classes.standing.standing import Standing, standing_of
 from grader.classes.store.records import Marks, Student
 
@@ -14,10 +15,10 @@ class Ledger:
         self.room, self.holdings, self.bases = room, room.holdings, room.store.bases()
 
     def __iter__(self) -> Iterator[Standing]:
-        return map(self.standing, self.holdings.directory.by_id.values())
+        return map(self.standing, self.holdings.roll.students)
 
-    def decisions(self, student: Student) -> Decisions:
-        return Decisions(self.room.store.acts.about(student.id))
+    def decisions(self, entrant: Student) -> Decisions:
+        return Decisions(self.room.store.acts.about(entrant.id))
 
     def marks(self, holding: Holding, decisions: Decisions) -> dict[str, Marks]:
         """Those that the standing needs, unless a marker has since said that an answer meant something else."""
@@ -32,7 +33,10 @@ class Ledger:
         return found
 
     def standing(self, student: Student) -> Standing:
-        holding, decisions = self.holdings.of(student), self.decisions(student)
+        return outcome(student, self.holdings.roll, self.sitting)
+
+    def sitting(self, entrant: Student) -> Standing:
+        holding, decisions = self.holdings.of(entrant), self.decisions(entrant)
         return standing_of(holding, self.marks(holding, decisions), decisions, self.room.assignment)
 
     def is_marked_by(self, edition: str) -> bool:

@@ -10,17 +10,15 @@ from grader.classes.classroom import Classroom
 from grader.classes.intake import collections as collected
 from grader.classes.intake import issue as issuing
 from grader.classes.intake.collect import collect
-from grader.classes.ledger import Ledger
+from grader.classes.intake.sheets import outdated_sheets
 from grader.classes.output import reports
 from grader.classes.output.grading import Grading, Scope
 from grader.classes.output.publish import CLASS_REPORT, Change, Survey, follow_up, is_outdated, publish, survey
-from grader.classes.people import corrections
-from grader.classes.store.database import user
-from grader.classes.store.records import Student
-from grader.cli.app import count, progress, say, warn
+from grader.classes.standing.roll import RESIT
+from grader.classes.store.records import EVERYONE
+from grader.cli.app import count, progress, say
 from grader.errors import GraderError
 from grader.files import safe_name, write
-from grader.marking.result import points
 from grader.rendering.environment import page
 
 _CHANGES_SHOWN = 10
@@ -31,7 +29,8 @@ def issue(assignment: str, roster: Path, out: Path, course: Path | None, choices
         issued = issuing.issue(assignment, roster, out, course, workers, choices)
     for remark in issued.remarks:
         say(remark)
-    say(f"Issued to {count(issued.new, 'new student')}; the class has {issued.total}.")
+    groups = f", with {count(issued.groups, 'group')}" if issued.groups else ""
+    say(f"Issued to {count(issued.new, 'new student')}; the class has {issued.total}{groups}.")
     say(f"Give each student their own folder in {out / 'sheets'}. Keep the rest of {out} private.")
     say(f"To hand them out: grader send {out} sheets; or grader export {out} --to moodle-sheets, or --to print.")
 
@@ -52,7 +51,7 @@ def grade(folder: Path, paths: list[Path], course: Path | None, choices: GradeCh
         with Classroom(folder, course, scratch=choices.dry_run) as room:
             room.store.check_integrity()
             room.set_feedback(choices.feedback)
-            student = room.find(choices.student) if choices.student else None
+            student = room.find_entrant(choices.student) if choices.student else None
             is_edited = is_outdated(room)
             held = _changes_of_a_regrade(room, workers) if paths and is_edited else []
             if not held:
@@ -61,7 +60,7 @@ def grade(folder: Path, paths: list[Path], course: Path | None, choices: GradeCh
             scope: Scope = "nothing" if held else "outdated" if is_edited or not paths else "failed"
             (grading := Grading(room, workers)).run(scope)
             found = survey(grading)
-            remarks = [*room.remarks, *issuing.outdated_sheets(room)]
+            remarks = [*room.remarks, *outdated_sheets(room)]
             if taken.worksheets:
                 remarks.append(f"Took in {count(taken.worksheets, 'Moodle worksheet')}.")
             if taken.own:
@@ -97,44 +96,16 @@ def _told(room: Classroom, found: Survey, new: int | None) -> str:
     return page(room.setup.course, "graded.txt", new=new, changes=found.changes, tally=found.tally, **context)
 
 
-def _follow(room: Classroom, student: Student, remark: str = "") -> None:
-    """Bring the reports and the gradebook up to date, and say where the student stands."""
-    with Workers() as workers:
-        found, standing = follow_up(room, workers), Ledger(room).standing(student)
-        score = "no score" if standing.score is None else f"{points(standing.score)} of {points(standing.max_score)}"
-        say("\n".join(filter(None, [remark, f"{student.id} now has {score} ({standing.state}).", *standing.doubts])))
-        if is_outdated(room):
-            warn(f"The course or the assignment has changed. To take that up: grader grade --class {room.folder}")
-        publish(room, workers, found)
-
-
-def override(folder: Path, course: Path | None, name: str, part: str, score: str, reason: str) -> None:
-    with Classroom(folder, course) as room:
-        student = room.find(name)
-        corrections.override(room, student, part, None if score.casefold() == "none" else score, reason, user())
-        _follow(room, student)
-
-
-def extend(folder: Path, course: Path | None, name: str, until: str, reason: str) -> None:
-    with Classroom(folder, course) as room:
-        student = room.find(name)
-        _follow(room, student, corrections.extend(room, student, until, reason))
-
-
-def received(folder: Path, course: Path | None, name: str, time: str, file: str | None) -> None:
-    with Classroom(folder, course) as room:
-        student = room.find(name)
-        _follow(room, student, corrections.received(room, student, time, file))
-
-
 def history(folder: Path, course: Path | None, name: str, out: Path | None) -> None:
     with Classroom(folder, course) as room:
-        student = room.find(name)
-        for at, who, event in room.store.history(student.id):
-            say(f"{at}  {who}  {event}")
+        entrants = room.roll.entrants
+        students = room.roll.members(entrants[name]) if name in entrants else room.find(name)
+        ids = {id for s in students for id in (s.id, room.roll.first(s).id, *([s.id + RESIT] if s.resit else []))}
+        for at, who, whose, event in room.store.history(EVERYONE, *ids):
+            say(f"{at}  {who}  {f'{whose}: ' if whose and len(ids) > 1 else ''}{event}")
         if out:
             placements = map(room.holdings.ownership.place, room.store.arrivals(taken_back_too=True))
-            theirs = (p.arrival for p in placements if student.id in [s.id for s in (p.owner, *p.claimants) if s])
+            theirs = (p.arrival for p in placements if ids.intersection(s.id for s in (p.owner, *p.claimants) if s))
             files = dict.fromkeys((Path(arrival.file).name, arrival.digest) for arrival in theirs)
             for number, (file, digest) in enumerate(files, 1):
                 write(out / f"{number}-{safe_name(file[-60:], set())}", room.store.content(digest))

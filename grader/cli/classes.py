@@ -1,4 +1,4 @@
-"""issue, send, override, extend, received, history, collections and export."""
+"""issue, send, export and term."""
 
 from enum import StrEnum
 from fractions import Fraction
@@ -10,10 +10,9 @@ import typer
 from grader.cli.app import ClassArgument, CourseOption, FeedbackOption, app, progress, say, warn
 
 PANEL = "A class"
-StudentArgument = Annotated[str, typer.Argument(metavar="STUDENT", help="An id or an email address.")]
-TimeArgument = Annotated[
-    str,
-    typer.Argument(metavar="TIME", help="Like '2027-01-15 17:00'. A date alone means its end; 'none' takes it back."),
+ColumnOption = Annotated[str | None, typer.Option(help="For grades: the gradebook's column, like 'Homework 1 (5520)'.")]
+OutOfOption = Annotated[
+    float | None, typer.Option(min=0.01, max=1e6, metavar="POINTS", help="For grades: that column's maximum.")
 ]
 
 
@@ -30,15 +29,21 @@ def issue(
         bool, typer.Option("--rewrite", help="Write again the sheets whose wording is out of date.")
     ] = False,
     accept_changes: Annotated[
-        bool, typer.Option("--accept-changes", help="Believe the roster where it gives a student another identity.")
+        bool,
+        typer.Option("--accept-changes", help="Believe the roster where it gives a student another identity or group."),
     ] = False,
+    groups: Annotated[
+        str,
+        typer.Option(metavar="COLUMN", help="The roster's column of groups. Each group shares a variant and a file."),
+    ] = "",
+    reason: Annotated[str, typer.Option(help="For changes of group: kept in the history.")] = "",
     course: CourseOption = None,
 ) -> None:
-    """Give each student on a roster a variant, a sheet and a blank answer file."""
+    """Give each student on a roster a sheet of their own."""
     from grader.classes.intake.issue import Choices
     from grader.cli import class_commands
 
-    class_commands.issue(assignment, roster, out, course, Choices(seed, pdf, rewrite, accept_changes))
+    class_commands.issue(assignment, roster, out, course, Choices(seed, pdf, rewrite, accept_changes, groups, reason))
 
 
 class Mail(StrEnum):
@@ -64,83 +69,14 @@ def send(
     force: Annotated[bool, typer.Option("--force", help="Send solutions though a due date is still open.")] = False,
     course: CourseOption = None,
 ) -> None:
-    """Mail each student their own files. A rerun sends only what is new, changed or failed."""
+    """Mail each student their sheet or their report.
+
+    A rerun sends only what is new, changed or failed.
+    """
     from grader.cli import sending
 
     choices = sending.Choices(server, sender, user, rate, out, to_me, yes, force)
     raise typer.Exit(sending.send(folder, course, what.value, choices))
-
-
-@app.command(rich_help_panel=PANEL)
-def override(
-    folder: ClassArgument,
-    student: StudentArgument,
-    part: Annotated[str, typer.Argument(help="Like spans.f1.")],
-    points: Annotated[str, typer.Argument(help="The points to give, or 'none' to take an override back.")],
-    reason: Annotated[str, typer.Option(help="Shown to the student, and kept in the history.")],
-    course: CourseOption = None,
-) -> None:
-    """Set one student's points on one part. Regrading keeps them."""
-    from grader.cli import class_commands
-
-    class_commands.override(folder, course, student, part, points, reason)
-
-
-@app.command(rich_help_panel=PANEL)
-def extend(
-    folder: ClassArgument,
-    student: StudentArgument,
-    until: TimeArgument,
-    reason: Annotated[str, typer.Option(help="Kept in the history.")] = "",
-    course: CourseOption = None,
-) -> None:
-    """Give one student a due date of their own."""
-    from grader.cli import class_commands
-
-    class_commands.extend(folder, course, student, until, reason)
-
-
-@app.command(rich_help_panel=PANEL)
-def received(
-    folder: ClassArgument,
-    student: StudentArgument,
-    time: TimeArgument,
-    file: Annotated[str | None, typer.Option(metavar="NAME", help="Which file, where several could be meant.")] = None,
-    course: CourseOption = None,
-) -> None:
-    """Say when a student handed in, where the download does not."""
-    from grader.cli import class_commands
-
-    class_commands.received(folder, course, student, time, file)
-
-
-@app.command(rich_help_panel=PANEL)
-def history(
-    folder: ClassArgument,
-    student: StudentArgument,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Also write out every file that they handed in.")
-    ] = None,
-    course: CourseOption = None,
-) -> None:
-    """Show everything that has happened to one student's marks."""
-    from grader.cli import class_commands
-
-    class_commands.history(folder, course, student, out)
-
-
-@app.command(rich_help_panel=PANEL)
-def collections(
-    folder: ClassArgument,
-    number: Annotated[int | None, typer.Argument(metavar="N", help="A collection, to list its files.")] = None,
-    take_back: Annotated[bool, typer.Option("--take-back", help="Stop counting it. Nothing is deleted.")] = False,
-    file: Annotated[str | None, typer.Option(metavar="NAME", help="With --take-back: just this file of it.")] = None,
-    course: CourseOption = None,
-) -> None:
-    """List what each `grade` took in, or take it back."""
-    from grader.cli import class_commands
-
-    class_commands.collections(folder, course, number, take_back, file)
 
 
 class Target(StrEnum):
@@ -175,16 +111,12 @@ def export(
     seed: Annotated[
         str | None, typer.Option(help="For a quiz: draws other variants than the public numbered ones.")
     ] = None,
-    column: Annotated[
-        str | None, typer.Option(help="For grades: the gradebook's column, like 'Homework 1 (5520)'.")
-    ] = None,
-    out_of: Annotated[
-        float | None, typer.Option(min=0.01, max=1e6, metavar="POINTS", help="For grades: that column's maximum.")
-    ] = None,
+    column: ColumnOption = None,
+    out_of: OutOfOption = None,
     feedback: FeedbackOption = None,
     course: CourseOption = None,
 ) -> None:
-    """Write grades, sheets, an autograder or a quiz in another system's format."""
+    """Write grades, sheets or a quiz for another system."""
     from grader.batch.workers import Workers
     from grader.files import write
     from grader.formats.base import Options
@@ -200,6 +132,59 @@ def export(
         path = (folder if at == 0 else folder.parent / name) if names_file else folder / name
         write(path, content)
         say(f"Wrote {path}")
+    for line in made.notes:
+        say(line)
+    for line in made.warnings:
+        warn(line)
+
+
+class System(StrEnum):
+    CANVAS = "canvas"
+    MOODLE = "moodle"
+
+
+@app.command(rich_help_panel=PANEL)
+def term(
+    file: Annotated[Path, typer.Argument(metavar="TERM.toml", help='It needs one key: classes = ["hw1", "hw2"]')],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="For grades.csv, the LMS's file and a page.")],
+    to: Annotated[System | None, typer.Option(help="The LMS. Default: the one that work came from.")] = None,
+    column: ColumnOption = None,
+    out_of: OutOfOption = None,
+    as_of: Annotated[str, typer.Option(metavar="TIME", help="Judge what is due by this time, and not now.")] = "",
+    accept_changes: Annotated[
+        bool, typer.Option("--accept-changes", help="Believe a roster that changes identities, or withdraws many.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and save nothing.")] = False,
+    course: CourseOption = None,
+) -> None:
+    """Total several classes, and keep them to one roster.
+
+    A roster or accommodations in the file are carried into each class. Without them, no class is changed.
+    """
+    from collections import Counter
+    from datetime import datetime
+
+    from grader.batch.workers import Workers
+    from grader.classes.intake.times import typed_time
+    from grader.files import write
+    from grader.formats.base import Options
+    from grader.term.run import Choices, run_term
+
+    time = typed_time(as_of) if as_of else ""
+    now = datetime.fromisoformat(time) if time else datetime.now().astimezone()
+    with progress() as show, Workers(show) as workers:
+        options = Options(course, workers, column=column, out_of=Fraction(str(out_of)) if out_of else None)
+        book, changes, made = run_term(
+            file, Choices(out, to.value if to else "", now, accept_changes, dry_run), options
+        )
+    totals = Counter(each.status for each in book.courses) + Counter(withdrawn=len(book.withdrawn))
+    say("\n".join([*changes, *book.remarks, f"Totals: {', '.join(f'{n} {state}' for state, n in totals.items())}."]))
+    if dry_run:
+        say("This was a dry run: nothing was saved.")
+        return
+    for name, content in made.files.items():
+        write(out / name, content)
+        say(f"Wrote {out / name}")
     for line in made.notes:
         say(line)
     for line in made.warnings:

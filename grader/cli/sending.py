@@ -10,7 +10,7 @@ import typer
 
 from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
-from grader.classes.intake.issue import outdated_sheets
+from grader.classes.intake.sheets import outdated_sheets
 from grader.classes.output import letters
 from grader.classes.output.letters import Letter, What
 from grader.classes.output.publish import follow_up, publish, require_current

@@ -67,8 +67,9 @@ def key(name: str, variant: str | None, folder: Path | None, pdf_file: Path | No
         raise GraderError("In a class, each student has a variant of their own. Leave out --variant.")
     if folder:
         with Classroom(folder, course) as room:
-            student = room.find(name)
-            ticket, who = room.ticket(student), student.id
+            entrant = room.find_entrant(name)
+            student = room.roll.people.find(name) or room.roll.members(entrant)[0]
+            ticket, who = room.ticket(entrant), student.id
     else:
         ticket, who = _public(course, name, variant), ""
     with Workers() as workers:

@@ -32,9 +32,14 @@ class Assignment:
     def part(self, part_id: PartId) -> PartSpec:
         return self.exercises[part_id.exercise].spec.parts[part_id.name]
 
-    @property
+    @cached_property
+    def bonus(self) -> frozenset[PartId]:
+        """The parts whose points add to a score, and not to what it is out of."""
+        return frozenset(part for part in self.points if {part, part.exercise}.intersection(self.spec.bonus))
+
+    @cached_property
     def max_score(self) -> Fraction:
-        return sum(self.points.values(), Fraction(0))
+        return sum((worth for part, worth in self.points.items() if part not in self.bonus), Fraction(0))
 
     def with_only(self, parts: Collection[str]) -> "Assignment":
         points = {part: worth for part, worth in self.points.items() if part in parts}
@@ -92,6 +97,14 @@ class Terms:
         late = datetime.fromtimestamp(end, self.zone or UTC) - datetime.fromtimestamp(start, self.zone or UTC)
         return min(Fraction(1), max(1, math.ceil(late / timedelta(days=1))) * self.penalty)
 
+    def later_by(self, days: Fraction) -> str:
+        """The due date, so many days on by its zone's clock. Empty if there is none."""
+        return (self.due.astimezone(self.zone) + timedelta(days=float(days))).isoformat() if self.due else ""
+
+    def local(self, time: str) -> datetime:
+        """An ISO time, on the assignment's clock."""
+        return datetime.fromtimestamp(self.instant(datetime.fromisoformat(time)), self.zone or UTC)
+
     def instant(self, time: datetime) -> float:
         """Seconds since 1970. A time without a zone is in the assignment's."""
         return time.replace(tzinfo=time.tzinfo or self.zone or UTC).timestamp()
@@ -123,4 +136,6 @@ def chosen_points(spec: AssignmentSpec, exercises: dict[str, Exercise]) -> dict[
             points[part_id] = Fraction(total) * (points[part_id] / before if before else Fraction(1, len(sharing)))
     if not points:
         raise CourseError("exercises: no part is left. Leave out fewer.")
+    if points.keys() <= {part_id for name in spec.bonus for part_id in covered(name, "bonus")}:
+        raise CourseError("bonus: every part is a bonus, so a score would be out of nothing. Name fewer.")
     return points

@@ -78,6 +78,7 @@ class AssignmentSpec(Struct, frozen=True):
     day_first: bool | None = None
     unreadable: Literal["zero", "hold"] = "zero"
     method: str = "0%"
+    bonus: tuple[str, ...] = ()
 
 
 def read_spec(path: Path) -> ExerciseSpec | AssignmentSpec:
@@ -100,7 +101,7 @@ def _check_escapes(value: Any, place: str) -> None:
         raise CourseError(f"{place}: a backslash was read as an escape. Put text with backslashes in single quotes.")
 
 
-def _convert(table: Any, record: type[S], place: str) -> S:
+def convert(table: Any, record: type[S], place: str) -> S:
     if not isinstance(table, dict):
         raise CourseError(f"{place}: this must be a table. Put its keys under a [{place}] heading.")
     for key in table:
@@ -110,7 +111,7 @@ def _convert(table: Any, record: type[S], place: str) -> S:
         return msgspec.convert(table | _inner_tables(table, record, place), record)
     except msgspec.ValidationError as error:
         cause = str(error).replace("Object missing required field", "add the key").replace("`$.", "`")
-        raise CourseError(f"{place}: {cause}. See the spec reference for what this key takes.") from None
+        raise CourseError(f"{place}: {cause}. See the manual for what this key takes.") from None
 
 
 def _inner_tables(table: dict[str, Any], record: type[Struct], place: str) -> dict[str, Any]:
@@ -122,7 +123,7 @@ def _inner_tables(table: dict[str, Any], record: type[Struct], place: str) -> di
             for inner in get_args(kind)[1:]:
                 if isinstance(inner, type(Struct)):
                     converted[key] = {
-                        name: _convert(item, inner, f"{place}.{key}.{name}") for name, item in items.items()
+                        name: convert(item, inner, f"{place}.{key}.{name}") for name, item in items.items()
                     }
     return converted
 
@@ -133,12 +134,12 @@ def _assignment(table: dict[str, Any]) -> AssignmentSpec:
     if isinstance(points := table.get("points"), dict):
         nested = {f"{a}.{b}": v for a, inner in points.items() if isinstance(inner, dict) for b, v in inner.items()}
         table["points"] = {name: value for name, value in points.items() if not isinstance(value, dict)} | nested
-    return _convert(table, AssignmentSpec, "the assignment")
+    return convert(table, AssignmentSpec, "the assignment")
 
 
 def _exercise(table: dict[str, Any]) -> ExerciseSpec:
     parts = table.get("parts")
-    spec = _convert({**table, "parts": {}}, ExerciseSpec, "top level")
+    spec = convert({**table, "parts": {}}, ExerciseSpec, "top level")
     if not parts or not isinstance(parts, dict):
         raise CourseError("there are no parts. Add one under a heading like [parts.answer].")
     return msgspec.structs.replace(spec, parts={name: _part(name, part, spec) for name, part in parts.items()})
@@ -159,7 +160,7 @@ def _part(name: str, table: Any, exercise: ExerciseSpec) -> PartSpec:
             raise CourseError(f"{place}: “{key}” is not a known key. {suggest(key, known)}")
 
     def keys_of(record: type[S]) -> S:
-        return _convert({key: value for key, value in table.items() if key in record.__struct_fields__}, record, place)
+        return convert({key: value for key, value in table.items() if key in record.__struct_fields__}, record, place)
 
     part = PartSpec(**msgspec.structs.asdict(keys_of(_CommonKeys)), own=keys_of(kind), ignored=ignored)
     try:

@@ -122,8 +122,8 @@ def _student(metadata: Json, directory: Directory) -> Student:
             or directory.one(str(user.get("sid") or ""), "id", "sis")
         )
     }
-    if len(found) > 1:
-        raise BadFile("Each student has a variant of their own, so a group cannot be marked. Submit on your own.")
+    if len({student.variant for student in found.values()}) > 1:
+        raise BadFile("These students have different variants, so a group cannot be marked. Submit on your own.")
     if not found:
         who = ", ".join(str(user.get("email")) for user in users) or "This account"
         raise BadFile(
@@ -200,7 +200,7 @@ def _test(part: Json) -> Json:
     test["output"] = "\n\n".join(f"{label}{text}".rstrip() for label, text in texts.items() if text)
     if part["status"] in ("pending", "error"):
         return test | {"name": f"{part['id']} (still to be marked)"}
-    return test | {"score": part["score"], "max_score": part["max_score"]}
+    return test | {"score": part["score"], "max_score": 0 if part["bonus"] else part["max_score"]}
 
 
 if __name__ == "__main__":

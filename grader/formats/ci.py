@@ -36,7 +36,7 @@ def junit(records: list[Record], problems: list[Problem]) -> bytes:
         for part in record["parts"]:
             case = TestCase(part["id"], f"{record['assignment']}.{name}")
             if part["status"] not in ("correct", "carried"):
-                outcome = outcomes.get(part["status"], Failure)(part["status"])
+                outcome = outcomes.get(part["status"], Skipped if part["bonus"] else Failure)(part["status"])
                 outcome.text = printable(f"{_score(part)}. {part['feedback']}")
                 case.result = [outcome]
             suite.add_testcase(case)

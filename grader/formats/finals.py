@@ -18,6 +18,7 @@ _HELD = {
     "pending": "have marks pending, and are not final",
     "unreadable": "handed in no readable file",
     "missing": "handed in nothing",
+    "withdrawn": "have withdrawn",
 }
 
 
@@ -25,11 +26,16 @@ class Final(NamedTuple):
     student: Student
     score: Fraction
     source: Origin | None
+    entrant: Student
+
+    def downloaded_as(self, system: str) -> str:
+        """A group's download has one member's id or the group's, and a re-sit's may be another assignment's."""
+        is_own = self.entrant.id == self.student.id
+        return self.source.id if is_own and self.source and self.source.system == system else ""
 
     def id_in(self, system: str) -> str:
         """The download's own, where it has one: a roster's may be out of date."""
-        downloaded = self.source.id if self.source and self.source.system == system else ""
-        return downloaded or self.student.aliases.get(system, "")
+        return self.downloaded_as(system) or self.student.aliases.get(system, "")
 
 
 class Finals:
@@ -51,13 +57,17 @@ class Finals:
                 f"{student.id}'s score has gone from {points(before)} to {now} since the last grading."
             )
         self.students: list[Final] = []
-        unread = []
+        self.excused = [room.roll.people.by_id[id] for id in found.tally.states["excused"]]
+        unread, resitting = [], []
         for standing in self.ledger:
             if standing.state == "final" and standing.score is not None:
                 source = standing.attempt.source if standing.attempt else None
-                self.students.append(Final(standing.student, standing.score, source))
+                self.students.append(Final(standing.student, standing.score, source, standing.entrant))
                 if standing.unread:
                     unread.append(standing.student.id)
+                if standing.awaits_resit:
+                    resitting.append(standing.student.id)
+        self.warn(resitting, "{} have not handed in their re-sit, so their first sitting counts for now.")
         for state, why in _HELD.items():
             self.warn(found.tally.states[state], f"Left out: {{}} {why}.")
         if room.assignment.terms.penalty:
@@ -70,7 +80,9 @@ class Finals:
             self.warnings.append(message.replace("{}", some_of(ids), 1))
 
     def standing(self, final: Final) -> Standing:
-        return self.ledger.standing(final.student)
+        """For a feedback file. A group shares one, so that has nothing about any one member."""
+        is_group = final.entrant.id in self.room.roll.groups
+        return self.ledger.sitting(final.entrant) if is_group else self.ledger.standing(final.student)
 
     def scaled(self, final: Final, maximum: Fraction) -> str:
         return points(final.score * maximum / (self.room.assignment.max_score or 1))
@@ -84,5 +96,6 @@ class Finals:
             for content in (grades.encode(), *feedback.values()):
                 self.room.store.note_output(content)
         files: dict[str, str | bytes] = {f"{system}-grades.csv": grades, f"{system}-feedback.zip": zipped(feedback)}
-        counts = f"Final grades: {len(self.students)}. Feedback files: {len(feedback)}."
+        excused = f" Excused: {len(self.excused)}." if self.excused else ""
+        counts = f"Final grades: {len(self.students)}.{excused} Feedback files: {len(feedback)}."
         return Export(files, [counts, *steps], self.warnings)

@@ -35,13 +35,16 @@ class Bundle(Struct):
 def bundle(folder: str, options: Options) -> Export:
     with Classroom(Path(folder), options.course) as room:
         room.store.check_integrity()
-        setup, students = room.edited_setup, room.store.students()
+        setup, roll = room.edited_setup, room.roll
+        students = [student for student in roll.students if not roll.is_withdrawn(student)]
         for student in students[:1]:
             # A broken course should fail here, not on Gradescope.
             on_variant(options.workers, replace(room.ticket(student), setup=setup), key_file)
         # Students there see the feedback and then submit again, so solutions are shown only if someone chose them.
         level = options.feedback or room.feedback or setup.assignment.spec.feedback or "hints"
-        enrolled = [Enrolled(s, room.store.data(s.variant), room.holdings.of(s).extension) for s in students]
+        enrolled = [
+            Enrolled(s, room.store.data(s.variant), room.holdings.of(roll.first(s)).extension) for s in students
+        ]
         contents = Bundle(setup.name, setup.spec, setup.parts, level, enrolled)
     scripts, (wheel_name, wheel) = bundled("templates") / "gradescope", own_wheel()
     files: dict[str, str | bytes] = {
@@ -57,6 +60,8 @@ def bundle(folder: str, options: Options) -> Export:
         if (course / "requirements.txt").is_file():
             files["course/requirements.txt"] = (course / "requirements.txt").read_bytes()
     warnings = []
+    if roll.credits or any(roll.second(s) or roll.rulings(s.id, "adjustment") for s in students):
+        warnings.append("The autograder knows nothing of this class's credits, re-sits, bonuses and deductions.")
     if level == "solutions":
         warnings.append("Students will see the solutions, and can then submit again. Consider --feedback hints.")
     if unreachable := [student.id for student in students if not student.email]:

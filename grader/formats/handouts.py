@@ -5,8 +5,8 @@ from pathlib import Path
 
 from grader.batch.tickets import on_variants
 from grader.classes.classroom import Classroom
+from grader.classes.intake.sheets import Sheet, sheets_of, ticket_of
 from grader.classes.output.letters import letters
-from grader.classes.store.records import Student
 from grader.courses.variant import Variant
 from grader.errors import GraderError
 from grader.formats import moodle
@@ -20,6 +20,11 @@ def for_moodle(folder: str, options: Options) -> Export:
             raise GraderError(
                 "Moodle knows students by their numbers on the assignment's grading worksheet. Download that, and run: "
                 f"grader grade --class {folder} WORKSHEET"
+            )
+        if moodle.is_for_groups(sheet):
+            raise GraderError(
+                "This Moodle assignment takes work in groups, so its feedback files go by the groups' numbers, which "
+                "no worksheet has. Mail the sheets, or hand them out through an assignment without groups."
             )
         numbers, files, absent = moodle.listed_on(sheet, room), dict[str, bytes](), []
         for student, own in letters(room, "sheets"):
@@ -49,8 +54,8 @@ def for_the_printer(folder: str, options: Options) -> Export:
         raise GraderError('This needs the pdf extra. In the grader\'s folder, run: pip install ".[pdf]"') from None
     whole, out = pypdf.PdfWriter(), io.BytesIO()
     with Classroom(Path(folder), options.course) as room:
-        students = room.store.students()
-        jobs = ((room.ticket(student), student) for student in students)
+        students = [student for student in room.roll.students if not room.roll.is_withdrawn(student)]
+        jobs = ((ticket_of(room, sheet), sheet) for sheet in (sheets_of(room, student)[-1] for student in students))
         for _, pages in on_variants(options.workers, "Typesetting", _leaves, jobs, len(students)):
             whole.append(io.BytesIO(pages), import_outline=False)
     whole.write(out)
@@ -58,5 +63,5 @@ def for_the_printer(folder: str, options: Options) -> Export:
     return Export({"sheets.pdf": out.getvalue()}, [note])
 
 
-def _leaves(variant: Variant, student: Student) -> bytes:
-    return pdf(variant, student.id, student.name, whole_leaves=True)
+def _leaves(variant: Variant, sheet: Sheet) -> bytes:
+    return pdf(variant, sheet.student, sheet.name, whole_leaves=True)

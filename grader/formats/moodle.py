@@ -1,14 +1,15 @@
 """Final grades and feedback files, as Moodle imports them."""
 
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
 
 from grader.classes import editions
 from grader.classes.classroom import Classroom
-from grader.classes.directory import Directory
 from grader.classes.intake.tables import EMAIL, NAME, Table, heading, to_csv
 from grader.classes.intake.worksheets import participant, stored_worksheet
+from grader.classes.output.reports import in_formats, report_paths
 from grader.classes.store.records import Student
 from grader.errors import GraderError, quote
 from grader.formats.base import Export, Options
@@ -16,7 +17,7 @@ from grader.formats.finals import Final, Finals
 from grader.marking.result import points
 
 _FRESH = "Download a fresh grading worksheet, pass it to `grader grade --class {}`, and export again."
-_IMPORTED_OUT_OF = Fraction(100)
+IMPORTED_OUT_OF = Fraction(100)
 
 
 def export(folder: str, options: Options) -> Export:
@@ -28,13 +29,42 @@ def export(folder: str, options: Options) -> Export:
         else:
             numbers = {final.student.id: final.id_in("moodle") for final in finals.students}
             grades, steps = _for_the_gradebook(finals, options)
-        feedback = {}
-        for student, _, _ in finals.students:
-            if number := numbers.get(student.id):
-                feedback[f"{folder_for(student, number)}/feedback.html"] = room.report_path(student).read_bytes()
-        unknown = [final.student.id for final in finals.students if not numbers.get(final.student.id)]
-        finals.warn(unknown, "No feedback file for {}: their work did not come from Moodle.")
+        finals.warn(
+            [s.id for s in finals.excused], "Left out: {} are excused. Exclude this grade in Moodle's gradebook."
+        )
+        above = [final.student.id for final in finals.students if final.score > room.assignment.max_score]
+        finals.warn(above, "Moodle takes no grade above the maximum, so {} get that, and lose the rest of their bonus.")
+        is_for_teams = sheet and is_for_groups(sheet)
+        feedback = _for_teams(finals, options) if is_for_teams else _for_each(finals, numbers)
         return finals.export("moodle", grades, feedback, steps)
+
+
+def _for_each(finals: Finals, numbers: dict[str, str]) -> dict[str, bytes]:
+    feedback = {}
+    for student in (final.student for final in finals.students if numbers.get(final.student.id)):
+        for name, path in zip(("feedback", "other-sitting"), report_paths(finals.room, student), strict=True):
+            if path.exists():
+                feedback[f"{folder_for(student, numbers[student.id])}/{name}.html"] = path.read_bytes()
+    unknown = [final.student.id for final in finals.students if not numbers.get(final.student.id)]
+    finals.warn(unknown, "No feedback file for {}: their work did not come from Moodle.")
+    return feedback
+
+
+def _for_teams(finals: Finals, options: Options) -> dict[str, bytes]:
+    """Moodle then takes the number in a folder's name for a group's, and gives the file to all its members."""
+    wanted, alone = {}, []
+    for final in finals.students:
+        if final.entrant.id in finals.room.roll.groups and final.source and final.source.system == "moodle":
+            wanted[f"{folder_for(final.entrant, final.source.id)}/feedback.html"] = finals.standing(final), "html"
+        else:
+            alone.append(final.student.id)
+    finals.warn(alone, "No feedback file for {}: here Moodle gives those to whole groups only. Send their reports.")
+    reports = in_formats(finals.room, options.workers, list(wanted.values()))
+    return {name: text.encode() for name, text in zip(wanted, reports, strict=True)}
+
+
+def is_for_groups(sheet: Table) -> bool:
+    return sheet.column("group") is not None
 
 
 def worksheet_of(room: Classroom) -> Table | None:
@@ -52,7 +82,7 @@ def folder_for(student: Student, number: str) -> str:
 
 def listed_on(sheet: Table, room: Classroom) -> dict[str, str]:
     """Each student's number on this worksheet, by their address or name."""
-    directory, numbers = Directory(room.store.students()), {}
+    directory, numbers = room.roll.people, {}
     for _, row in sheet.rows:
         listed = directory.one(sheet.cell(row, *EMAIL), "email", "id") or directory.find(sheet.cell(row, *NAME))
         if listed:
@@ -63,11 +93,16 @@ def listed_on(sheet: Table, room: Classroom) -> dict[str, str]:
 def _participants(sheet: Table, finals: Finals) -> dict[str, str]:
     """The same, and where marking is blind, by their download."""
     numbers = listed_on(sheet, finals.room)
-    on_sheet, is_for_teams = {participant(sheet, row) for _, row in sheet.rows}, sheet.column("group") is not None
+    on_sheet, is_for_teams = {participant(sheet, row) for _, row in sheet.rows}, is_for_groups(sheet)
     is_blind = sheet.column(*EMAIL, *NAME) is None
     for final in finals.students:
-        id, downloaded = final.student.id, final.source.id if final.source and final.source.system == "moodle" else ""
-        if id not in numbers and (own := final.id_in("moodle")) in on_sheet and own not in numbers.values():
+        id, downloaded = final.student.id, final.downloaded_as("moodle")
+        if (
+            id not in numbers
+            and not is_for_teams
+            and (own := final.id_in("moodle")) in on_sheet
+            and own not in numbers.values()
+        ):
             numbers[id] = own
         if downloaded and not is_for_teams and numbers.get(id, "" if is_blind else downloaded) != downloaded:
             raise GraderError(
@@ -94,7 +129,12 @@ def _filled(sheet: Table, finals: Finals, numbers: dict[str, str]) -> list[list[
     return rows
 
 
+def _within_maximum(finals: Finals, final: Final) -> Final:
+    return final._replace(score=min(final.score, finals.room.assignment.max_score))
+
+
 def _grade(finals: Finals, final: Final, maximum: str) -> str:
+    final = _within_maximum(finals, final)
     if not maximum:
         return points(final.score)
     if not re.fullmatch(r"\d+([.,]\d+)?", maximum):
@@ -115,12 +155,17 @@ def _steps(room: Classroom, sheet: Table, finals: Finals) -> list[str]:
     ]
 
 
+def gradebook(column: str, grades: Iterable[tuple[Student, str]]) -> str:
+    """For Grades > Import."""
+    rows = [[student.email, student.id, student.name, grade] for student, grade in grades]
+    return to_csv([["Email address", "ID number", "Full name", column], *rows])
+
+
 def _for_the_gradebook(finals: Finals, options: Options) -> tuple[str, list[str]]:
-    maximum = options.out_of or _IMPORTED_OUT_OF
-    rows = [["Email address", "ID number", "Full name", options.column or finals.room.assignment.title]]
-    rows += [[f.student.email, f.student.id, f.student.name, finals.scaled(f, maximum)] for f in finals.students]
+    maximum = options.out_of or IMPORTED_OUT_OF
+    grades = [(final.student, finals.scaled(_within_maximum(finals, final), maximum)) for final in finals.students]
     finals.warnings.append(
         "The class has seen no grading worksheet, so this CSV is for Grades > Import, matched by email. Its scores are "
         f"out of {points(maximum)}. A new column there is out of 100; for one with another maximum, give --out-of."
     )
-    return to_csv(rows), []
+    return gradebook(options.column or finals.room.assignment.title, grades), []

@@ -46,7 +46,7 @@ def export(name: str, options: Options) -> Export:
     files = {
         "imsmanifest.xml": _manifest(ident, list(used)),
         f"{ident}/{ident}.xml": root,
-        f"{ident}/assessment_meta.xml": _meta(ident, title, made.assignment.max_score),
+        f"{ident}/assessment_meta.xml": _meta(ident, title, sum(made.assignment.points.values(), Fraction(0))),
     }
     for tree in files.values():
         indent(tree)

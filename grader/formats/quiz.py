@@ -54,6 +54,8 @@ class Quiz(NamedTuple):
         essays = [f"  {bank.name}.{part}: {why}" for bank in self.banks for part, why in bank.essays.items()]
         automatic = sum(len(bank.automatic) for bank in self.banks)
         listed = ["These parts became essay questions, for a person to mark:", *essays] if essays else []
+        if self.assignment.bonus:
+            listed.append(f"A quiz has no bonus, so these count in full: {', '.join(sorted(self.assignment.bonus))}.")
         return [f"Parts that the quiz marks by itself: {automatic}.", *listed, f"Lost: carried errors, {lost}."]
 
 

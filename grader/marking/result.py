@@ -54,7 +54,7 @@ class Result:
 
     @property
     def max_score(self) -> Fraction:
-        return available(self.parts)
+        return out_of(self.parts, self.variant.assignment)
 
     @property
     def undecided(self) -> Fraction:
@@ -68,7 +68,7 @@ class Result:
 def automatic_share(parts: Iterable[PartResult], assignment: Assignment) -> Fraction:
     """The share earned of the points that a machine marks. Prose and errors count neither way."""
     marked = [part for part in parts if part.id not in assignment.by_person and part.status not in UNDECIDED]
-    worth = available(marked)
+    worth = out_of(marked, assignment)
     return total(marked) / worth if worth else Fraction(1)
 
 
@@ -78,6 +78,10 @@ def total(parts: Iterable[PartResult]) -> Fraction:
 
 def available(parts: Iterable[PartResult]) -> Fraction:
     return _sum(part.max_score for part in parts)
+
+
+def out_of(parts: Iterable[PartResult], assignment: Assignment) -> Fraction:
+    return available(part for part in parts if part.id not in assignment.bonus)
 
 
 def _sum(scores: Iterable[Fraction]) -> Fraction:

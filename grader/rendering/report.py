@@ -42,6 +42,7 @@ class Report:
     html: dict[str, str]  # of the texts above, by their Markdown
     course: Path | None  # whose templates to use
     assets: Assets  # a page holds only those that its texts refer to
+    remarks: tuple[str, ...] = ()  # those of the notes that say what a person decided
 
 
 def report_of(result: Result, feedback: str | None = None, view: VariantView | None = None) -> Report:

@@ -64,6 +64,7 @@ def _part_record(mark: PartResult, part: PartView) -> Record:
         "status": mark.status.value,
         "score": _number(mark.score),
         "max_score": _number(mark.max_score),
+        "bonus": part.is_bonus,
         "answer": mark.answer,
         "read_as": mark.read_as,
         "taken": mark.answer[slice(*mark.taken)] if mark.taken else None,

@@ -39,6 +39,7 @@ class PartView(Struct, frozen=True):
     number: str  # as people count parts: 1(a)
     choices: list[str]  # to pick, tick or put in order
     table: Layout | None  # cells to fill in
+    is_bonus: bool = False  # its points add to the score, and not to what that is out of
     # A report holds the rest only as far as its level of feedback allows.
     hint: str = ""
     solution: str = ""
@@ -175,6 +176,7 @@ def _part(variant: Variant, part: PartId, number: str, sheet: _Writer, solutions
         number=number,
         choices=form.choices() if form else [],
         table=table,
+        is_bonus=part in variant.assignment.bonus,
         hint=solutions.field(name, "hint"),
         solution=solutions.field(name, "solution"),
         drawing=str(solutions.attempt(place, figure, Markup())),

@@ -18,6 +18,7 @@ from grader.marking.result import PartResult
 from grader.rendering.environment import page
 from grader.rendering.report import feedback_on
 from grader.rendering.views import VariantView
+from grader.web.decisions import decide, in_force
 from grader.web.publisher import Publisher
 from grader.web.server import status_of
 
@@ -42,8 +43,17 @@ class Desk:
         self._done: dict[str, str] = {}  # by marker: what their last request did, until a page has said it
 
     def _page(self, template: str, **context: Any) -> str:
+        roll = self.room.roll
+
         def call(student: Student) -> str:
-            return f"{student.name} ({student.id})".lstrip() if g.names else f"Student {student.variant[-6:]}"
+            is_group = student.id in roll.groups
+            if not g.names:
+                return (
+                    f"{'Group' if is_group else 'Student'} {student.variant[-6:]}{', re-sit' * roll.is_resit(student)}"
+                )
+            if is_group:
+                return f"{student.id} ({', '.join(member.name or member.id for member in roll.members(student))})"
+            return f"{student.name} ({student.id})".lstrip()
 
         shared = {"title": self.room.assignment.title, "token": self.token, "marker": g.marker, "names": g.names}
         shared |= {"call": call, "error": "", "outcome": self._done.pop(g.marker, "")}
@@ -129,22 +139,24 @@ class Desk:
         return redirect(f"/part/{undone.part}/{undone.key}" if undone.key else "/", 303)
 
     def students(self) -> Page:
-        students = self.room.store.students()
+        students = list(self.room.roll.entrants.values())
         return self._page(
             "students.html", students=students if g.names else sorted(students, key=lambda s: s.variant[-6:])
         )
 
     def _student(self, label: str) -> Student:
-        return self.queue.ledger.holdings.directory.one(label, "variant") or abort(404, "There is no such student.")
+        found = (entrant for entrant in self.queue.ledger.holdings.roll.entrants.values() if entrant.variant == label)
+        return next(found, None) or abort(404, "There is no such student.")
 
     def student(self, label: str, error: str = "") -> str:
         student, ledger, assignment = self._student(label), self.queue.ledger, self.room.assignment
-        standing, decisions = ledger.standing(student), ledger.decisions(student)
+        standing, decisions = ledger.sitting(student), ledger.decisions(student)
         view = self.queue.view(standing)
         shown = _shown(standing, view) or {part.id: part for part in blank_parts(assignment)}
         return self._page(
             "student.html",
             standing=standing,
+            outcomes=[ledger.standing(member) for member in ledger.holdings.roll.members(student)],
             marks=shown,
             questions=view.questions,
             seen={id: corrections.last_act(decisions, student, part, assignment).id for id, part in shown.items()},
@@ -164,6 +176,26 @@ class Desk:
             return self.student(label, str(error)), status_of(error)
         self._did(f"{form['part']}: the override was {'saved' if score else 'taken back'}.")
         return redirect(f"/student/{label}#{quote(form['part'])}", 303)
+
+    def decisions(self, error: str = "", action: str = "") -> str:
+        ledger = self.queue.ledger
+        return self._page(
+            "decisions.html",
+            in_force=list(in_force(self.room)),
+            roll=ledger.holdings.roll,
+            assignment=self.room.assignment,
+            parts=[(part, part) for part in self.room.assignment.points],
+            action=action,
+            entered=request.form,
+            error=error,
+        )
+
+    def decide(self, action: str) -> Page:
+        try:
+            self._did(decide(self.room, self.queue.workers, action, request.form, g.marker))
+        except GraderError as error:
+            return self.decisions(str(error), "" if "take_back" in request.form else action), status_of(error)
+        return redirect("/decisions", 303)
 
 
 def _shown(standing: Standing, view: VariantView) -> dict[str, PartResult]:

@@ -66,6 +66,8 @@ def review_app(queue: Queue, publisher: Publisher, token: str, host: str = LOOPB
         ("GET", "/students", desk.students),
         ("GET", "/student/<label>", desk.student),
         ("POST", "/student/<label>", desk.override),
+        ("GET", "/decisions", desk.decisions),
+        ("POST", "/decisions/<action>", desk.decide),
     ]
     for method, rule, view in routes:
         app.add_url_rule(rule, view_func=in_turn(view), methods=[method])

@@ -50,7 +50,7 @@ def collect(room: Classroom, paths: Sequence[Path], student: Student | None = No
 class _Intake:
     def __init__(self, room: Classroom, assignment: Assignment) -> None:
         self.room, self.store, self.assignment = room, room.store, assignment
-        self.before, self.own_output = room.holdings, OwnOutput(room.store)
+        self.directory, self.own_output = room.roll.directory, OwnOutput(room.store)
         self.known = room.store.arrivals()
         self._digests = {arrival.digest for arrival in self.known}
         self.arrivals: list[Arrival] = []
@@ -58,7 +58,7 @@ class _Intake:
         self.outcome = Collected()
 
     def take(self, found: Found) -> None:
-        source = downloads.origin(found.name, self.before.directory)
+        source = downloads.origin(found.name, self.directory)
         try:
             if found in self.own_output or (not source and looks_like_ours(found.data)):
                 self.outcome.own += 1
@@ -152,13 +152,16 @@ class _Intake:
                 self.store.add_worksheet(collection, sheet.file, sheet.digest, rows)
             fresh = [arrival for arrival in self.arrivals if arrival.given_to] or fresh
             self.outcome.new, self.outcome.worksheets = len(fresh), len(self.worksheets)
+            self.arrivals, fresh = (
+                [replace(a, collection=collection) for a in some] for some in (self.arrivals, fresh)
+            )
             self._log(fresh)
         self._report(fresh)
 
     def _claim(self, arrival: Arrival) -> tuple[object, ...]:
         """What makes it the same arrival again."""
-        folder = [student.id for student in self.before.directory.mentioned(PurePosixPath(arrival.file).parent.name)]
-        source = downloads.origin(arrival.file, self.before.directory)
+        folder = [student.id for student in self.directory.mentioned(PurePosixPath(arrival.file).parent.name)]
+        source = downloads.origin(arrival.file, self.directory)
         return *identity(arrival), arrival.names, arrival.given_to, arrival.fault, source, *folder
 
     def _is_a_repeat(self) -> bool:

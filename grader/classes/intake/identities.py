@@ -10,18 +10,28 @@ from grader.classes.store.records import Student
 from grader.errors import GraderError, quote
 
 
+class Doubtful(GraderError):
+    def __init__(self, doubts: list[str]) -> None:
+        remedy = "Nothing was changed. Correct the roster or, if it is right, run this again with --accept-changes."
+        super().__init__("\n".join([*doubts, remedy]))
+        self.doubts = doubts
+
+
 class Matched(NamedTuple):
     new: list[Student]
     updated: list[Student]
     changes: list[tuple[str, str]]  # by student: each name, email or id that is replaced
+    ids: dict[str, str]  # by the roster's id, the class's
 
 
 def match(listed: Sequence[Student], directory: Directory, *, accept_changes: bool) -> Matched:
-    """Raises GraderError if it is doubtful that a row is the student whom it seems to name."""
-    matched, roster, doubts = Matched([], [], []), Directory(listed), list[str]()
+    """Raises Doubtful if it is unsure that a row is the student whom it seems to name."""
+    matched, roster, doubts = Matched([], [], [], {}), Directory(listed), list[str]()
     taken: dict[str, str] = {}
     for row in listed:
-        if (known := _known(row, roster, directory)) is None:
+        known = _known(row, roster, directory)
+        matched.ids[row.id] = (known or row).id
+        if known is None:
             matched.new.append(row)
             if twins := [s for s in directory.all("id", row.id) if s.name and row.name and not _agree(s, row)]:
                 doubts.append(f"{row.id} ({row.name}) differs only in case from {twins[0].id} ({twins[0].name}).")
@@ -34,8 +44,7 @@ def match(listed: Sequence[Student], directory: Directory, *, accept_changes: bo
             matched.updated.append(updated)
             matched.changes.extend((known.id, change) for change in _changes(known, row))
     if doubts and not accept_changes:
-        remedy = "Nothing was changed. Correct the roster or, if it is right, issue again with --accept-changes."
-        raise GraderError("\n".join([*doubts[:20], remedy]))
+        raise Doubtful(doubts[:20])
     return matched
 
 

@@ -1,4 +1,4 @@
-"""Rosters: a plain table, a Canvas gradebook, or Moodle's participants list or grading worksheet."""
+"""Rosters: a plain table, a Canvas gradebook or list of groups, or Moodle's participants list or grading worksheet."""
 
 import re
 import unicodedata
@@ -21,6 +21,17 @@ class Roster(NamedTuple):
     students: list[Student]
     table: Table
     remarks: list[str]  # for the instructor
+    rows: list[list[str]]  # each student's
+
+    def groups(self, column: str) -> dict[str, str] | None:
+        """Each student's group, by the id that they have here. None if there is no such column."""
+        if (at := self.table.column(heading(column))) is None:
+            return None
+        found = {student.id: row[at] for student, row in zip(self.students, self.rows, strict=True)}
+        for id, group in found.items():
+            if "," in group and heading(column) == "groups":  # as Moodle lists its participants
+                raise GraderError(f"The roster puts {id} in several groups: {quote(group)}. Leave one.")
+        return found
 
 
 def canvas_maxima(table: Table) -> dict[str, str]:
@@ -32,12 +43,12 @@ def canvas_maxima(table: Table) -> dict[str, str]:
 
 def read_roster(path: Path) -> Roster:
     def is_header(row: list[str]) -> bool:
-        return bool({*ID, *LOGIN, *EMAIL, "identifier"} & set(map(heading, row)))
+        return bool({*ID, *LOGIN, *EMAIL, "identifier", "canvasuserid"} & set(map(heading, row)))
 
     try:
         if not (tables := read_tables(data := read_bytes(path, MAX_KEPT), is_header)):
             raise BadFile("No row names the columns. Start the roster with a line like: student,name,email")
-        students = _students(tables[0])
+        students, rows = _students(tables[0])
     except BadFile as error:
         raise GraderError(f"{path}: {error}") from None
     remarks = [f"{path}: only its first list was read, and not the sheet {quote(t.sheet)}." for t in tables[1:]]
@@ -47,13 +58,14 @@ def read_roster(path: Path) -> Roster:
         remarks.append(
             f"{path} does not say how its accents are stored, and was read as: {'; '.join(accented[:5])}. {remedy}"
         )
-    return Roster(students, tables[0], remarks)
+    return Roster(students, tables[0], remarks, rows)
 
 
-def _students(table: Table) -> list[Student]:
+def _students(table: Table) -> tuple[list[Student], list[list[str]]]:
     is_canvas = table.column("id") is not None and table.column("section", "sisloginid", "sisuserid") is not None
     is_canvas = is_canvas and table.column("student", "lastname") == 0
-    students: dict[str, Student] = {}
+    is_canvas = is_canvas or None not in (table.column("canvasuserid"), table.column("groupname"))
+    students, rows = dict[str, Student](), dict[str, list[str]]()
     for number, row in table.rows:
         if any(row[len(table.header) :]):
             raise BadFile(f"Row {number} has more cells than the header. Put a name that has a comma in double quotes.")
@@ -71,9 +83,10 @@ def _students(table: Table) -> list[Student]:
             raise BadFile(f"Row {number}: a spreadsheet has rounded the id to {student.id}. Format the column as text.")
         if students.setdefault(student.id, student) != student:
             raise BadFile(f"Row {number} gives the id {quote(student.id)} to a second student. Each needs their own.")
+        rows.setdefault(student.id, row)
     if not students:
         raise BadFile("There are no students below the header.")
-    return list(students.values())
+    return list(students.values()), list(rows.values())
 
 
 def _name(table: Table, row: list[str]) -> str:
@@ -90,8 +103,8 @@ def _filled(**aliases: str) -> dict[str, str]:
 
 
 def _canvas_student(table: Table, row: list[str]) -> Student | None:
-    name, canvas = table.cell(row, "student") or _name(table, row), table.cell(row, "id")
-    ids = _filled(sis=table.cell(row, "sisuserid"), login=table.cell(row, "sisloginid"))
+    name, canvas = table.cell(row, "student") or _name(table, row), table.cell(row, "id", "canvasuserid")
+    ids = _filled(sis=table.cell(row, "sisuserid", "userid"), login=table.cell(row, "sisloginid", "loginid"))
     sis, login = ids.get("sis", ""), ids.get("login", "")
     if not canvas or (name in ("Student, Test", "Test Student") and not sis):  # the points row, or Canvas's own pupil
         return None

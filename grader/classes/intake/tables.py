@@ -140,10 +140,14 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) and cell != "-" else cell
 
 
-def to_csv(rows: Iterable[Sequence[str]]) -> str:
+def to_csv(rows: Iterable[Sequence[str]], *, for_excel: bool = False) -> str:
+    """`for_excel` is for rows that start with an id and a name."""
+    rows = list(rows)
+    # Excel reads accents only after a byte-order mark, which other programs trip over: so only for names.
+    mark = "\ufeff" if for_excel and not all((id + name).isascii() for id, name, *_ in rows) else ""
     out = io.StringIO()
     plain, quoted = csv.writer(out), csv.writer(out, quoting=csv.QUOTE_ALL)
     for row in rows:
         # A spreadsheet set to split on ; or tab would find a new cell in the middle of one, unless that is quoted.
         (quoted if re.search(r"[;\t]", "".join(row)) else plain).writerow(map(as_text, row))
-    return out.getvalue()
+    return mark + out.getvalue()

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import datetime, timedelta, timezone, tzinfo
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
 
 from dateutil.parser import parse
 
-from grader.errors import BadFile
+from grader.errors import BadFile, GraderError, quote
 
 Cells = Mapping[int, str]  # by row
 _DAY_AND_MONTH = re.compile(r"\b(\d\d?)([/.-])(\d\d?)[/.-]\d{2,4}\b(?<!\d{4}-\d\d-\d\d)")
@@ -22,6 +22,21 @@ def read_times(cells: Cells, day_first: bool | None = None, zone: tzinfo | None 
         remedy = "Set `day_first` in the assignment."
         raise BadFile(f"In the date {doubtful[0]} either the day or the month may be first. {remedy}")
     return {row: _time(row, text, is_day_first, zone) for row, text in cells.items() if text not in ("", "-")}
+
+
+def typed_time(text: str) -> str:
+    """A time from the command line, in ISO form. It is empty for `none`, and a date alone means its end."""
+    if text.strip().casefold() == "none":
+        return ""
+    try:
+        is_date = len(text.strip()) <= len("2027-01-15")
+        when = datetime.combine(date.fromisoformat(text.strip()), time(23, 59, 59)) if is_date else None
+        when = when or datetime.fromisoformat(text.strip())
+    except ValueError:
+        when = None
+    if not (when and 1990 < when.year < 2200):
+        raise GraderError(f"{quote(text)} is not a time. Write it like 2027-01-15 or '2027-01-15 17:00'.")
+    return when.isoformat()
 
 
 def are_in_order(cells: Cells) -> bool:

@@ -78,6 +78,7 @@ def class_report(tally: Tally, workers: Workers) -> str:
         match_count=len(matches),
         same_files=_same_files(tally),
         strays=list(strays),
+        credits=room.roll.credits.values(),
         most=MAX_LISTED,
     )
 
@@ -88,7 +89,7 @@ def _lessons(tally: Tally, ledger: Ledger, workers: Workers) -> list[Lesson]:
     lessons, texts = [], Texts.of(tally.room)
     for part in sorted(costly, key=lambda part: -tally.losses[part].points)[:_LESSONS]:
         losses = tally.losses[part]
-        first = ledger.standing(losses.students[0])
+        first = ledger.sitting(losses.students[0])
         _, view = texts.view_for(ticket_for(tally.room, first.student, first.failure), workers).part(part)
         mistakes = [Mistake(name, tally.examples[part.exercise, name], who) for name, who in losses.mistakes.items()]
         mistakes.sort(key=lambda mistake: -len(mistake.students))
@@ -111,15 +112,15 @@ def _patterns(tally: Tally) -> list[Pattern]:
 
 def _copying(tally: Tally) -> list[Match]:
     keys = {}
-    for student in tally.room.holdings.directory.by_id.values():
+    for student in tally.room.roll.entrants.values():
         own = tally.room.store.keys(student.variant)
         keys[student.id] = {sys.intern(part): sys.intern(key.fingerprint) for part, key in own.items()}
     return find_copying(tally.wrong, keys)
 
 
 def _evidence(match: Match, ledger: Ledger) -> list[Evidence]:
-    student, source = (ledger.holdings.directory.by_id[id] for id in (match.student, match.source))
-    answers = {str(part.id): part.answer for part in ledger.standing(student).parts}
+    student, source = (ledger.holdings.roll.entrants[id] for id in (match.student, match.source))
+    answers = {str(part.id): part.answer for part in ledger.sitting(student).parts}
     own, theirs = (ledger.room.store.keys(each.variant) for each in (student, source))
     return [Evidence(part, answers[part], own.get(part, Key()).shown, theirs[part].shown) for part in match.parts]
 

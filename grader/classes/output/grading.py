@@ -13,7 +13,7 @@ from grader.classes.classroom import Classroom
 from grader.classes.downloads import read_download
 from grader.classes.keys import keys_of
 from grader.classes.ledger import Ledger
-from grader.classes.output.reports import report_on, ticket_for
+from grader.classes.output.reports import report_on, ticket_for, write_outcomes
 from grader.classes.standing.attempts import Attempt
 from grader.classes.standing.decisions import Decisions, is_shareable
 from grader.classes.standing.holdings import Holding
@@ -64,27 +64,34 @@ class Grading:
         self.reasons: dict[tuple[str, str], Reasons] = {}  # by student and digest
 
     def run(self, scope: Scope, only: Sequence[str] = ()) -> None:
-        """Mark, and write the reports that are out of date: for everyone, or `only` for some students."""
+        """Mark, and write the reports that are out of date: for everyone, or `only` for some entrants."""
         room, ledger, told = self.room, Ledger(self.room), self.store.told()
         self._course, self._shared = editions.of_course(room.setup), self.store.acts.parts_with_shared()
         self._look = editions.digest(editions.of_templates(room.setup.course), room.feedback, room.setup.spec)
-        due = []
+        roll, due = ledger.holdings.roll, []
+        # Most students' reports follow from one file, and are written by the job that marks it.
+        self._plain = set() if room.is_scratch else {student.id for student in roll.students if roll.is_plain(student)}
         for holding in (each for each in ledger.holdings if not only or each.student.id in only):
-            decisions, stamp = ledger.decisions(holding.student), told[holding.student.id].report
+            decisions, id = ledger.decisions(holding.student), holding.student.id
             unmarked = [a for a in holding.contenders if self._is_due(ledger, holding, a, decisions, scope)]
-            has_report = bool(holding.contenders or decisions.latest)
-            is_current = stamp == self._stamp(holding, decisions) and has_report
-            if unmarked or (has_report and not room.is_scratch and not (is_current and self._is_there(holding, told))):
+            stamp = told[id].report if id in self._plain else ""
+            has_report = id in self._plain and bool(holding.contenders or decisions.latest)
+            if unmarked or (
+                has_report and not (stamp == self._stamp(holding, decisions) and self._is_there(holding, told))
+            ):
                 due.append((holding, unmarked))
-            elif not has_report and stamp and not room.is_scratch:
+            elif stamp and not has_report:
                 room.report_path(holding.student).unlink(missing_ok=True)
-                self.store.set_report(holding.student.id, "")
+                self.store.set_report(id, "")
         jobs = (self._job(ledger, holding, unmarked) for holding, unmarked in due)
         work = partial(_mark_and_report, Texts.of(room), room.feedback)
         for batch in batches(on_variants(self.workers, "Marking", work, jobs, len(due))):
             with self.store.transaction():
                 for job, done in batch:
                     self._save(job, done)
+        rest = [student for student in roll.students if student.id not in self._plain]
+        if rest and not (only or room.is_scratch):
+            write_outcomes(room, self.workers, rest, self._look)
 
     def _is_there(self, holding: Holding, told: Mapping[str, Told]) -> bool:
         return told[holding.student.id].score is None or self.room.report_path(holding.student).exists()
@@ -100,7 +107,8 @@ class Grading:
     def _stamp(self, holding: Holding, decisions: Decisions) -> str:
         """All that the report depends on, but for the marks, which are never saved without the report."""
         attempts = [(attempt.digest, attempt.handed_in) for attempt in (*holding.contenders, *holding.refused)]
-        return editions.digest(self._look, attempts, holding.extension, [act.id for act in decisions.latest.values()])
+        acts = [act.id for act in decisions.latest.values()]
+        return editions.digest(self._look, attempts, holding.extension, acts, holding.credits)
 
     def _job(self, ledger: Ledger, holding: Holding, unmarked: list[Attempt]) -> tuple[Ticket, _Job]:
         student = holding.student
@@ -110,7 +118,7 @@ class Grading:
         decisions = ledger.decisions(student)
         marks = {digest: kept for digest, kept in ledger.marks(holding, decisions).items() if digest not in papers}
         failure = None if papers else next((kept.failure for kept in marks.values() if kept.failure), None)
-        report = None if self.room.is_scratch else self.room.report_path(student)
+        report = self.room.report_path(student) if student.id in self._plain else None
         return ticket_for(self.room, student, failure), _Job(holding, decisions, papers, marks, report)
 
     def _paper(self, attempt: Attempt) -> _Paper:
@@ -143,7 +151,8 @@ class Grading:
             store.set_marks(student.variant, digest, basis, marks)
         if done.keys:
             store.set_keys(student.variant, done.keys)
-        store.set_report(student.id, self._stamp(job.holding, job.decisions))
+        if job.report:
+            store.set_report(student.id, self._stamp(job.holding, job.decisions))
 
 
 def _mark_and_report(texts: Texts, feedback: str | None, variant: Variant, job: _Job) -> _Done:

@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from grader.classes.classroom import Classroom
+from grader.classes.intake.sheets import sheets_of
+from grader.classes.output.reports import report_paths
 from grader.classes.store.records import Student
 from grader.errors import GraderError, quote
 from grader.files import printable
@@ -31,32 +33,35 @@ class Letter(NamedTuple):
 
 
 def letters(room: Classroom, what: What) -> list[Letter]:
-    """For reports, only those of students who have one."""
-    found = []
-    for student in room.store.students():
-        folder, stem = room.folder / "sheets" / student.folder, f"{room.setup.name}-{student.folder}"
-        paths = {"report.html": room.report_path(student)}
+    """None for those who have withdrawn. For reports, only those of students who have one."""
+    found, roll = [], room.roll
+    for student in (student for student in roll.students if not roll.is_withdrawn(student)):
+        stem, paths = (
+            student.folder,
+            dict(zip(("report.html", "other-sitting.html"), report_paths(room, student), strict=True)),
+        )
         if what == "sheets":
-            paths = {name: folder / name for name in ("sheet.html", "answers.txt", "sheet.pdf")}
+            sheet = sheets_of(room, student)[-1]
+            stem, paths = sheet.folder.name, {name: path for name, path in sheet.paths.items() if name != "key.pdf"}
             if not (paths["sheet.html"].is_file() and paths["answers.txt"].is_file()):
-                raise GraderError(f"{folder} lacks a file. Run `grader issue` again: it writes what is missing.")
-        if files := {f"{stem}-{name}": path for name, path in paths.items() if path.is_file()}:
+                raise GraderError(f"{sheet.folder} lacks a file. Run `grader issue` again: it writes what is missing.")
+        if files := {f"{room.setup.name}-{stem}-{name}": path for name, path in paths.items() if path.is_file()}:
             found.append(Letter(student, files))
     return found
 
 
 def due_date(room: Classroom, student: Student) -> datetime | None:
-    """The student's own, if they have one."""
-    terms, extension = room.assignment.terms, room.holdings.of(student).extension
-    due = datetime.fromisoformat(extension) if extension else terms.due
-    return due and datetime.fromtimestamp(terms.instant(due), terms.zone)
+    """That of the student's last sitting."""
+    return room.holdings.of(room.roll.sittings(student)[-1]).due
 
 
 def check_nobody_is_still_working(room: Classroom) -> None:
     """Worked solutions show the method, though their numbers are each student's own."""
     if (room.feedback or room.assignment.spec.feedback or "solutions") != "solutions":
         return
-    dates = {student.id: due for student in room.store.students() if (due := due_date(room, student))}
+    dates = {
+        holding.name: holding.due for holding in room.holdings if holding.due and room.roll.counts(holding.student)
+    }
     if working := [student for student, due in dates.items() if due.timestamp() > time.time()]:
         last = max(working, key=dates.__getitem__)
         others = f", and {len(working) - 1} more may still hand in" if working[1:] else ""
@@ -84,7 +89,10 @@ def message(room: Classroom, what: What, letter: Letter, sender: Address) -> Ema
     """The template's first line is the subject. Raises GraderError."""
     student = letter.student
     names = {"name": _one_line(student.name), "student": _one_line(student.id), "files": list(letter.files)}
-    text = page(room.setup.course, f"mail-{what}.txt", assignment=room.assignment, due=due_date(room, student), **names)
+    sheet, is_resit = sheets_of(room, student)[-1], room.roll.second(student)
+    names["group"] = "" if is_resit else _one_line(student.group)
+    assignment = sheet.setup.assignment if what == "sheets" else room.assignment
+    text = page(room.setup.course, f"mail-{what}.txt", assignment=assignment, due=due_date(room, student), **names)
     subject, _, body = text.partition("\n")
     mail = EmailMessage()
     mail["From"], mail["To"], mail["Subject"] = sender, address(student.email, student.name), _one_line(subject)

@@ -17,6 +17,7 @@ from grader.classes.store.records import Student, Told
 from grader.courses.assignment import Assignment
 from grader.errors import GraderError
 from grader.files import write
+from grader.kinds.status import Status
 from grader.marking.result import UNDECIDED, points
 
 CLASS_REPORT = "class-report.html"
@@ -63,14 +64,12 @@ def survey(grading: Grading) -> Survey:
             for student, old, new, penalty in moved:
                 room.store.set_total(student, new, penalty)
                 room.store.log(student, f"the score went from {_shown(old)} to {_shown(new)}")
-    # Excel reads accents only after a byte-order mark, which other programs trip over: so only for names.
-    is_plain = all((student.id + student.name).isascii() for student in room.holdings.directory.by_id.values())
-    return Survey(changes, tally, ("" if is_plain else "\ufeff") + to_csv(rows))
+    return Survey(changes, tally, to_csv(rows, for_excel=True))
 
 
 def _change(standing: Standing, before: Told, grading: Grading) -> Change | None:
     attempt, by_hand = standing.attempt, {part.id for part in standing.parts if part.marker and not part.meant}
-    found = grading.reasons.get((standing.student.id, attempt.digest), {}) if attempt else {}
+    found = grading.reasons.get((standing.entrant.id, attempt.digest), {}) if attempt else {}
     reasons = [f"{part}: {why}" for part, why in found.items() if part not in by_hand]
     if before.penalty != standing.penalty:
         old, new = (points(share * 100) for share in (before.penalty, standing.penalty))
@@ -91,18 +90,20 @@ def _headings(assignment: Assignment) -> list[str]:
 
 
 def _row(standing: Standing, assignment: Assignment) -> list[str]:
-    marks = {part.id: part.status if part.status in UNDECIDED else points(part.score) for part in standing.parts}
+    parts = () if standing.score is None else standing.parts
+    marks = {part.id: part.status if part.status in UNDECIDED else points(part.score) for part in parts}
+    unread = [f"{part.id} is unreadable." for part in parts if part.status is Status.UNREADABLE]
     return [
         standing.student.id,
         standing.student.name,
         "" if standing.score is None else points(standing.score),
-        points(standing.max_score if standing.parts else assignment.max_score),
+        points(standing.max_score),
         standing.state,
-        points(standing.undecided) if standing.parts else "",
-        f"{points(standing.penalty * 100)}%" if standing.penalty else "",
+        points(standing.undecided) if parts else "",
+        f"{points(standing.penalty * 100)}%" if standing.penalty and parts else "",
         str(standing.attempts),
         *(marks.get(part, "") for part in assignment.points),
-        " ".join([*standing.doubts, *standing.flags, *(f"{part.id} is unreadable." for part in standing.unread)]),
+        " ".join([*standing.doubts, *standing.flags, *unread, *standing.remarks]),
     ]
 
 

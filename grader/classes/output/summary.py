@@ -4,11 +4,11 @@ import statistics
 from array import array
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from grader.classes.classroom import Classroom
 from grader.classes.output.copying import unexplained
-from grader.classes.standing.standing import Standing
+from grader.classes.standing.standing import Standing, State
 from grader.classes.store.records import Student
 from grader.kinds.status import Status
 from grader.marking.result import UNDECIDED, PartResult
@@ -38,7 +38,7 @@ class Losses:
 class Tally:
     def __init__(self, room: Classroom) -> None:
         self.room, parts = room, room.assignment.points
-        self.states: dict[str, list[str]] = {state: [] for state in ("final", "pending", "missing", "unreadable")}
+        self.states: dict[str, list[str]] = {state: [] for state in get_args(State)}
         self.scores: list[float] = []
         self.counts: dict[PartId, Counter[Status]] = {part: Counter() for part in parts}
         self.losses = {part: Losses() for part in parts}
@@ -50,28 +50,43 @@ class Tally:
         self.without_time: list[str] = []
         self.wrong: dict[str, dict[str, str]] = {}
         self.writers: dict[str, list[str]] = defaultdict(list)  # by the digest of a file with answers
+        self._remarked_on: set[str] = set()
         self._shares = {part: array("d") for part in parts}
         self._rests = {part: array("d") for part in parts}
+
+    @property
+    def papers(self) -> int:
+        return len(self.wrong)
 
     @property
     def untimed(self) -> int:
         return len(self.without_time)
 
     def add(self, standing: Standing) -> None:
-        student = standing.student
+        """Each member of a group has a score, but their work counts once."""
+        student, entrant = standing.student, standing.entrant
         self.states[standing.state].append(student.id)
-        remarks = (*standing.doubts, *standing.flags, *(note.message for note in standing.notes))
-        self.flags += [(student.id, remark) for remark in remarks]
-        self.doubts += [(student.id, doubt) for doubt in (*standing.doubts, *standing.cautions)]
-        if standing.score is None:
+        if standing.state in ("excused", "withdrawn"):
             return
+        if standing.score is not None:
+            self.scores.append(float(standing.score / standing.max_score) * 100 if standing.max_score else 0)
+        who = student.id if student.resit else entrant.id
+        if who not in self._remarked_on:
+            self._remarked_on.add(who)
+            remarks = (*standing.doubts, *standing.flags, *(note.message for note in standing.notes))
+            self.flags += [(who, remark) for remark in remarks]
+            self.doubts += [(who, doubt) for doubt in (*standing.doubts, *standing.cautions)]
+        if standing.parts and entrant.id not in self.wrong:
+            self._add_work(entrant, standing)
+
+    def _add_work(self, student: Student, standing: Standing) -> None:
         if standing.attempt:
             is_on_time = standing.attempt.source and standing.attempt.source.system == "canvas"  # or it would say LATE
-            if not (standing.attempt.handed_in or is_on_time or standing.doubts):
+            is_timed = standing.attempt.handed_in or is_on_time or not self.room.holdings.of(student).terms.due
+            if not (is_timed or standing.doubts):
                 self.without_time.append(student.id)
             if any(part.answer for part in standing.parts):
                 self.writers[standing.attempt.digest].append(student.id)
-        self.scores.append(float(standing.score / standing.max_score) * 100 if standing.max_score else 0)
         earned = [part.score.numerator / part.score.denominator for part in standing.parts]
         raw = sum(earned)
         for part, own in zip(standing.parts, earned, strict=True):
@@ -93,7 +108,7 @@ class Tally:
         if part.status is Status.UNREADABLE:
             if len(self.unreadable) < MAX_LISTED:
                 self.unreadable.append((student.id, part))
-        elif earned < worth:
+        elif earned < worth and (part.answer or part.id not in self.room.assignment.bonus):
             losses = self.losses[part.id]
             losses.points += worth - earned
             losses.students.append(student)

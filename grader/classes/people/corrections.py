@@ -1,13 +1,14 @@
-"""An instructor's word on one student: an override, an extension, or when the work came in."""
+"""An instructor's word on one entrant's work: an override, or when the work came in."""
 
 import re
-from datetime import date, datetime, time
 from fractions import Fraction
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from grader.classes.classroom import Classroom
+from grader.classes.intake.times import typed_time
 from grader.classes.ledger import Ledger
+from grader.classes.people.rulings import rule
 from grader.classes.standing.attempts import Attempt
 from grader.classes.standing.decisions import Decisions
 from grader.classes.standing.standing import blank_parts
@@ -49,7 +50,7 @@ def override(
     """Set a part's points, or with no `score` take an override back. It holds while the answer stays the same."""
     with room.store.transaction():
         ledger = Ledger(room)
-        standing, decisions = ledger.standing(student), ledger.decisions(student)
+        standing, decisions = ledger.sitting(student), ledger.decisions(student)
         if not standing.automatic and room.holdings.of(student).attempts:
             raise GraderError(f"{student.id}'s file is not marked yet. First run: grader grade --class {room.folder}")
         parts = {part.id: part for part in standing.automatic or blank_parts(room.assignment)}
@@ -59,6 +60,9 @@ def override(
             raise Conflict("The student has handed in another answer in the meantime, so your override was not saved.")
         if seen and (last := last_act(decisions, student, part, room.assignment)).id != seen.act:
             raise Conflict(f"{last.who or 'Someone'} has changed this mark in the meantime, so yours was not saved.")
+        if score is not None and part.id in room.roll.credits:
+            remedy = "Take that credit back first, or change this student's total with `grader adjust`."
+            raise GraderError(f"Everyone has full marks for {part.id}, so an override would not count. {remedy}")
         if not reason.strip():
             raise GraderError("An override needs a reason. The student will see it.")
         decision = None if score is None else Decision(share=share_of(score, part.max_score), comment=reason.strip())
@@ -70,48 +74,11 @@ def override(
             room.store.log(student.id, f"{part.id}: override {what}: {reason.strip()}", who)
 
 
-def _time(text: str) -> str:
-    """Empty for `none`. A date alone means its end."""
-    if text.strip().casefold() == "none":
-        return ""
-    try:
-        is_date = len(text.strip()) <= len("2027-01-15")
-        when = datetime.combine(date.fromisoformat(text.strip()), time(23, 59, 59)) if is_date else None
-        return (when or datetime.fromisoformat(text.strip())).isoformat()
-    except ValueError:
-        remedy = "Write it like 2027-01-15 or '2027-01-15 17:00', or `none` to take it back."
-        raise GraderError(f"{quote(text)} is not a time. {remedy}") from None
-
-
-def _rule(room: Classroom, ruling: Ruling, event: str, reason: str = "") -> None:
-    with room.store.transaction():
-        current = (old.value for old in room.store.rulings() if old._replace(value="") == ruling._replace(value=""))
-        if next(current, "") != ruling.value:
-            room.store.add_ruling(ruling, reason)
-            room.store.log(ruling.student, f"{event}: {reason}" if reason else event)
-
-
-def extend(room: Classroom, student: Student, until: str, reason: str) -> str:
-    """Returns what the instructor should know."""
-    terms, value = room.edited_setup.assignment.terms, _time(until)
-    if value and not terms.due:
-        raise GraderError("This assignment has no due date to extend. Add `due` to its file, and regrade.")
-    if value and terms.due and terms.instant(datetime.fromisoformat(value)) <= terms.instant(terms.due):
-        due = terms.due.strftime("%Y-%m-%d %H:%M")
-        raise GraderError(f"{value.replace('T', ' ')} is no extension: it is not later than the due date, {due}.")
-    event = f"has an extension until {value}" if value else "has no extension"
-    _rule(room, Ruling(student.id, "extension", "", value), event, reason)
-    if (granted := room.holdings.of(student).extension) != value:
-        remedy = "To shorten it, change it in Moodle and grade a fresh worksheet."
-        return f"Moodle's worksheet gives {student.id} until {granted.replace('T', ' ')}, and that counts. {remedy}"
-    return ""
-
-
 def received(room: Classroom, student: Student, when: str, file: str | None) -> str:
     """Set when a file was handed in, for systems that do not say. Returns what the instructor should know."""
-    value, holding = _time(when), room.holdings.of(student)
+    value, holding = typed_time(when), room.holdings.of(student)
     attempts = {attempt.digest: attempt for attempt in (*holding.refused, *holding.attempts)}
-    ruled = {r.subject: r.value for r in room.store.rulings() if (r.student, r.kind) == (student.id, "received")}
+    ruled = {ruling.subject: ruling.value for ruling in room.roll.rulings(student.id, "received")}
     if file:
         options = [a for a in attempts.values() if file in (a.file, PurePosixPath(a.file).name)]
     elif not value or value in ruled.values():
@@ -123,8 +90,8 @@ def received(room: Classroom, student: Student, when: str, file: str | None) -> 
         options = [attempt for attempt in options if not attempt.handed_in] or options
     attempt = _only(options, list(attempts.values()), student)
     event = f"{attempt.file} was handed in at {value}" if value else f"the time given for {attempt.file} was taken back"
-    _rule(room, Ruling(student.id, "received", attempt.digest, value), event)
-    terms = room.assignment.terms
+    rule(room, Ruling(student.id, "received", attempt.digest, value), event)
+    terms = holding.terms
     if lost := terms.lost(value, holding.extension):
         return f"{student.id}: {event}, which costs {points(lost * 100)}% for lateness."
     if value and attempt.late and terms.penalty and not holding.extension:

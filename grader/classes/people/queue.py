@@ -115,9 +115,10 @@ class Queue:
         shareable = {part: is_shareable(room.assignment, part) for part in room.assignment.points}
         self._items, self._ordered, self._revision = {part: {} for part in shareable}, set(), revision
         self._ledger, self._texts = Ledger(room), Texts.of(room)
-        for standing in self._ledger:
+        roll = self._ledger.holdings.roll
+        for standing in map(self._ledger.sitting, filter(roll.counts, roll.entrants.values())):
             student, decisions = standing.student.id, self._ledger.decisions(standing.student)
-            for mark in (mark for mark in standing.automatic if mark.id in shareable):
+            for mark in (mark for mark in standing.automatic if mark.id in shareable and mark.id not in roll.credits):
                 if mark.status in _WAITING or decisions.on("mark", student, mark, room.assignment).id:
                     own = answer_key(mark.answer, student)
                     key = answer_key(mark.answer) if shareable[mark.id] and mark.status == Status.PENDING else own
@@ -146,11 +147,11 @@ class Queue:
         return Pile(self.room, part, self._items[part])
 
     def student(self, id: str) -> Student:
-        return self.ledger.holdings.directory.by_id[id]
+        return self.ledger.holdings.roll.entrants[id]
 
     def standing(self, item: Item) -> Standing:
         """That of the first of the item's students."""
-        return self.ledger.standing(self.student(item.students[0]))
+        return self.ledger.sitting(self.student(item.students[0]))
 
     def view(self, standing: Standing) -> VariantView:
         self._load()

@@ -2,26 +2,31 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from fractions import Fraction
 from pathlib import Path, PurePosixPath
 
-from grader.classes.directory import Directory, letters
+from grader.classes.directory import letters
 from grader.classes.standing.attempts import Attempt, are_rivals, attempts_of, in_order, without_repeats
 from grader.classes.standing.corrected_rows import corrected
 from grader.classes.standing.ownership import Ownership, Placement
+from grader.classes.standing.roll import RESIT, Roll
 from grader.classes.standing.worksheets import cautions_of_worksheets, doubts_of_worksheets, in_order_of_download
 from grader.classes.store.records import Arrival, Listing, Ruling, Student
-from grader.courses.assignment import Assignment
+from grader.courses.assignment import Assignment, Terms
 
 
 @dataclass(frozen=True)
 class Holding:
-    """One student's."""
+    """One entrant's."""
 
     student: Student
+    name: str  # theirs, and
     folder: Path  # the class's, for the commands that settle doubts
+    terms: Terms
+    credits: Mapping[str, Ruling]  # by part
     attempts: tuple[Attempt, ...] = ()  # that can be graded, oldest first
     contenders: tuple[Attempt, ...] = ()  # those of them that may count
     rivals: tuple[Attempt, ...] = ()  # those that may each be the latest, if that is more than one
@@ -31,14 +36,20 @@ class Holding:
     flags: tuple[str, ...] = ()
     cautions: tuple[str, ...] = ()  # what may be amiss, though the facts do not disagree
 
+    @property
+    def due(self) -> datetime | None:
+        """With any extension."""
+        due = self.terms.due
+        return due and max(due, self.terms.local(self.extension or due.isoformat()))
+
     def command(self, name: str, *arguments: str) -> str:
         """Like `grader received class s01 ...`, ready to paste."""
-        return shlex.join(["grader", name, str(self.folder), self.student.id, *arguments])
+        return shlex.join(["grader", name, str(self.folder), self.name, *arguments])
 
     def choosing(self, file: str) -> str:
         """The command by which a person says that this file is the student's, and counts."""
         safe = f"./{file}" if file.startswith("-") else file
-        return shlex.join(["grader", "grade", "--class", str(self.folder), "--student", self.student.id, safe])
+        return shlex.join(["grader", "grade", "--class", str(self.folder), "--student", self.name, safe])
 
 
 class Holdings:
@@ -46,14 +57,12 @@ class Holdings:
         self,
         folder: Path,
         assignment: Assignment,
-        students: Sequence[Student],
+        roll: Roll,
         arrivals: Sequence[Arrival],
         listings: Sequence[Listing],
-        rulings: Sequence[Ruling],
     ) -> None:
-        self._folder, self._assignment = folder, assignment
-        self.directory = Directory(students)
-        self.ownership = Ownership(self.directory, assignment.name, listings)
+        self._folder, self._assignment, self.roll = folder, assignment, roll
+        self.ownership = Ownership(roll, assignment.name, listings, arrivals)
         self._given: dict[str, list[Arrival]] = defaultdict(list)  # by digest
         for arrival in arrivals:
             if arrival.given_to:
@@ -69,13 +78,11 @@ class Holdings:
                 self.strays.append(placement)
                 for student in placement.claimants:
                     self._disputed[student.id].append(placement)
-        self._rulings: dict[str, list[Ruling]] = defaultdict(list)
-        for ruling in rulings:
-            self._rulings[ruling.student].append(ruling)
         self._listings: dict[str, list[Listing]] = defaultdict(list)
         self._listed_as = {(listing.participant, letters(listing.name)) for listing in listings}
         self._worksheets = in_order_of_download(listings, self._instant)
-        by_number = {number: id for id in self.owned for number in self._participants(id)}
+        firsts = {id: roll.first(roll.members(roll.entrants[id])[0]).id for id in self.owned}
+        by_number = {number: first for id, first in firsts.items() for number in self._participants(id)}
         for listing in listings:
             listed = self.ownership.listed(listing)
             if id := listed.id if listed else by_number.get(listing.participant):
@@ -83,7 +90,7 @@ class Holdings:
         self._made: dict[str, Holding] = {}
 
     def __iter__(self) -> Iterator[Holding]:
-        return map(self.of, self.directory.by_id.values())
+        return map(self.of, self.roll.entrants.values())
 
     def of(self, student: Student) -> Holding:
         if student.id not in self._made:
@@ -108,40 +115,92 @@ class Holdings:
             for given in later
         )
 
-    def _participants(self, student: str) -> set[str]:
-        """The numbers of the student's downloads. One that a person gave them may be a team's."""
+    def _participants(self, entrant: str) -> set[str]:
+        """The numbers of the entrant's downloads, but for those that are a team's."""
+        may_be_a_teams = entrant in self.roll.groups
         return {
             source.id
-            for arrival, source, *_ in self.owned.get(student, ())
+            for arrival, source, *_ in self.owned.get(entrant, ())
             if source and source.system == "moodle"
-            and (not arrival.given_to or (source.id, letters(source.name)) in self._listed_as)
+            and (not (arrival.given_to or may_be_a_teams) or (source.id, letters(source.name)) in self._listed_as)
         }  # fmt: skip
 
     def _instant(self, time: str) -> float:
         return self._assignment.terms.instant(datetime.fromisoformat(time))
 
+    def _listings_of(self, entrant: Student) -> list[Listing]:
+        """A worksheet has one time for a student, so after a re-sit is set a new time is that of the re-sit."""
+        roll, members = self.roll, self.roll.members(entrant)
+        listings = self._listings.get(roll.first(members[0]).id, [])
+        if entrant.id in roll.groups:
+            listings = [row for row in listings if letters(row.group) == letters(entrant.name)] or listings
+        if not (sitters := [m for m in members if m.resit and (roll.second(m) or m.id + RESIT in self.owned)]):
+            return [] if roll.is_resit(entrant) else listings
+        before = [row for row in listings if row.collection <= min(sitter.resit_since for sitter in sitters)]
+        if not before and not any(sitter.id + RESIT in self.owned for sitter in sitters):
+            before = listings
+        known = {row.handed_in for row in before}
+        return [row for row in listings if (row.handed_in not in known) == roll.is_resit(entrant)]
+
+    def _terms_of(self, entrant: Student) -> Terms:
+        """A re-sit has a due date of its own, or none."""
+        terms = self._assignment.terms
+        if not self.roll.is_resit(entrant):
+            return terms
+        resit = self.roll.resit_terms(self.roll.members(entrant)[0])
+        if resit and resit.due:
+            due = datetime.fromisoformat(resit.due)
+            return replace(terms, due=due, zone=terms.zone or due.tzinfo)
+        return replace(terms, due=None, penalty=Fraction(0))
+
+    def _extension(self, entrant: Student, terms: Terms, listings: list[Listing]) -> str:
+        """The latest that anyone has granted. A group has that of any of its members."""
+        members = [member.id for member in self.roll.members(entrant) if not self.roll.is_withdrawn(member)]
+        holders = [entrant.id, *members] if entrant.id in self.roll.groups else [entrant.id]
+        times = [ruling.value for id in holders for ruling in self.roll.rulings(id, "extension")]
+        times += [
+            terms.later_by(Fraction(days.value)) for id in members for days in self.roll.rulings(id, "extra_days")
+        ]
+        freshest = max((listing.collection for listing in listings), key=self._worksheets.index, default=None)
+        times += [listing.extension for listing in listings if listing.collection == freshest]
+        return max(filter(None, times), key=self._instant, default="")
+
+    def _attempts(self, entrant: Student, listings: list[Listing], received: dict[str, str]) -> list[Attempt]:
+        """Where a group's members hand in one by one, each has times of their own."""
+        placements, terms = self.owned.get(entrant.id, []), self._assignment.terms
+        if entrant.id not in self.roll.groups or len(self._participants(entrant.id)) < 2:
+            return attempts_of(placements, listings, received, terms)
+        by_number: dict[str, list[Placement]] = defaultdict(list)
+        for placement in placements:
+            by_number[placement.source.id if placement.source else ""].append(placement)
+        found = [
+            attempt
+            for number, own in by_number.items()
+            for attempt in attempts_of(own, [row for row in listings if row.participant == number], received, terms)
+        ]
+        return in_order(sorted(found, key=lambda attempt: attempt.arrival.collection), self._instant)
+
     def _holding(self, student: Student) -> Holding:
-        placements, rulings = self.owned.get(student.id, []), self._rulings.get(student.id, [])
-        numbers, all_listings = self._participants(student.id), self._listings.get(student.id, [])
+        placements, terms = self.owned.get(student.id, []), self._terms_of(student)
+        numbers, all_listings = self._participants(student.id), self._listings_of(student)
         listings = [listing for listing in all_listings if not numbers or listing.participant in numbers]
-        received = {ruling.subject: ruling.value for ruling in rulings if ruling.kind == "received"}
-        everything = attempts_of(placements, listings, received, self._assignment.terms)
-        extensions = [ruling.value for ruling in rulings if ruling.kind == "extension"]
-        freshest = max(listings, key=lambda listing: self._worksheets.index(listing.collection), default=None)
-        if freshest and freshest.extension:
-            extensions.append(freshest.extension)
+        received = {ruling.subject: ruling.value for ruling in self.roll.rulings(student.id, "received")}
+        everything = self._attempts(student, listings, received)
         choice = next((p.arrival for p in reversed(placements) if p.arrival.given_to and not p.arrival.fault), None)
         holding = Holding(
             student,
+            self.roll.name(student),
             self._folder,
+            terms,
+            self.roll.credits,
             attempts=tuple(without_repeats([a for a in everything if not a.arrival.fault])),
             refused=tuple(attempt for attempt in everything if attempt.arrival.fault),
-            extension=max(extensions, key=self._instant, default=""),
+            extension=self._extension(student, terms, listings),
         )
         holding = self._with_contenders(holding, everything, choice)
         doubts = [*self._disputes(holding, choice), *self._doubts_of_order(holding, everything, choice)]
         cautions: list[str] = []
-        if all_listings and self._assignment.terms.penalty:
+        if all_listings and terms.penalty:
             doubts += doubts_of_worksheets(holding.contenders, everything, listings, received, self._folder)
             cautions += cautions_of_worksheets(holding.contenders, everything, listings, received)
         flags = [f"{attempt.file}: {attempt.arrival.fault}" for attempt in holding.refused]
@@ -177,7 +236,7 @@ class Holdings:
             first.setdefault(placement.arrival.digest, placement)
         for digest, (arrival, _, _, _, cause, *_) in first.items():
             if digest not in own and arrival.collection > since and not (own and (arrival.fault or arrival.is_blank)):
-                yield f"{arrival.file}: {cause} If it is {holding.student.id}'s: {holding.choosing(arrival.file)}"
+                yield f"{arrival.file}: {cause} If it is {holding.name}'s: {holding.choosing(arrival.file)}"
         for attempt in holding.contenders:
             for given in self._given.get(attempt.digest, ()):
                 is_this_file = given.file == attempt.file and given.given_to != holding.student.id

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from grader.classes.directory import Directory
+from msgspec.structs import replace
+
 from grader.classes.downloads import Origin, origin
+from grader.classes.standing.roll import Roll
 from grader.classes.store.records import Arrival, Listing, Student
 from grader.errors import quote
 
@@ -23,7 +25,7 @@ class Placement(NamedTuple):
     claimants: tuple[Student, ...] = ()
     cause: str = ""  # why it has no owner
     notice: str = ""  # where its header disagrees with its owner
-    is_foreign: bool = False  # it seems to answer another class's sheet
+    is_foreign: bool = False  # it seems to answer another class's sheet, or another group's
 
 
 class _Whose(NamedTuple):
@@ -32,15 +34,51 @@ class _Whose(NamedTuple):
 
 
 class Ownership:
-    def __init__(self, directory: Directory, assignment: str, listings: Sequence[Listing]) -> None:
-        self._directory, self._assignment = directory, assignment
+    """Owners and claimants are entrants."""
+
+    def __init__(self, roll: Roll, assignment: str, listings: Sequence[Listing], arrivals: Sequence[Arrival]) -> None:
+        self._roll, self._directory, self._assignment = roll, roll.directory, assignment
         self._groups = {group.strip() for listing in listings for group in listing.group.split(",")} - {""}
         self._participants = {row.participant: student for row in listings if (student := self.listed(row))}
+        self._resits = {entrant.id: entrant for entrant in roll.entrants.values() if roll.is_resit(entrant)}
+        self._resit_variants = {entrant.variant: entrant for entrant in self._resits.values()}
+        self._first_came = {arrival.digest: arrival.collection for arrival in reversed(arrivals)}
 
     def listed(self, listing: Listing) -> Student | None:
-        return self._directory.one(listing.email, "email", "id") or self._directory.find(listing.name)
+        """Where marking is blind, a row still names its group."""
+        find = self._directory.find
+        named = self._directory.one(listing.email, "email", "id") or find(listing.name)
+        return named or (self._roll.groups.get(group.id) if (group := find(listing.group)) else None)
 
     def place(self, arrival: Arrival) -> Placement:
+        if arrival.given_to:
+            resit = self._resits.get(arrival.given_to)
+        else:
+            resit = self._resit_variants.get(arrival.variant.strip().casefold())
+        return self._at_resit(arrival, resit) if resit else self._unless_resitting(self._at_first(arrival))
+
+    def _at_resit(self, arrival: Arrival, resit: Student) -> Placement:
+        """It is the re-sit's if, but for its variant, it would be the first sitting's."""
+        first = self._roll.first(self._roll.members(resit)[0])
+        found = self._at_first(replace(arrival, variant=first.variant, given_to=arrival.given_to and first.id))
+        claimants = tuple(resit if claimant == first else claimant for claimant in found.claimants)
+        return found._replace(
+            arrival=arrival, owner=resit if found.owner == first else found.owner, claimants=claimants
+        )
+
+    def _unless_resitting(self, found: Placement) -> Placement:
+        """A new file from someone who has a re-sit may be either sitting's, if it lacks the re-sit's variant."""
+        arrival, first = found.arrival, found.owner
+        if not (self._resits and first) or arrival.given_to:
+            return found
+        came = self._first_came.get(arrival.digest, arrival.collection)
+        since = (member for member in self._roll.members(first) if member.resit_since < came)
+        if not (resits := tuple(filter(None, map(self._roll.second, since)))):
+            return found
+        cause = "It came after the re-sit was set, and does not name the re-sit's variant."
+        return Placement(arrival, found.source, None, (*resits, first), cause)
+
+    def _at_first(self, arrival: Arrival) -> Placement:
         source = None if arrival.row else origin(arrival.file, self._directory)
         if settled := self._directory.by_id.get(arrival.given_to or arrival.owner):
             return self._owned(arrival, source, settled)
@@ -66,7 +104,9 @@ class Ownership:
         if claims:
             marked = f"It was marked against {student.id}'s own variant."
             notice = f"Mismatch: this is {student.id}'s file, but it names {' and '.join(claims)}. {marked}"
-        is_foreign = not holder and bool(arrival.variant or is_other_assignment) and not arrival.given_to
+        # One member's wrong sheet must not settle the marks of the others.
+        is_known = holder == student if student.id in self._roll.groups else bool(holder)
+        is_foreign = not is_known and bool(arrival.variant or is_other_assignment) and not arrival.given_to
         return Placement(arrival, source, student, notice=notice, is_foreign=is_foreign)
 
     def _of_row(self, arrival: Arrival) -> _Whose:
@@ -108,7 +148,9 @@ class Ownership:
         what = f"{source.system.title()}'s {quote(f'{source.name} {source.id}')}"
         named = directory.all("name", source.name)
         if source.system == "moodle" and not named and (source.name in self._groups or _TEAM.fullmatch(source.name)):
-            cause = f"{what} is a team, and each student has a variant of their own. Grade it with --student."
+            if claimed and claimed.id in self._roll.groups:
+                return None
+            cause = f"{what} is a team that this class does not have. Grade it with --student."
             return _Whose((claimed,) if claimed else (), cause)
         if (found := self._by_number(source, named)) is None:
             return None

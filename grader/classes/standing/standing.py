@@ -1,10 +1,12 @@
-"""Where one student stands: the attempt that counts, with people's marks and any late penalty."""
+"""Where one entrant stands: the attempt that counts, with people's marks and any late penalty."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal
+
+from msgspec import structs
 
 from grader.classes.standing.attempts import Attempt
 from grader.classes.standing.decisions import Decisions
@@ -13,16 +15,18 @@ from grader.classes.store.records import Marks, Student
 from grader.courses.assignment import Assignment
 from grader.errors import Failure
 from grader.kinds.status import Status
-from grader.marking.result import UNDECIDED, PartResult, available, total, undecided
+from grader.marking.result import UNDECIDED, PartResult, available, out_of, total, undecided
 from grader.reading.submission import Note
 
-State = Literal["final", "pending", "missing", "unreadable"]
+State = Literal["final", "pending", "missing", "unreadable", "excused", "withdrawn"]
 
 
 @dataclass(frozen=True)
 class Standing:
-    student: Student
+    student: Student  # the same as `entrant`, until `outcome` makes it one member's
+    entrant: Student
     state: State
+    max_score: Fraction
     automatic: tuple[PartResult, ...] = ()
     parts: tuple[PartResult, ...] = ()
     notes: tuple[Note, ...] = ()
@@ -30,22 +34,32 @@ class Standing:
     doubts: tuple[str, ...] = ()  # what keeps the score from being final, besides pending parts
     cautions: tuple[str, ...] = ()  # those flags that are worth saying aloud
     penalty: Fraction = Fraction(0)
+    extension: str = ""
     attempt: Attempt | None = None
     attempts: int = 0
     failure: Failure | None = None
+    cap: Fraction | None = None
+    adjustment: Fraction = Fraction(0)
+    awaits_resit: bool = False
+    remarks: tuple[str, ...] = ()  # what has been decided about the student, as they are told it
 
     @property
     def unread(self) -> list[PartResult]:
         return [part for part in self.parts if part.status is Status.UNREADABLE]
 
-    @cached_property
-    def score(self) -> Fraction | None:
-        """None for a student with nothing to score, which is not the same as 0."""
-        return total(self.parts) * (1 - self.penalty) if self.parts else None
+    def after_terms(self, raw: Fraction) -> Fraction:
+        """Lateness first, then a re-sit's cap, then bonuses and deductions."""
+        kept = raw * (1 - self.penalty)
+        return max(Fraction(0), (kept if self.cap is None else min(kept, self.cap)) + self.adjustment)
 
     @cached_property
-    def max_score(self) -> Fraction:
-        return available(self.parts)
+    def earned(self) -> Fraction:
+        return self.after_terms(total(self.parts))
+
+    @property
+    def score(self) -> Fraction | None:
+        """None for a student with nothing to score, which is not the same as 0."""
+        return self.earned if self.parts and self.state not in ("excused", "withdrawn") else None
 
     @property
     def undecided(self) -> Fraction:
@@ -60,43 +74,51 @@ def standing_of(holding: Holding, marks: Mapping[str, Marks], decisions: Decisio
         doubts += (f"Not marked yet. Run: grader grade --class {holding.folder}",)
         marked = marked or [attempt for attempt in holding.attempts if attempt.digest in marks][-1:]
     options = [_scored(holding, attempt, marks[attempt.digest], decisions, assignment) for attempt in marked]
-    # An attempt that is not fully marked may yet be the best, so it counts until it is.
-    standing = max(reversed(options), key=_at_best) if options else _by_hand(holding, decisions, assignment)
+    standing = max(reversed(options), key=at_best) if options else _by_hand(holding, decisions, assignment)
     return replace(standing, state="pending", doubts=(*doubts, *standing.doubts)) if doubts else standing
 
 
-def _at_best(standing: Standing) -> Fraction:
+def at_best(standing: Standing) -> Fraction:
+    """Work that is not fully marked may yet be the best, so it counts until it is."""
     held = available(standing.unread) if standing.doubts else 0
-    return (total(standing.parts) + standing.undecided + held) * (1 - standing.penalty)
+    return standing.after_terms(total(standing.parts) + standing.undecided + held)
+
+
+def _credited(part: PartResult, holding: Holding) -> PartResult:
+    if (credit := holding.credits.get(part.id)) is None:
+        return part
+    full = structs.replace(part, status=Status.CORRECT, score=part.max_score, mistake=None, feedback="", ticked=None)
+    comment = f"Everyone has full marks for this part: {credit.reason}"
+    return structs.replace(full, meant="", comment=comment, marker=credit.who)
 
 
 def _scored(holding: Holding, attempt: Attempt, marks: Marks, decisions: Decisions, assignment: Assignment) -> Standing:
     student = holding.student
-    parts = tuple(decisions.applied(student.id, part, assignment) for part in marks.parts)
-    doubts = (
-        *_doubts_of_file(holding, attempt, assignment),
-        *_doubts_of_parts(holding, attempt, marks, parts, assignment),
-    )
+    parts = tuple(_credited(decisions.applied(student.id, part, assignment), holding) for part in marks.parts)
+    doubts = (*_doubts_of_file(holding, attempt), *_doubts_of_parts(holding, attempt, marks, parts, assignment))
     return Standing(
         student,
+        student,
         "pending" if doubts or any(part.status in UNDECIDED for part in parts) else "final",
+        out_of(parts, assignment),
         automatic=marks.parts,
         parts=parts,
         notes=marks.notes,
         flags=(*holding.flags, attempt.notice) if attempt.notice else holding.flags,
         doubts=doubts,
         cautions=holding.cautions,
-        penalty=assignment.terms.lost(attempt.handed_in, holding.extension),
+        penalty=holding.terms.lost(attempt.handed_in, holding.extension),
+        extension=holding.extension,
         attempt=attempt,
         attempts=len(holding.attempts),
         failure=marks.failure,
     )
 
 
-def _doubts_of_file(holding: Holding, attempt: Attempt, assignment: Assignment) -> Iterator[str]:
+def _doubts_of_file(holding: Holding, attempt: Attempt) -> Iterator[str]:
     others = (*holding.attempts, *holding.refused)
     may_be_late = attempt.late or any(other.handed_in or other.late for other in others if _precedes(other, attempt))
-    if assignment.terms.penalty and not attempt.handed_in and may_be_late:
+    if holding.terms.penalty and not attempt.handed_in and may_be_late:
         command = holding.command("received", "TIME", *(["--file", attempt.file] if holding.attempts[1:] else []))
         yield f"{'Late' if attempt.late else 'Perhaps late'} by an unknown time. Give it with: {command}"
     if attempt.is_draft:
@@ -104,7 +126,7 @@ def _doubts_of_file(holding: Holding, attempt: Attempt, assignment: Assignment) 
         yield f"Moodle has this as a draft, not submitted. {remedy}"
     if attempt.is_foreign:
         remedy = f"Take it back with `grader collections`, or to count it: {holding.choosing(attempt.file)}"
-        yield f"{attempt.file} answers a sheet that is not of this class. {remedy}"
+        yield f"{attempt.file} answers a sheet that is not of this class, or not their group's. {remedy}"
 
 
 def _precedes(other: Attempt, attempt: Attempt) -> bool:
@@ -139,11 +161,13 @@ def _by_hand(holding: Holding, decisions: Decisions, assignment: Assignment) -> 
     """A student with no usable file has a score only if a person has given marks."""
     student, blank, attempt = holding.student, blank_parts(assignment), next(reversed(holding.refused), None)
     parts = tuple(decisions.applied(student.id, part, assignment) for part in blank)
+    nothing = Standing(student, student, "missing", assignment.max_score, flags=holding.flags)
     if parts == blank:
         state: State = "unreadable" if attempt else "missing"
-        return Standing(student, state, flags=holding.flags, attempt=attempt, attempts=len(holding.attempts))
+        return replace(nothing, state=state, attempt=attempt, attempts=len(holding.attempts))
+    parts = tuple(_credited(part, holding) for part in parts)
     if attempt is None:
-        return Standing(student, "final", blank, parts, flags=holding.flags)
+        return replace(nothing, state="final", automatic=blank, parts=parts)
     standing = _scored(holding, attempt, Marks(blank, ()), decisions, assignment)
     if (unmarked := [part.id for part in parts if not part.marker]) and not attempt.arrival.is_blank:
         remedy = f"Override {', '.join(unmarked)} too, or retype it and grade that with --student."

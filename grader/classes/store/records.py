@@ -19,7 +19,10 @@ class Student(Struct, frozen=True):
     aliases: dict[str, str] = {}  # by system: canvas, sis, login, moodle
     former: tuple[tuple[str, str], ...] = ()  # each system and value that a later roster replaced
     folder: str = ""
-    variant: str = ""
+    variant: str = ""  # their group's, if they are in one
+    group: str = ""
+    resit: str = ""  # the variant drawn for their re-sit; it stays if that is taken back
+    resit_since: int = 0  # the last collection before that was drawn
 
 
 class Key(NamedTuple):
@@ -79,13 +82,27 @@ class Collection(NamedTuple):
     is_taken_back: bool
 
 
+RulingKind = Literal["extension", "extra_days", "received", "credit", "excused", "withdrawn", "adjustment", "resit"]
+EVERYONE = ""  # in place of a student's id
+
+
 class Ruling(NamedTuple):
     """A person's word on a student. The latest of each kind and subject holds, and an empty value takes it back."""
 
     student: str
-    kind: Literal["extension", "received"]
-    subject: str  # for `received`, the file's digest
+    kind: RulingKind
+    subject: str  # for `received`, the file's digest; for `credit`, the part; for `adjustment`, its reason
     value: str
+    reason: str = ""
+    who: str = ""
+
+
+class Resit(Struct, frozen=True):
+    """The value of a `resit` ruling."""
+
+    counts: Literal["best", "latest"] = "best"
+    cap: Fraction | None = None  # a share of the assignment's points
+    due: str = ""
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):
@@ -150,4 +167,5 @@ class Told(NamedTuple):
 class Event(NamedTuple):
     at: str
     who: str
+    student: str
     text: str

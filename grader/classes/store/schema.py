@@ -38,6 +38,7 @@ TABLES = {
 _INDEXES = {
     "history_by_student": "history (student)",
     "covers_by_student": "covers (student)",
+    "rulings_by_student": "rulings (student)",
     "acts_by_part": "acts (part, shared)",
 }
 STATEMENTS = [

@@ -13,7 +13,19 @@ from msgspec.structs import replace
 from grader.classes.store import migrations
 from grader.classes.store.acts import Acts
 from grader.classes.store.database import Database, now, user
-from grader.classes.store.records import Arrival, Basis, Collection, Event, Key, Listing, Marks, Ruling, Student, Told
+from grader.classes.store.records import (
+    Arrival,
+    Basis,
+    Collection,
+    Event,
+    Key,
+    Listing,
+    Marks,
+    Ruling,
+    RulingKind,
+    Student,
+    Told,
+)
 from grader.errors import Failure, GraderError
 from grader.marking.result import PartResult
 from grader.reading.submission import Note
@@ -23,7 +35,7 @@ T = TypeVar("T")
 FILE = "class.sqlite"
 Setting = Literal[
     "secret", "assignment", "spec", "parts", "feedback", "revision", "course", "course_nearby", "assignment_file",
-    "assignment_file_nearby", "worksheet", "worksheet_used", "canvas_maxima",
+    "assignment_file_nearby", "worksheet", "worksheet_used", "canvas_maxima", "groups",
 ]  # fmt: skip
 _IN_FORCE = (
     "NOT EXISTS (SELECT 1 FROM take_backs AS t WHERE t.collection = own.collection AND t.file IN ('', own.file))"
@@ -83,8 +95,11 @@ class Store:
     def log(self, student: str | None, event: str, who: str = "") -> None:
         self._db.insert("history", None, now(), who or user(), student, event)
 
-    def history(self, student: str) -> list[Event]:
-        rows = self._db.run("SELECT at, who, event FROM history WHERE student = ? ORDER BY id", student)
+    def history(self, *students: str) -> list[Event]:
+        among = ", ".join("?" for _ in students)
+        rows = self._db.run(
+            f"SELECT at, who, student, event FROM history WHERE student IN ({among}) ORDER BY id", *students
+        )
         return [Event(*row) for row in rows]
 
     # Students and their variants
@@ -95,8 +110,11 @@ class Store:
     def has_student(self, id: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM students WHERE id = ?", id))
 
-    def enrol(self, student: Student, data: dict[str, Any], keys: dict[str, Key], wording: str) -> None:
-        self._db.insert("variants", student.variant, encode(data), encode(keys), wording)
+    def add_variant(self, label: str, data: dict[str, Any], keys: dict[str, Key], wording: str) -> None:
+        """One that is there already stays as it is."""
+        self._db.insert("variants", label, encode(data), encode(keys), wording, on_conflict="IGNORE")
+
+    def enrol(self, student: Student) -> None:
         self._db.insert("students", student.id, encode(student), "", "0", "")
         self._revise()
 
@@ -166,14 +184,21 @@ class Store:
         self._db.insert("take_backs", collection, file, on_conflict="IGNORE")
         self._revise()
 
-    def add_ruling(self, ruling: Ruling, reason: str = "") -> None:
-        self._db.insert("rulings", None, *ruling, reason, user(), now())
+    def add_ruling(self, ruling: Ruling) -> None:
+        self._db.insert("rulings", None, *ruling._replace(who=ruling.who or user()), now())
         self._revise()
+
+    def ruling(self, student: str, kind: RulingKind, subject: str) -> Ruling:
+        """The latest on that subject. Its value is empty if none is in force."""
+        sql = "SELECT value, reason, who FROM rulings WHERE student = ? AND kind = ? AND subject = ? ORDER BY id DESC"
+        rows = self._db.run(f"{sql} LIMIT 1", student, kind, subject)
+        return Ruling(student, kind, subject, *(rows[0] if rows else [""]))
 
     def rulings(self) -> list[Ruling]:
         """Those in force."""
         latest = "SELECT max(id) FROM rulings GROUP BY student, kind, subject"
-        sql = f"SELECT student, kind, subject, value FROM rulings WHERE id IN ({latest}) AND value != ''"
+        columns = "student, kind, subject, value, reason, who"
+        sql = f"SELECT {columns} FROM rulings WHERE id IN ({latest}) AND value != '' ORDER BY id"
         return [Ruling(*row) for row in self._db.run(sql)]
 
     def add_delivery(self, student: str, what: str, digest: str) -> None:

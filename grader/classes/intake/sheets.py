@@ -1,0 +1,121 @@
+"""The sheets in a class's folder: whose each is, and writing those that are missing or out of date."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import structs
+
+from grader.batch.tickets import Setup, Ticket, on_variants
+from grader.batch.workers import Workers
+from grader.classes import editions
+from grader.classes.classroom import Classroom
+from grader.classes.standing.roll import group_id
+from grader.classes.store.records import Student
+from grader.classes.texts import Texts
+from grader.courses.variant import Variant
+from grader.errors import BadFile
+from grader.files import write
+from grader.marking.mark import answers_to
+from grader.reading.submission import read
+from grader.records import encode
+from grader.rendering.pdf import pdf
+from grader.rendering.sheets import sheet_files
+
+_NEEDED = ("sheet.html", "answers.txt")
+
+
+class Sheet(NamedTuple):
+    """One student's, for one sitting. Each member of a group has their own copy of its sheet."""
+
+    student: str
+    name: str
+    variant: str
+    setup: Setup  # a re-sit has its own title and due date
+    folder: Path
+
+    @property
+    def paths(self) -> dict[str, Path]:
+        own = {name: self.folder / name for name in (*_NEEDED, "sheet.pdf")}
+        return own | {"key.pdf": self.folder.parent.parent / "keys" / f"{self.folder.name}.pdf"}
+
+
+def first_sheet(room: Classroom, student: Student) -> Sheet:
+    name = " · ".join(filter(None, [student.name, student.group and group_id(student.group)]))
+    return Sheet(student.id, name, student.variant, room.setup, room.folder / "sheets" / student.folder)
+
+
+def sheets_of(room: Classroom, student: Student) -> list[Sheet]:
+    """The last is the one that they are to work on."""
+    sheets = [first_sheet(room, student)]
+    if (entrant := room.roll.second(student)) and (terms := room.roll.resit_terms(student)):
+        spec = structs.replace(room.assignment.spec, title=f"{room.assignment.title} (re-sit)", due=terms.due)
+        setup, folder = replace(room.setup, spec=encode(spec)), room.folder / "sheets" / entrant.folder
+        sheets.append(Sheet(student.id, student.name, entrant.variant, setup, folder))
+    return sheets
+
+
+def ticket_of(room: Classroom, sheet: Sheet) -> Ticket:
+    return Ticket(sheet.setup, sheet.variant, room.store.data(sheet.variant))
+
+
+def _in_use(room: Classroom) -> list[Sheet]:
+    return [sheet for s in room.roll.students if not room.roll.is_withdrawn(s) for sheet in sheets_of(room, s)]
+
+
+def outdated_sheets(room: Classroom) -> list[str]:
+    """A word to the instructor, if the questions or the terms have changed since sheets were written."""
+    wording = editions.of_wording(room.assignment)
+    with room.store.transaction():
+        for variant in (variant for variant, known in room.store.wordings().items() if not known):
+            room.store.set_wording(variant, wording)
+    stale = {variant for variant, known in room.store.wordings().items() if known != wording}
+    if not stale or not (outdated := sum(sheet.variant in stale for sheet in _in_use(room))):
+        return []
+    name = room.store.setting("assignment_file") or room.setup.name
+    return [
+        f"The wording, points or due date have changed since {outdated:,} of the issued sheets were written. "
+        f"To write them again, with the same numbers: grader issue {name} --roster ROSTER --out {room.folder} --rewrite"
+    ]
+
+
+def discard(room: Classroom, sheet: Sheet) -> None:
+    """So that it is written afresh. Answers that someone has typed into it are kept."""
+    for name, path in () if room.is_scratch else sheet.paths.items():
+        if name == "answers.txt" and path.exists() and not _is_untouched(room, path):
+            path.replace(path.with_name(f"answers-{sheet.variant}.txt"))
+        path.unlink(missing_ok=True)
+
+
+def write_sheets(room: Classroom, workers: Workers, *, pdfs: bool = False, rewrite: bool = False) -> None:
+    """Those that are missing and, if asked, those that are out of date."""
+    wording, written = editions.of_wording(room.assignment), room.store.wordings()
+
+    def wanted(sheet: Sheet) -> dict[str, Path]:
+        paths, is_outdated = sheet.paths, rewrite and written[sheet.variant] != wording
+        if not (pdfs or (is_outdated and paths["sheet.pdf"].exists())):
+            paths = {name: paths[name] for name in _NEEDED}
+        if is_outdated and paths["answers.txt"].exists() and not _is_untouched(room, paths["answers.txt"]):
+            del paths["answers.txt"]
+        return {name: path for name, path in paths.items() if is_outdated or not path.exists()}
+
+    due = [] if room.is_scratch else [(sheet, paths) for sheet in _in_use(room) if (paths := wanted(sheet))]
+    jobs = ((ticket_of(room, sheet), (sheet, paths)) for sheet, paths in due)
+    for (sheet, paths), _ in on_variants(workers, "Writing sheets", partial(_write, Texts.of(room)), jobs, len(due)):
+        if "sheet.html" in paths:
+            room.store.set_wording(sheet.variant, wording)
+
+
+def _is_untouched(room: Classroom, path: Path) -> bool:
+    try:
+        return not any(answer.text for answer in answers_to(room.assignment, read(path))[0].values())
+    except BadFile:
+        return False
+
+
+def _write(texts: Texts, variant: Variant, job: tuple[Sheet, dict[str, Path]]) -> None:
+    sheet, paths = job
+    files = sheet_files(variant, sheet.student, sheet.name, texts.view(variant))
+    for name, path in paths.items():
+        write(path, files.get(name) or pdf(variant, sheet.student, sheet.name, with_key=name == "key.pdf"))

@@ -1,0 +1,61 @@
+"""A student's mark, from their entrants' standings and from what has been decided about them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+
+from grader.classes.standing.roll import Roll
+from grader.classes.standing.standing import Standing, at_best
+from grader.classes.store.records import Resit, Ruling, Student
+from grader.marking.result import points
+
+
+def outcome(student: Student, roll: Roll, standing_of: Callable[[Student], Standing]) -> Standing:
+    standing = standing_of(roll.first(student))
+    if roll.is_plain(student):
+        return standing
+    remarks = [f"Work in the group “{student.group}”."] if student.group else []
+    if (second := roll.second(student)) and (terms := roll.resit_terms(student)):
+        standing, compared = _with_resit(standing, standing_of(second), terms)
+        remarks += [_said("Re-sit", ruling) for ruling in roll.rulings(student.id, "resit")] + [compared]
+    adjustments = roll.rulings(student.id, "adjustment")
+    remarks += [_said(adjustment_in_words(Fraction(ruling.value)), ruling) for ruling in adjustments]
+    standing = replace(standing, student=student, adjustment=sum((Fraction(r.value) for r in adjustments), Fraction(0)))
+    for ruling in roll.rulings(student.id, "withdrawn") or roll.rulings(student.id, "excused"):
+        standing = replace(standing, state="excused" if ruling.kind == "excused" else "withdrawn", doubts=())
+        remarks = [_said(f"{ruling.kind.capitalize()}, so this assignment does not count", ruling), *remarks]
+    return replace(standing, remarks=tuple(remarks))
+
+
+def adjustment_in_words(amount: Fraction) -> str:
+    return f"{'Bonus' if amount > 0 else 'Deduction'} of {points(abs(amount))} point{'' if abs(amount) == 1 else 's'}"
+
+
+def _said(what: str, ruling: Ruling) -> str:
+    return f"{what}: {ruling.reason}" + ("" if ruling.reason.endswith((".", "!", "?")) else ".")
+
+
+def _with_resit(first: Standing, second: Standing, terms: Resit) -> tuple[Standing, str]:
+    """The one that counts, and how it was chosen."""
+    cap = None if terms.cap is None else terms.cap * second.max_score
+    rule = "The better sitting counts" if terms.counts == "best" else "The re-sit counts once it is handed in"
+    rule += "." if cap is None else f", and the re-sit can earn {points(cap)} at most."
+    capped = replace(second, cap=cap)
+    if not second.parts:
+        standing = replace(first, awaits_resit=True)
+    elif terms.counts == "latest" or not first.parts or at_best(capped) > at_best(first):
+        standing = capped
+    else:
+        standing = first
+    doubts = (*second.doubts, *(first.doubts if terms.counts == "best" or not second.parts else ()))
+    if second.state == "unreadable":
+        doubts += (f"The re-sit cannot be graded. Retype it, and grade that with --student {second.entrant.id}",)
+    standing = replace(standing, doubts=doubts, flags=(*first.flags, *second.flags))
+    earned = f"First sitting: {_earned(first)}. Re-sit: {_earned(second)}."
+    return replace(standing, state="pending") if doubts else standing, f"{rule} {earned}"
+
+
+def _earned(standing: Standing) -> str:
+    if not standing.parts:
+        return "nothing handed in" if standing.state == "missing" else "not marked"
+    return points(standing.earned) + (" so far" if standing.state == "pending" else "")

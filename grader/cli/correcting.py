@@ -1,0 +1,94 @@
+"""What the commands that correct a class do, and what they say."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from grader.batch.walk import MAX_KEPT
+from grader.batch.workers import Workers
+from grader.classes.classroom import Classroom
+from grader.classes.ledger import Ledger
+from grader.classes.output.publish import follow_up, is_outdated, publish
+from grader.classes.people import corrections, extensions, resits, rulings
+from grader.classes.people.rulings import Word
+from grader.classes.store.database import user
+from grader.classes.store.records import Student
+from grader.cli.app import count, progress, say, warn
+from grader.errors import BadFile, GraderError
+from grader.files import read_bytes
+from grader.marking.result import points
+
+_SHOWN = 20  # students
+
+
+def _follow(room: Classroom, students: Sequence[Student], remark: str = "") -> None:
+    """Bring the reports and the gradebook up to date, and say where the students stand."""
+    lines = [remark]
+    with progress() as show, Workers(show) as workers:
+        found = follow_up(room, workers)
+        for standing in map(Ledger(room).standing, (room.roll.people.by_id[s.id] for s in students[:_SHOWN])):
+            score = (
+                "no score" if standing.score is None else f"{points(standing.score)} of {points(standing.max_score)}"
+            )
+            lines += [f"{standing.student.id} now has {score} ({standing.state}).", *standing.doubts]
+        if not students or students[_SHOWN:]:
+            lines.append(f"Marks changed for {count(len(found.changes), 'student')}.")
+        say("\n".join(filter(None, lines)))
+        if is_outdated(room):
+            warn(f"The course or the assignment has changed. To take that up: grader grade --class {room.folder}")
+        publish(room, workers, found)
+
+
+def override(folder: Path, course: Path | None, name: str, part: str, score: str, reason: str) -> None:
+    with Classroom(folder, course) as room:
+        entrant = room.find_entrant(name)
+        corrections.override(room, entrant, part, None if score.casefold() == "none" else score, reason, user())
+        _follow(room, room.roll.members(entrant))
+
+
+def received(folder: Path, course: Path | None, name: str, time: str, file: str | None) -> None:
+    with Classroom(folder, course) as room:
+        entrant = room.find_entrant(name)
+        _follow(room, room.roll.members(entrant), corrections.received(room, entrant, time, file))
+
+
+def extend(folder: Path, course: Path | None, name: str, until: str, table: Path | None, word: Word) -> None:
+    if (name or until) if table else not (name and until):
+        raise GraderError("Give a student and a time, or else a table with --from.")
+    with Classroom(folder, course) as room:
+        try:
+            if table:
+                wanted = extensions.from_table(room, read_bytes(table, MAX_KEPT), word)
+            else:
+                wanted = [extensions.extension(room, room.find_entrant(name), until, word)]
+        except BadFile as error:
+            raise GraderError(f"{table}: {error}") from None
+        students = [student for each in wanted for student in room.roll.members(each.entrant)]
+        _follow(room, students, "\n".join(extensions.grant(room, wanted)))
+
+
+def credit(folder: Path, course: Path | None, part: str, word: Word) -> None:
+    with Classroom(folder, course) as room:
+        _follow(room, [], rulings.credit(room, part, word))
+
+
+def set_status(
+    folder: Path, course: Path | None, names: list[str], status: Literal["excused", "withdrawn"], word: Word
+) -> None:
+    with Classroom(folder, course) as room:
+        students = room.find(*names)
+        _follow(room, students, rulings.set_status(room, students, status, word))
+
+
+def adjust(folder: Path, course: Path | None, name: str, amount: str, word: Word) -> None:
+    with Classroom(folder, course) as room:
+        students = room.find(name)
+        _follow(room, students, rulings.adjust(room, students, amount, word))
+
+
+def resit(folder: Path, course: Path | None, names: list[str], asked: resits.Asked, word: Word) -> None:
+    with Classroom(folder, course) as room:
+        students = room.find(*names)
+        with progress() as show, Workers(show) as workers:
+            done = resits.resit(room, workers, students, asked, word)
+        _follow(room, students, done)

@@ -1,0 +1,1 @@
+"""A term: several classes, with one roster and one total."""

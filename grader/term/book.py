@@ -1,0 +1,98 @@
+"""A term's gradebook, read from its classes."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from fractions import Fraction
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.classes.classroom import Classroom
+from grader.classes.ledger import Ledger
+from grader.classes.standing.standing import Standing
+from grader.classes.store.records import Student
+from grader.kinds.status import Status
+from grader.marking.result import points
+from grader.term.people import Person
+from grader.term.spec import Term
+from grader.term.totals import Course, Entry, Mistake, course_of
+
+
+class Book(NamedTuple):
+    term: Term
+    titles: dict[str, str]  # of the classes
+    courses: list[Course]
+    withdrawn: list[Student]
+    remarks: list[str]
+    as_of: datetime
+
+
+class _Class:
+    def __init__(self, room: Classroom, now: datetime) -> None:
+        self.room, self.ledger, self._now = room, Ledger(room), now
+        self.has_work = bool(room.holdings.owned) or bool(room.store.acts.latest_id())
+
+    def entry(self, student: Student | None) -> Entry:
+        room = self.room
+        if student is None:
+            return Entry(
+                "pending", note="not in this class. Add them to it, and excuse them if need be; or withdraw them."
+            )
+        if room.roll.is_withdrawn(student):
+            return Entry("pending", note="withdrawn here, but not from a later class. Excuse them here instead.")
+        standing = self.ledger.standing(student)
+        report = str(path) if (path := room.report_path(student)).exists() else ""
+        return self._entry(standing)._replace(mistakes=_mistakes(standing), report=report)
+
+    def _entry(self, standing: Standing) -> Entry:
+        percent = None if standing.score is None else 100 * standing.score / (standing.max_score or 1)
+        if standing.state == "excused":
+            return Entry("excused")
+        if standing.state == "unreadable":
+            return Entry("pending", note="the file that they handed in cannot be graded.")
+        if standing.state == "pending":
+            waiting = f"points still to be marked: {points(standing.undecided)}." if standing.undecided else ""
+            return Entry("pending", percent, " ".join(filter(None, [waiting, *standing.doubts])))
+        first, *second = map(self.room.holdings.of, self.room.roll.sittings(standing.student))
+        if standing.awaits_resit and not self._has_passed(second[0].due):
+            return Entry("open", percent, "a re-sit is open.")
+        if percent is not None:
+            return Entry("final", percent)
+        if not (self._has_passed(first.due) if first.due else self.has_work):
+            return Entry("open", note="not due yet.")
+        if not self.has_work:
+            return Entry("pending", note="due, but nobody's work has been collected.")
+        return Entry("missing", Fraction(0), "nothing handed in.")
+
+    def _has_passed(self, due: datetime | None) -> bool:
+        return due is not None and due.timestamp() < self.room.assignment.terms.instant(self._now)
+
+    def canvas_id(self, student: Student) -> str:
+        """That of their own download. A group's has only one member's."""
+        sources = (attempt.source for attempt in self.room.holdings.of(self.room.roll.first(student)).contenders)
+        return next((s.id for s in sources if s and s.system == "canvas" and not student.group), "")
+
+
+def _mistakes(standing: Standing) -> dict[str, Mistake]:
+    charged = (part for part in reversed(standing.parts) if part.status is not Status.CARRIED)
+    return {part.mistake: Mistake(part.id, part.feedback) for part in charged if part.mistake}
+
+
+def book_of(term: Term, rooms: Mapping[str, Classroom], people: Mapping[str, Person], now: datetime) -> Book:
+    """Whoever has withdrawn from the last class that they are in has left the term."""
+    classes = {name: _Class(room, now) for name, room in rooms.items()}
+    book = Book(term, {name: room.assignment.title for name, room in rooms.items()}, [], [], [], now)
+    for student, records in people.values():
+        if rooms[last := list(records)[-1]].roll.is_withdrawn(records[last]):
+            book.withdrawn.append(student)
+            continue
+        for id in filter(None, (classes[name].canvas_id(record) for name, record in records.items())):
+            student = replace(student, aliases={"canvas": id} | student.aliases)
+        entries = {name: each.entry(records.get(name)) for name, each in classes.items()}
+        book.courses.append(course_of(student, entries, term.weights, term.drop_lowest))
+    for name, room in rooms.items():
+        if not room.assignment.terms.due and any(course.entries[name].state == "missing" for course in book.courses):
+            book.remarks.append(f"{name} has no due date. Its work has been collected, so what is missing counts 0.")
+        if strays := {stray.arrival.digest for stray in room.holdings.strays if not stray.claimants}:
+            book.remarks.append(f"{name}: files that belong to nobody: {len(strays)}. Its class report lists them.")
+    return book

@@ -1,0 +1,97 @@
+"""Carrying a term's roster and accommodations into each of its classes, as decisions like any other."""
+
+import time
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from grader.batch.workers import Workers
+from grader.classes.classroom import Classroom
+from grader.classes.directory import Directory
+from grader.classes.intake.issue import enrol, take_roster
+from grader.classes.intake.roster import Roster
+from grader.classes.intake.sheets import first_sheet, write_sheets
+from grader.classes.people.rulings import rule
+from grader.classes.store.records import Ruling, Student
+from grader.errors import GraderError, closest, quote, some_of
+from grader.marking.result import points
+from grader.term.people import Person
+from grader.term.spec import Accommodation
+
+_BY_THE_ROSTER = "roster"  # the value of a withdrawal that the roster made, and so may take back
+
+
+def follow_roster(room: Classroom, workers: Workers, roster: Roster, *, accept_changes: bool) -> Iterator[str]:
+    """Groups that the class has formed stay as they are: they may have been others for each homework."""
+    # Moodle numbers its participants afresh for each assignment.
+    listed = [replace(s, aliases={k: v for k, v in s.aliases.items() if k != "moodle"}) for s in roster.students]
+    with room.store.transaction():
+        taken = take_roster(room, roster._replace(students=listed), accept_changes)
+        roll = room.roll
+        staying = [student.id for student in roll.students if not roll.is_withdrawn(student)]
+        gone = [id for id in staying if id not in taken.listed]
+        if len(gone) > max(2, len(staying) / 4) and not accept_changes:
+            raise GraderError(
+                f"The roster lacks {len(gone)} of the {len(staying)} students, who would be withdrawn: {some_of(gone)}. "
+                "Nothing was changed. Correct the roster or, if it is right, run this again with --accept-changes."
+            )
+        withdrawn = (ruling for id in sorted(taken.listed) for ruling in roll.rulings(id, "withdrawn"))
+        back = [ruling.student for ruling in withdrawn if ruling.value == _BY_THE_ROSTER]
+        for id in gone:
+            rule(room, Ruling(id, "withdrawn", "", _BY_THE_ROSTER, "No longer on the term's roster."), "is withdrawn")
+        for id in back:
+            rule(room, Ruling(id, "withdrawn", "", "", "Back on the term's roster."), "is no longer withdrawn")
+    enrol(room, workers, taken.new)
+    if taken.new or back:
+        write_sheets(room, workers, pdfs=any(first_sheet(room, s).paths["sheet.pdf"].exists() for s in roll.students))
+    yield from taken.remarks
+    if gone:
+        yield f"Withdrawn, being no longer on the roster: {some_of(gone)}."
+    if back:
+        yield f"No longer withdrawn: {some_of(back)}."
+    if taken.new:
+        yield f"Added: {some_of([student.id for student in taken.new])}. {_for_newcomers(room)}"
+
+
+def _for_newcomers(room: Classroom) -> str:
+    if (due := room.assignment.terms.due) and due.timestamp() < time.time():
+        return "It is past due, so they get 0 unless you use `grader excuse` or `grader extend`."
+    return f"To mail their sheets: grader send {room.folder} sheets"
+
+
+def accommodated(
+    wanted: Mapping[str, Accommodation], people: Mapping[str, Person]
+) -> list[tuple[Person, Accommodation]]:
+    directory, found = Directory(person.student for person in people.values()), {}
+    by_any_id = {record.id: person.student for person in people.values() for record in person.records.values()}
+    for name, accommodation in wanted.items():
+        if (student := directory.find(name) or by_any_id.get(name)) is None:
+            near = closest(name, people)
+            remedy = f" Did you mean {near}?" if near else ""
+            raise GraderError(f"accommodations: {quote(name)} is not one student of this term.{remedy}")
+        if student.id in found:
+            raise GraderError(f"accommodations: {student.id} is listed twice.")
+        found[student.id] = people[student.id], accommodation
+    return list(found.values())
+
+
+def accommodate(room: Classroom, wanted: list[tuple[Student, Accommodation]] | None) -> Iterator[str]:
+    """The class's extra days become just these. With None they stay as they are."""
+    roll = room.roll
+    standing = {s.id: ruling for s in roll.students for ruling in roll.rulings(s.id, "extra_days")}
+    if wanted is None:
+        if standing:
+            yield f"Extra days still hold for {some_of(list(standing))}. An empty [accommodations] takes them back."
+        return
+    rulings = {id: Ruling(id, "extra_days", "", "") for id in standing}
+    for student, granted in wanted:
+        days = Fraction(round(granted.extra_days, 2))
+        reason = " ".join(granted.reason.split())
+        rulings[student.id] = Ruling(student.id, "extra_days", "", str(days) if days else "", reason)
+    for id, ruling in rulings.items():
+        days = Fraction(ruling.value or 0)
+        event = f"has {points(days) if days else 'no'} extra day{'' if days == 1 else 's'}"
+        rule(room, ruling, event)
+        if ruling.value != (standing[id].value if id in standing else ""):
+            yield f"{id} {event}."

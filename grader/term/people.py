@@ -1,0 +1,37 @@
+"""Who takes a term, though its classes may know them by different ids."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.classes.classroom import Classroom
+from grader.classes.directory import Directory
+from grader.classes.intake.identities import Doubtful, match
+from grader.classes.store.records import Student
+from grader.errors import GraderError
+
+
+class Person(NamedTuple):
+    student: Student  # with the id of their first class, and the name and address of their last
+    records: dict[str, Student]  # by class
+
+
+def people_of(rooms: Mapping[str, Classroom], *, accept_changes: bool) -> dict[str, Person]:
+    """By id. Raises GraderError where it is doubtful that two classes mean the same student."""
+    people: dict[str, Person] = {}
+    for name, room in rooms.items():
+        known = Directory(person.student for person in people.values())
+        try:
+            matched = match(room.roll.students, known, accept_changes=accept_changes)
+        except Doubtful as error:
+            remedy = "Correct that class's roster and issue again or, if they are one person, add --accept-changes."
+            cause = f"{name} does not agree with the classes before it on who is who."
+            raise GraderError("\n".join([cause, *error.doubts, remedy])) from None
+        for student in matched.new:
+            people[student.id] = Person(replace(student, variant=""), {})
+        for student in matched.updated:
+            people[student.id] = people[student.id]._replace(student=student)
+        for student in room.roll.students:
+            people[matched.ids[student.id]].records[name] = student
+    return people

@@ -1,0 +1,102 @@
+"""`grader term`, from its file to what it writes."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.batch.workers import Workers
+from grader.classes.classroom import Classroom
+from grader.classes.intake.roster import Roster, read_roster
+from grader.classes.output.publish import follow_up, refresh, require_current
+from grader.classes.store.store import FILE
+from grader.errors import GraderError
+from grader.formats import moodle
+from grader.formats.base import Export, Options
+from grader.term import enrolment, output
+from grader.term.book import Book, book_of
+from grader.term.people import people_of
+from grader.term.spec import Term, read_term
+
+PAGE = "term.html"
+Rooms = Mapping[str, Classroom]
+
+
+class Choices(NamedTuple):
+    out: Path
+    system: str  # empty for the one that the classes' work came from
+    as_of: datetime
+    accept_changes: bool
+    dry_run: bool
+
+
+class Done(NamedTuple):
+    book: Book
+    changes: list[str]  # to the classes
+    made: Export
+
+
+def run_term(file: Path, choices: Choices, options: Options) -> Done:
+    """All is tried on copies first, so that a fault in the last class leaves the first as it was."""
+    term, workers = read_term(file), options.workers
+    if (choices.out / FILE).exists() or choices.out.is_file():
+        raise GraderError(f"{choices.out} is a class or a file. Give --out a folder of the term's own.")
+    roster = read_roster(term.roster) if term.roster else None
+    with _opened(term, options.course, scratch=True) as rooms:
+        changes, changed = _bring_into_line(term, roster, rooms, workers, choices.accept_changes)
+        for name in changed:
+            follow_up(rooms[name], workers)
+        book = book_of(term, rooms, people_of(rooms, accept_changes=choices.accept_changes), choices.as_of)
+        maxima = {
+            k: v for r in rooms.values() for k, v in (r.store.record("canvas_maxima", dict[str, str]) or {}).items()
+        }
+        for_lms = output.for_lms(book, choices.system or _system_of(rooms), maxima, options)
+        page = output.term_page(book, list(rooms.values())[-1].setup.course, choices.out)
+    if changed and not choices.dry_run:
+        with _opened(term, options.course, scratch=False) as rooms:
+            _bring_into_line(term, roster, rooms, workers, choices.accept_changes)
+            for name in changed:
+                refresh(rooms[name], workers)
+    files = {"grades.csv": output.gradebook(book), **for_lms.files, PAGE: page}
+    return Done(book, [*(roster.remarks if roster else ()), *changes], for_lms._replace(files=files))
+
+
+@contextmanager
+def _opened(term: Term, course: Path | None, *, scratch: bool) -> Iterator[Rooms]:
+    with ExitStack() as stack:
+        rooms = {name: stack.enter_context(Classroom(at, course, scratch=scratch)) for name, at in term.classes.items()}
+        for room in rooms.values():
+            room.store.check_integrity()
+            require_current(room)
+        yield rooms
+
+
+def _bring_into_line(
+    term: Term, roster: Roster | None, rooms: Rooms, workers: Workers, accept_changes: bool
+) -> tuple[list[str], list[str]]:
+    """Returns what to say of it, and which classes have changed."""
+    revisions = {name: room.store.setting("revision") for name, room in rooms.items()}
+    said: dict[str, list[str]] = {}  # by remark, the classes that it is true of
+    for name, room in rooms.items():
+        try:
+            remarks = (
+                list(enrolment.follow_roster(room, workers, roster, accept_changes=accept_changes)) if roster else []
+            )
+        except GraderError as error:
+            raise GraderError(f"{name}: {error}") from None
+        for remark in remarks:
+            said.setdefault(remark, []).append(name)
+    granted = enrolment.accommodated(term.accommodations or {}, people_of(rooms, accept_changes=accept_changes))
+    for name, room in rooms.items():
+        here = [(person.records[name], accommodation) for person, accommodation in granted if name in person.records]
+        for remark in enrolment.accommodate(room, None if term.accommodations is None else here):
+            said.setdefault(remark, []).append(name)
+    changed = [name for name, room in rooms.items() if room.store.setting("revision") != revisions[name]]
+    return [f"{', '.join(names)}: {remark}" for remark, names in said.items()], changed
+
+
+def _system_of(rooms: Rooms) -> str:
+    sources = (placed.source for room in rooms.values() for own in room.holdings.owned.values() for placed in own)
+    is_moodle = any(source and source.system == "moodle" for source in sources)
+    return "moodle" if is_moodle or any(map(moodle.worksheet_of, rooms.values())) else "canvas"

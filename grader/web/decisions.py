@@ -1,0 +1,78 @@
+"""The page of `grader review` for everyday decisions. It calls what the commands call."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from grader.batch.workers import Workers
+from grader.classes.classroom import Classroom
+from grader.classes.intake import groups
+from grader.classes.intake.sheets import write_sheets
+from grader.classes.people import extensions, resits, rulings
+from grader.classes.people.rulings import Word
+from grader.classes.standing.outcome import adjustment_in_words
+from grader.classes.store.records import Resit, Ruling
+from grader.errors import GraderError, quote
+from grader.marking.result import points
+from grader.records import decode
+
+
+class InForce(NamedTuple):
+    ruling: Ruling
+    what: str
+    action: str  # that takes it back, if this page can
+    student: str  # as a form names them
+
+
+def in_force(room: Classroom) -> Iterator[InForce]:
+    """The latest first."""
+    roll = room.roll
+    for ruling in reversed(room.store.rulings()):
+        id, kind, value = ruling.student, ruling.kind, ruling.value
+        if kind == "credit":
+            yield InForce(ruling, f"Full marks for {ruling.subject}", kind, id)
+        elif kind in ("excused", "withdrawn"):
+            yield InForce(ruling, kind.capitalize(), kind, id)
+        elif kind == "adjustment":
+            yield InForce(ruling, adjustment_in_words(Fraction(value)), kind, id)
+        elif kind == "resit":
+            yield InForce(ruling, f"Re-sit: {resits.in_words(room, decode(value, Resit))}", kind, id)
+        elif kind == "extra_days":
+            yield InForce(ruling, f"Extra days, from the term's file: {points(Fraction(value))}", "", id)
+        elif kind == "extension" and id in roll.entrants:
+            until = room.holdings.of(roll.entrants[id]).terms.local(value)
+            yield InForce(ruling, f"Extension until {until:%Y-%m-%d %H:%M}", kind, roll.name(roll.entrants[id]))
+
+
+def decide(room: Classroom, workers: Workers, action: str, form: Mapping[str, str], who: str) -> str:
+    """Returns what was done."""
+    word = Word(form.get("reason", ""), who, "take_back" in form)
+    name, value = form.get("student", ""), form.get("value", "").strip()
+    match action:
+        case "credit":
+            return rulings.credit(room, value, word)
+        case "excused" | "withdrawn":
+            return rulings.set_status(room, room.find(name), action, word)
+        case "adjustment":
+            return rulings.adjust(room, room.find(name), value, word, subject=form.get("subject"))
+        case "extension":
+            wanted = extensions.extension(room, room.find_entrant(name), "none" if word.takes_back else value, word)
+            return " ".join(extensions.grant(room, [wanted]))
+        case "extensions":
+            return " ".join(extensions.grant(room, extensions.from_table(room, value.encode(), word)))
+        case "resit":
+            asked = resits.Asked(*(form.get(field, "").strip() for field in resits.Asked._fields))
+            return resits.resit(room, workers, room.find(name), asked, word)
+        case "group":
+            return _move(room, workers, name, value, word.checked())
+    raise GraderError(f"{quote(action)} is not a decision.")
+
+
+def _move(room: Classroom, workers: Workers, name: str, group: str, word: Word) -> str:
+    students = room.find(name)
+    placed = groups.grouped(room, students, {student.id: group for student in students})
+    moved = [student for student in placed if student not in students]
+    groups.check_moves(room, moved)
+    done = groups.move(room, workers, moved, word.reason, word.who)
+    write_sheets(room, workers)
+    return " ".join([*done, "Change the roster to match."]) if done else "That changes nobody's group."
