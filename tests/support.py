@@ -1,4 +1,5 @@
 import csv
+import html
 import io
 import json
 import os
@@ -160,3 +161,22 @@ def text_at(url, posted=None):
     request = urllib.request.Request(url, posted and json.dumps(posted).encode(), {"Content-Type": "application/json"})
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
     return opener.open(request).read().decode()
+
+
+def report(student, folder="class"):
+    """The words of a student's report."""
+    page = Path(f"{folder}/reports/{student}.html").read_text("utf-8")
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", page.partition("<body>")[2])).split())
+
+
+def filled_in(sheet, *, third=None, folder="class"):
+    """A blank answer file of `sums`, as its student would hand it in."""
+    text = Path(f"{folder}/sheets/{sheet}/answers.txt").read_text("utf-8")
+    total = sum(map(int, re.search(r"a is (\d+) and b is (\d+)", text).groups()))
+    return text.replace("\nsums.total:", f"\nsums.total: {total}").replace(
+        "\nsums.third:", f"\nsums.third: {third or f'{total}/3'}"
+    )
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}

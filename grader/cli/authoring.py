@@ -16,7 +16,7 @@ def init(
     folder: Annotated[Path | None, typer.Argument(metavar="DIR", help="Where to make it.")] = None,
     course: CourseOption = None,
 ) -> None:
-    """Make a private course with a working example, an assignment and a test."""
+    """Make a private course, with a working example."""
     from grader.authoring import scaffold
 
     if not (target := folder or course):
@@ -55,7 +55,7 @@ def verify(
     ] = 40,
     course: CourseOption = None,
 ) -> None:
-    """Try many variants of each exercise, and report faults and weak parts."""
+    """Try many variants, and report faults and weak parts."""
     from grader.authoring.verification import verify as verify_course
     from grader.rendering.environment import page
 

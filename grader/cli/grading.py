@@ -59,7 +59,10 @@ def grade(
     ] = False,
     course: CourseOption = None,
 ) -> None:
-    """Mark answer files and give feedback. With --class and no PATH, regrade the class."""
+    """Mark answer files, and give feedback.
+
+    With --class and no PATH, regrade the class.
+    """
     from grader.batch.loose import Request
     from grader.cli import loose_commands
     from grader.formats.ci import on_github

@@ -56,7 +56,7 @@ def check(
     assignment: Annotated[str | None, typer.Option(metavar="NAME", help="Overrides the file's header.")] = None,
     course: CourseOption = None,
 ) -> None:
-    """Show how each answer is read. This needs no key, and shows none."""
+    """Show how each answer is read, without any key."""
     from grader.cli import sheet_commands
 
     raise typer.Exit(sheet_commands.check(file, assignment, course))

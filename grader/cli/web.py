@@ -27,7 +27,7 @@ def review(
     marker: Annotated[str | None, typer.Option(metavar="NAME", help="With --import: who gave them.")] = None,
     course: CourseOption = None,
 ) -> None:
-    """Mark prose, and answers that the grader could not, in the browser."""
+    """Mark prose and unread answers in the browser."""
     import secrets
 
     from grader.batch.workers import Workers
@@ -72,7 +72,7 @@ def review(
 def practice(
     port: PortOption = 8751, no_open: NoOpenOption = False, host: HostOption = "127.0.0.1", course: CourseOption = None
 ) -> None:
-    """Practise on endless variants in the browser, with feedback at once."""
+    """Practise on endless variants in the browser."""
     from grader.batch.workers import Workers
     from grader.courses.course import Course
     from grader.web.practice import practice_app

@@ -33,8 +33,9 @@ def follow_roster(room: Classroom, workers: Workers, roster: Roster, *, accept_c
         gone = [id for id in staying if id not in taken.listed]
         if len(gone) > max(2, len(staying) / 4) and not accept_changes:
             raise GraderError(
-                f"The roster lacks {len(gone)} of the {len(staying)} students, who would be withdrawn: {some_of(gone)}. "
-                "Nothing was changed. Correct the roster or, if it is right, run this again with --accept-changes."
+                f"The roster lacks {len(gone)} of the {len(staying)} students, who would be withdrawn: "
+                f"{some_of(gone)}. Nothing was changed. "
+                "Correct the roster or, if it is right, run this again with --accept-changes."
             )
         withdrawn = (ruling for id in sorted(taken.listed) for ruling in roll.rulings(id, "withdrawn"))
         back = [ruling.student for ruling in withdrawn if ruling.value == _BY_THE_ROSTER]

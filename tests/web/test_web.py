@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from support import answers, grades, hand_in, run, scores, total_of, variant
+from support import TERMS, answers, grades, hand_in, run, scores, total_of, variant
 
 
 @pytest.fixture
@@ -160,9 +160,54 @@ def test_a_practice_round_from_mistake_to_full_marks(serve, visit):
     expect(page.locator("[data-solved=spans]")).to_have_text("1")
 
 
+def test_every_decision_in_the_browser(issued, serve, visit):
+    issued(terms=TERMS)
+    hand_in(a=answers("007", third="1"), b=answers("s_2"))
+    run("received", "class", "s_2", "2027-01-17 09:00")
+    page = visit(serve("review", "class")[1])
+    page.get_by_role("link", name="Decisions").click()
+
+    def decide(action, **fields):
+        form = page.locator(f"#{action}")
+        if form.get_attribute("open") is None:
+            form.locator("summary").click()
+        for name, value in {"reason": "<img src=x onerror=boom()>", **fields}.items():
+            field = form.locator(f"[name={name}]")
+            field.select_option(value) if action == "credit" and name == "value" else field.fill(value)
+        with page.expect_navigation():
+            form.get_by_role("button").click()
+
+    decide("adjustment", student="007", value="lots")
+    expect(page.get_by_role("alert")).to_contain_text("not a number of points")
+    expect(page.locator("#adjustment [name=student]")).to_have_value("007")
+    decide("adjustment", value="-0.5")
+    decide("adjustment", student="007", value="2", reason="Neat.")
+    decide("credit", value="sums.third")
+    decide("extensions", value="student\tuntil\ns_2\t2027-01-16")
+    decide("excused", student="s3")
+    eventually({"007": "5.5", "s_2": "3", "s3": ""})
+    decide("extension", student="s_2", value="+2d")
+    decide("withdrawn", student="007")
+    decide("resit", student="s_2", cap="50%")
+    eventually({"007": "", "s_2": "4", "s3": ""})
+    assert total_of("s_2-resit") != total_of("s_2")
+    alone = total_of("s3")
+    decide("group", student="s3", value="Team 1")
+    assert total_of("s3") != alone
+    for left in range(7, 0, -1):
+        expect(page.get_by_role("button", name="Take back")).to_have_count(left)
+        with page.expect_navigation():
+            page.get_by_role("button", name="Take back").first.click()
+    eventually({"007": "1", "s_2": "2", "s3": ""})
+    assert grades()["s3"]["status"] == "missing"
+
+
 @pytest.mark.skipif("AXE_CORE" not in os.environ, reason="AXE_CORE does not name axe.min.js")
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_every_page_fits_a_phone_and_passes_axe(waiting, serve, visit, scheme):
+    run("excuse", "class", "s3", "--reason", "Away.")
+    Path("term.toml").write_text('classes = ["class"]')
+    run("term", "term.toml", "--out", "t")
     review, practice = serve("review", "class")[1], serve("practice")[1]
     run("sheet", "lecture", "--out", "s")
     run("sheet", "algorithms", "--out", "t")
@@ -174,6 +219,7 @@ def test_every_page_fits_a_phone_and_passes_axe(waiting, serve, visit, scheme):
     root = review.partition("?")[0]
     page.goto(f"{root}students")
     urls = [root + path for path in ("", "students", "part/sums.why", "part/sums.third", "report", "nowhere")]
+    urls.append(f"{root}decisions")
     urls += [root + page.locator("li a").first.get_attribute("href")[1:]]
     urls += [practice + path for path in ("", "exercise/spans", "exercise/mle", "exercise/confusion", "exercise/cky")]
     for url in [*urls, *(path.resolve().as_uri() for path in Path().glob("[st]/*.html"))]:

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from msgspec.structs import replace
 
 from grader.batch.walk import Found, Problem, walk
-from grader.classes import downloads
+from grader.classes import downloads, editions
 from grader.classes.classroom import Classroom
 from grader.classes.intake.own_output import OwnOutput, is_our_table
 from grader.classes.intake.responses import Responses, part_columns
@@ -94,17 +94,20 @@ class _Intake:
         self.arrivals = [replace(chosen, given_to=student.id, path=where, owner="", collection=0)]
 
     def _arrival(self, found: Found) -> Arrival:
-        submission, fault, is_blank = Submission(), found.fault, False
+        submission, fault, is_blank, said = Submission(), found.fault, False, ""
         try:
             if not fault:
                 submission = downloads.read_download(found.name, found.data)
                 answers, _ = answers_to(self.assignment, submission)
                 is_blank = not any(answer.text for answer in answers.values())
+                said = editions.digest(submission.variant, sorted((part, a.text) for part, a in answers.items()))
                 fault = _UNTOUCHED if is_blank and (submission.form_notes or self._is_a_sheet(found)) else ""
         except BadFile as error:
             fault = str(error)
         claims = {"student": submission.student, "variant": submission.variant, "assignment": submission.assignment}
-        return replace(Arrival(found.name, self.store.keep(found.data), fault=fault, is_blank=is_blank), **claims)
+        return replace(
+            Arrival(found.name, self.store.keep(found.data), fault=fault, is_blank=is_blank, answers=said), **claims
+        )
 
     def _is_a_sheet(self, found: Found) -> bool:
         return Path(found.name).absolute().parent.parent == (self.room.folder / "sheets").absolute()

@@ -1,6 +1,7 @@
 """Putting students into groups, and moving them."""
 
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
@@ -52,8 +53,8 @@ def check_moves(room: Classroom, moved: Sequence[Student]) -> None:
             if not (then := afterwards.place(arrival).owner) or then.variant != owner.variant:
                 raise GraderError(
                     f"{arrival.file} is {owner.id}'s work, and after this move it would not be. Nothing was changed. "
-                    f"If it is the group's, first grade it with --student {owner.id}; or take it back with "
-                    "`grader collections`."
+                    f"Take it back with `grader collections`. To leave it with them, first grade it with --student "
+                    f"{shlex.quote(owner.id)}."
                 )
 
 

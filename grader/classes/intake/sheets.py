@@ -50,7 +50,9 @@ def sheets_of(room: Classroom, student: Student) -> list[Sheet]:
     """The last is the one that they are to work on."""
     sheets = [first_sheet(room, student)]
     if (entrant := room.roll.second(student)) and (terms := room.roll.resit_terms(student)):
-        spec = structs.replace(room.assignment.spec, title=f"{room.assignment.title} (re-sit)", due=terms.due)
+        spec = room.assignment.spec
+        due = terms.due[: len("2027-01-15T17:00:00")] if spec.timezone else terms.due  # a zone's name reads better
+        spec = structs.replace(spec, title=f"{room.assignment.title} (re-sit)", due=due)
         setup, folder = replace(room.setup, spec=encode(spec)), room.folder / "sheets" / entrant.folder
         sheets.append(Sheet(student.id, student.name, entrant.variant, setup, folder))
     return sheets

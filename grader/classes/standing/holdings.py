@@ -8,6 +8,8 @@ from datetime import datetime
 from fractions import Fraction
 from pathlib import Path, PurePosixPath
 
+from msgspec import structs
+
 from grader.classes.directory import letters
 from grader.classes.standing.attempts import Attempt, are_rivals, attempts_of, in_order, without_repeats
 from grader.classes.standing.corrected_rows import corrected
@@ -78,6 +80,8 @@ class Holdings:
                 self.strays.append(placement)
                 for student in placement.claimants:
                     self._disputed[student.id].append(placement)
+        for group in self.owned.keys() & roll.groups.keys():
+            self.owned[group] = _as_one_file(self.owned[group])
         self._listings: dict[str, list[Listing]] = defaultdict(list)
         self._listed_as = {(listing.participant, letters(listing.name)) for listing in listings}
         self._worksheets = in_order_of_download(listings, self._instant)
@@ -265,6 +269,13 @@ class Holdings:
                     f"Or to count the earlier file: {holding.choosing(latest.file)}"
                 )
                 return
+
+
+def _as_one_file(placements: list[Placement]) -> list[Placement]:
+    """Members often each hand in the group's answers, under their own names."""
+    first: dict[str, str] = {}
+    digests = (first.setdefault(p.arrival.answers or p.arrival.digest, p.arrival.digest) for p in placements)
+    return [p._replace(arrival=structs.replace(p.arrival, digest=d)) for p, d in zip(placements, digests, strict=True)]
 
 
 def _came_with(refused: Attempt, usable: Attempt) -> bool:

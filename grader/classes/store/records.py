@@ -41,6 +41,7 @@ class Arrival(Struct, frozen=True, omit_defaults=True):
     collection: int = 0
     fault: str = ""  # why it cannot be graded
     is_blank: bool = False
+    answers: str = ""  # a digest of them and of the variant, without whose they are
     # Its header. In a row, `names` are the cells that say whose it is, and `email` is the one that a form vouches for.
     student: str = ""
     variant: str = ""
