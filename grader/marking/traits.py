@@ -21,8 +21,8 @@ def traits_of(question: Question, name: str, answers: Mapping[str, Any]) -> tupl
     traits = [f"`{' '.join(form.show(answers[name]).replace('`', '').split())[:60]}`, whatever the data"]
     ours, theirs = form.size(answers[name]), None if key.entry.check else form.size(key.value)
     if ours and theirs is not None and abs(ours) < 10**100 and form.evidence_for(answers[name], ours):
-        formulas = _formulas(question, name, answers, float(theirs))
-        traits += [text for text, value in formulas if math.isclose(value, ours, rel_tol=_CLOSE)]
+        formulas, size = _formulas(question, name, answers, float(theirs)), float(ours)
+        traits += [text for text, value in formulas if math.isclose(value, size, rel_tol=_CLOSE)]
     return tuple(traits[:12])
 
 

@@ -2,7 +2,8 @@
 
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from grader.classes.store.records import Student
@@ -20,7 +21,7 @@ class Persisting(NamedTuple):
     students: list[Student]  # who made it in more than one
 
 
-def warning_signs(course: Course) -> Iterator[str]:
+def warning_signs(course: Course, medians: Mapping[str, Fraction | None]) -> Iterator[str]:
     """Only from marks that are settled: work that waits for a marker says nothing yet."""
     settled = {
         name: entry.percent
@@ -34,7 +35,8 @@ def warning_signs(course: Course) -> Iterator[str]:
     if last in missing or missing[1:]:
         yield f"handed in nothing for {', '.join(missing)}"
     elif earlier and (before := statistics.mean(settled[name] for name in earlier)) - settled[last] >= FALL:
-        yield f"fell to {round(settled[last])}% in {last}, from a mean of {round(before)}%"
+        if settled[last] < (medians[last] or 0):  # or else it was a hard homework
+            yield f"fell to {round(settled[last])}% in {last}, from a mean of {round(before)}%"
     if course.percent is not None and course.status != "pending" and course.percent < LOW:
         yield f"has a total below {LOW}%"
 

@@ -78,13 +78,14 @@ def term_page(book: Book, course: Path | None, out: Path) -> str:
     handed_in = {
         name: [c.entries[name] for c in book.courses if c.entries[name].state == "final"] for name in book.titles
     }
-    behind = [(each, signs) for each in book.courses if (signs := list(insights.warning_signs(each)))]
+    medians = {name: median([entry.percent for entry in entries]) for name, entries in handed_in.items()}
+    behind = [(each, signs) for each in book.courses if (signs := list(insights.warning_signs(each, medians)))]
     return page(
         course,
         "term.html",
         book=book,
         link=link,
-        medians={name: median([entry.percent for entry in entries]) for name, entries in handed_in.items()},
+        medians=medians,
         median=median([each.percent for each in book.courses if each.status != "pending"]),
         pending=_with(book, "pending"),
         behind=sorted(behind, key=lambda item: item[0].percent or 0),

@@ -42,7 +42,7 @@ class Holding:
     def due(self) -> datetime | None:
         """With any extension."""
         due = self.terms.due
-        return due and max(due, self.terms.local(self.extension or due.isoformat()))
+        return due and max(map(self.terms.local, filter(None, [due.isoformat(), self.extension])))
 
     def command(self, name: str, *arguments: str) -> str:
         """Like `grader received class s01 ...`, ready to paste."""

@@ -17,7 +17,7 @@ def outcome(student: Student, roll: Roll, standing_of: Callable[[Student], Stand
     remarks = [f"Work in the group “{student.group}”."] if student.group else []
     if (second := roll.second(student)) and (terms := roll.resit_terms(student)):
         standing, compared = _with_resit(standing, standing_of(second), terms)
-        remarks += [_said("Re-sit", ruling) for ruling in roll.rulings(student.id, "resit")] + [compared]
+        remarks += [f"{_said('Re-sit', ruling)} {compared}" for ruling in roll.rulings(student.id, "resit")]
     adjustments = roll.rulings(student.id, "adjustment")
     remarks += [_said(adjustment_in_words(Fraction(ruling.value)), ruling) for ruling in adjustments]
     standing = replace(standing, student=student, adjustment=sum((Fraction(r.value) for r in adjustments), Fraction(0)))
@@ -38,7 +38,7 @@ def _said(what: str, ruling: Ruling) -> str:
 def _with_resit(first: Standing, second: Standing, terms: Resit) -> tuple[Standing, str]:
     """The one that counts, and how it was chosen."""
     cap = None if terms.cap is None else terms.cap * second.max_score
-    rule = "The better sitting counts" if terms.counts == "best" else "The re-sit counts once it is handed in"
+    rule = "The better sitting is kept" if terms.counts == "best" else "The re-sit replaces the first sitting"
     rule += "." if cap is None else f", and the re-sit can earn {points(cap)} at most."
     capped = replace(second, cap=cap)
     if not second.parts:
@@ -52,6 +52,8 @@ def _with_resit(first: Standing, second: Standing, terms: Resit) -> tuple[Standi
         doubts += (f"The re-sit cannot be graded. Retype it, and grade that with --student {second.entrant.id}",)
     standing = replace(standing, doubts=doubts, flags=(*first.flags, *second.flags))
     earned = f"First sitting: {_earned(first)}. Re-sit: {_earned(second)}."
+    if second.parts:
+        earned += f" The {'re-sit' if standing.entrant == second.entrant else 'first sitting'} is the one that counts."
     return replace(standing, state="pending") if doubts else standing, f"{rule} {earned}"
 
 
