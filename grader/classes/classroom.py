@@ -1,6 +1,7 @@
 """An open class: its store, its assignment, and where its course is."""
 
 import os
+import re
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import cached_property
@@ -148,7 +149,8 @@ class Classroom(AbstractContextManager["Classroom"]):
             return roll.members(group)
         if namesakes := roll.people.all("name", name):
             raise GraderError(f"{quote(name)} fits several students: {', '.join(s.id for s in namesakes)}. Give an id.")
-        near = closest(name, roll.directory.by_id)
+        unpadded = {re.sub(r"(?<!\d)0+", "", id.casefold()): id for id in roll.directory.by_id}
+        near = unpadded.get(name.casefold()) or closest(name, roll.directory.by_id)
         raise GraderError(f"{quote(name)} is not in this class." + (f" Did you mean {near}?" if near else ""))
 
     def find_entrant(self, name: str) -> Student:

@@ -9,7 +9,7 @@ import typer
 from grader.cli.app import ClassArgument, CourseOption, app
 
 if TYPE_CHECKING:
-    from grader.classes.people.rulings import Word
+    from grader.classes.people.rulings import Grounds
 
 PANEL = "Corrections"
 _TIME = "Like '2027-01-15 17:00'. A date alone means its end; 'none' takes it back."
@@ -20,10 +20,10 @@ ReasonOption = Annotated[str, typer.Option(help="Shown in the report, and kept i
 TakeBackOption = Annotated[bool, typer.Option("--take-back", help="Undo this decision. That needs no reason.")]
 
 
-def _word(reason: str, *, takes_back: bool = False) -> "Word":
-    from grader.classes.people.rulings import Word
+def _grounds(reason: str, *, takes_back: bool = False) -> "Grounds":
+    from grader.classes.people.rulings import Grounds
 
-    return Word(reason, takes_back=takes_back)
+    return Grounds(reason, takes_back=takes_back)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -36,9 +36,9 @@ def override(
     course: CourseOption = None,
 ) -> None:
     """Set one student's points on one part."""
-    from grader.cli import correcting
+    from grader.cli import correction_commands
 
-    correcting.override(folder, course, student, part, points, reason)
+    correction_commands.override(folder, course, student, part, points, reason)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -50,9 +50,9 @@ def credit(
     course: CourseOption = None,
 ) -> None:
     """Give full marks on a part to everyone who hands in."""
-    from grader.cli import correcting
+    from grader.cli import correction_commands
 
-    correcting.credit(folder, course, part, _word(reason, takes_back=take_back))
+    correction_commands.credit(folder, course, part, _grounds(reason, takes_back=take_back))
 
 
 # So that -2 is taken for a number.
@@ -69,9 +69,9 @@ def adjust(
 
     Those with different reasons add up. One with the same reason replaces the earlier.
     """
-    from grader.cli import correcting
+    from grader.cli import correction_commands
 
-    correcting.adjust(folder, course, student, points, _word(reason, takes_back=take_back))
+    correction_commands.adjust(folder, course, student, points, _grounds(reason, takes_back=take_back))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -86,9 +86,9 @@ def extend(
     course: CourseOption = None,
 ) -> None:
     """Give a student, or a table of them, a later due date."""
-    from grader.cli import correcting
+    from grader.cli import correction_commands
 
-    correcting.extend(folder, course, student, until, table, _word(reason))
+    correction_commands.extend(folder, course, student, until, table, _grounds(reason))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -100,9 +100,9 @@ def received(
     course: CourseOption = None,
 ) -> None:
     """Say when a student handed in, where the download does not."""
-    from grader.cli import correcting
+    from grader.cli import correction_commands
 
-    correcting.received(folder, course, student, time, file)
+    correction_commands.received(folder, course, student, time, file)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -114,9 +114,9 @@ def excuse(
     course: CourseOption = None,
 ) -> None:
     """Let this assignment not count for a student."""
-    from grader.cli import correcting
+    from grader.cli import correction_commands
 
-    correcting.set_status(folder, course, students, "excused", _word(reason, takes_back=take_back))
+    correction_commands.set_status(folder, course, students, "excused", _grounds(reason, takes_back=take_back))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -131,9 +131,9 @@ def withdraw(
 
     Nothing is deleted.
     """
-    from grader.cli import correcting
+    from grader.cli import correction_commands
 
-    correcting.set_status(folder, course, students, "withdrawn", _word(reason, takes_back=take_back))
+    correction_commands.set_status(folder, course, students, "withdrawn", _grounds(reason, takes_back=take_back))
 
 
 class Counts(StrEnum):
@@ -157,10 +157,10 @@ def resit(
     Running it again changes the terms that it names, and keeps the variant.
     """
     from grader.classes.people.resits import Asked
-    from grader.cli import correcting
+    from grader.cli import correction_commands
 
     asked = Asked(counts.value if counts else "", cap, due)
-    correcting.resit(folder, course, students, asked, _word(reason, takes_back=take_back))
+    correction_commands.resit(folder, course, students, asked, _grounds(reason, takes_back=take_back))
 
 
 @app.command(rich_help_panel=PANEL)

@@ -86,6 +86,8 @@ def _prepare(room: Classroom, what: What, *, force: bool) -> None:
         letters.check_nobody_is_still_working(room)
     with Workers() as workers:
         publish(room, workers, found := follow_up(room, workers))
+    if without := [*found.tally.states["missing"], *found.tally.states["unreadable"]]:
+        say(f"There is no report for {some_of(without)}: nothing that can be graded was handed in.")
     if pending := found.tally.states["pending"]:
         warn(f"Marks are still pending for {count(len(pending), 'student')}. Send again later, and they get the rest.")
 

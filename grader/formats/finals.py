@@ -18,7 +18,6 @@ _HELD = {
     "pending": "have marks pending, and are not final",
     "unreadable": "handed in no readable file",
     "missing": "handed in nothing",
-    "withdrawn": "have withdrawn",
 }
 
 
@@ -29,8 +28,8 @@ class Final(NamedTuple):
     entrant: Student
 
     def downloaded_as(self, system: str) -> str:
-        """A group's download has one member's id or the group's, and a re-sit's may be another assignment's."""
-        is_own = self.entrant.id == self.student.id
+        """A group's download has one member's id or the group's. Moodle's number for a re-sit may be another."""
+        is_own = self.entrant.id == self.student.id or (system == "canvas" and self.entrant.resit)
         return self.source.id if is_own and self.source and self.source.system == system else ""
 
     def id_in(self, system: str) -> str:
@@ -70,6 +69,7 @@ class Finals:
         self.warn(resitting, "{} have not handed in their re-sit, so their first sitting counts for now.")
         for state, why in _HELD.items():
             self.warn(found.tally.states[state], f"Left out: {{}} {why}.")
+        self.warn(found.tally.states["withdrawn"], "Withdrawn, and left out: {}.")
         if room.assignment.terms.penalty:
             self.warn(found.tally.without_time, "No late penalty for {}: it is not known when they handed in.")
         self.warn(unread, "{} have unreadable answers that earn nothing. See them with `grader review`.")

@@ -43,6 +43,7 @@ class Report:
     course: Path | None  # whose templates to use
     assets: Assets  # a page holds only those that its texts refer to
     remarks: tuple[str, ...] = ()  # those of the notes that say what a person decided
+    has_score: bool = True  # excused work has feedback, and no total
 
 
 def report_of(result: Result, feedback: str | None = None, view: VariantView | None = None) -> Report:

@@ -1,6 +1,6 @@
 """A term's gradebook, read from its classes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from fractions import Fraction
 from typing import NamedTuple
@@ -11,17 +11,18 @@ from grader.classes.classroom import Classroom
 from grader.classes.ledger import Ledger
 from grader.classes.standing.standing import Standing
 from grader.classes.store.records import Student
+from grader.errors import some_of
 from grader.kinds.status import Status
 from grader.marking.result import points
 from grader.term.people import Person
 from grader.term.spec import Term
-from grader.term.totals import Course, Entry, Mistake, course_of
+from grader.term.totals import Entry, Mistake, Transcript, transcript_of
 
 
 class Book(NamedTuple):
     term: Term
     titles: dict[str, str]  # of the classes
-    courses: list[Course]
+    courses: list[Transcript]
     withdrawn: list[Student]
     remarks: list[str]
     as_of: datetime
@@ -54,15 +55,19 @@ class _Class:
             waiting = f"points still to be marked: {points(standing.undecided)}." if standing.undecided else ""
             return Entry("pending", percent, " ".join(filter(None, [waiting, *standing.doubts])))
         first, *second = map(self.room.holdings.of, self.room.roll.sittings(standing.student))
-        if standing.awaits_resit and not self._has_passed(second[0].due):
-            return Entry("open", percent, "a re-sit is open.")
+        is_due = self._has_passed(first.due) if first.due else self.has_work
         if percent is not None:
-            return Entry("final", percent)
-        if not (self._has_passed(first.due) if first.due else self.has_work):
+            entry = Entry("final", percent)
+        elif standing.flags:
+            return Entry("pending", note=f"{' '.join(standing.flags)} Grade that file, or give a mark with override.")
+        elif not is_due:
             return Entry("open", note="not due yet.")
-        if not self.has_work:
+        elif not self.has_work:
             return Entry("pending", note="due, but nobody's work has been collected.")
-        return Entry("missing", Fraction(0), "nothing handed in.")
+        else:
+            entry = Entry("missing", Fraction(0), "nothing handed in.")
+        is_open = standing.awaits_resit and not self._has_passed(second[0].due)
+        return Entry("open", entry.percent, "a re-sit is open.") if is_open else entry
 
     def _has_passed(self, due: datetime | None) -> bool:
         return due is not None and due.timestamp() < self.room.assignment.terms.instant(self._now)
@@ -78,6 +83,19 @@ def _mistakes(standing: Standing) -> dict[str, Mistake]:
     return {part.mistake: Mistake(part.id, part.feedback) for part in charged if part.mistake}
 
 
+def _about_dropping(term: Term, courses: list[Transcript]) -> Iterator[str]:
+    """With unequal weights, the lowest percentage need not be the one that costs most."""
+    best = (
+        transcript_of(course.student, course.entries, term.weights, term.drop_lowest, "total") for course in courses
+    )
+    losers = [own.student.id for own, other in zip(courses, best, strict=True) if own.percent != other.percent]
+    if losers and not term.drop_by:
+        yield (
+            f"Dropping a heavier class, in place of their lowest, would raise the total of {some_of(losers)}. "
+            'To do that, add drop_by = "total" to the term\'s file; to keep to the lowest, drop_by = "percent".'
+        )
+
+
 def book_of(term: Term, rooms: Mapping[str, Classroom], people: Mapping[str, Person], now: datetime) -> Book:
     """Whoever has withdrawn from the last class that they are in has left the term."""
     classes = {name: _Class(room, now) for name, room in rooms.items()}
@@ -89,7 +107,8 @@ def book_of(term: Term, rooms: Mapping[str, Classroom], people: Mapping[str, Per
         for id in filter(None, (classes[name].canvas_id(record) for name, record in records.items())):
             student = replace(student, aliases={"canvas": id} | student.aliases)
         entries = {name: each.entry(records.get(name)) for name, each in classes.items()}
-        book.courses.append(course_of(student, entries, term.weights, term.drop_lowest))
+        book.courses.append(transcript_of(student, entries, term.weights, term.drop_lowest, term.drop_by or "percent"))
+    book.remarks.extend(_about_dropping(term, book.courses))
     for name, room in rooms.items():
         if not room.assignment.terms.due and any(course.entries[name].state == "missing" for course in book.courses):
             book.remarks.append(f"{name} has no due date. Its work has been collected, so what is missing counts 0.")

@@ -1,7 +1,7 @@
 """Carrying a term's roster and accommodations into each of its classes, as decisions like any other."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 
 from msgspec.structs import replace
@@ -9,10 +9,12 @@ from msgspec.structs import replace
 from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.directory import Directory
+from grader.classes.intake import groups
 from grader.classes.intake.issue import enrol, take_roster
 from grader.classes.intake.roster import Roster
 from grader.classes.intake.sheets import first_sheet, write_sheets
 from grader.classes.people.rulings import rule
+from grader.classes.standing.roll import group_id
 from grader.classes.store.records import Ruling, Student
 from grader.errors import GraderError, closest, quote, some_of
 from grader.marking.result import points
@@ -22,7 +24,7 @@ from grader.term.spec import Accommodation
 _BY_THE_ROSTER = "roster"  # the value of a withdrawal that the roster made, and so may take back
 
 
-def follow_roster(room: Classroom, workers: Workers, roster: Roster, *, accept_changes: bool) -> Iterator[str]:
+def follow_roster(room: Classroom, workers: Workers, roster: Roster, *, accept_changes: bool) -> list[str]:
     """Groups that the class has formed stay as they are: they may have been others for each homework."""
     # Moodle numbers its participants afresh for each assignment.
     listed = [replace(s, aliases={k: v for k, v in s.aliases.items() if k != "moodle"}) for s in roster.students]
@@ -43,16 +45,17 @@ def follow_roster(room: Classroom, workers: Workers, roster: Roster, *, accept_c
             rule(room, Ruling(id, "withdrawn", "", _BY_THE_ROSTER, "No longer on the term's roster."), "is withdrawn")
         for id in back:
             rule(room, Ruling(id, "withdrawn", "", "", "Back on the term's roster."), "is no longer withdrawn")
-    enrol(room, workers, taken.new)
+    too_late = groups.joining_finished_work(room, taken.new)
+    enrol(room, workers, groups.grouped(room, taken.new, {student.id: "" for student in too_late}))
     if taken.new or back:
         write_sheets(room, workers, pdfs=any(first_sheet(room, s).paths["sheet.pdf"].exists() for s in roll.students))
-    yield from taken.remarks
-    if gone:
-        yield f"Withdrawn, being no longer on the roster: {some_of(gone)}."
-    if back:
-        yield f"No longer withdrawn: {some_of(back)}."
-    if taken.new:
-        yield f"Added: {some_of([student.id for student in taken.new])}. {_for_newcomers(room)}"
+    done = {
+        "Withdrawn, being no longer on the roster: {}.": gone,
+        "No longer withdrawn: {}.": back,
+        "Added: {}. " + _for_newcomers(room): [student.id for student in taken.new],
+    }
+    alone = [f"{s.id} works alone, since {group_id(s.group)} has handed in already." for s in too_late]
+    return [*taken.remarks, *(text.replace("{}", some_of(ids), 1) for text, ids in done.items() if ids), *alone]
 
 
 def _for_newcomers(room: Classroom) -> str:
@@ -77,22 +80,23 @@ def accommodated(
     return list(found.values())
 
 
-def accommodate(room: Classroom, wanted: list[tuple[Student, Accommodation]] | None) -> Iterator[str]:
+def accommodate(room: Classroom, wanted: list[tuple[Student, Accommodation]] | None) -> list[str]:
     """The class's extra days become just these. With None they stay as they are."""
     roll = room.roll
     standing = {s.id: ruling for s in roll.students for ruling in roll.rulings(s.id, "extra_days")}
     if wanted is None:
-        if standing:
-            yield f"Extra days still hold for {some_of(list(standing))}. An empty [accommodations] takes them back."
-        return
+        remark = f"Extra days still hold for {some_of(list(standing))}. An empty [accommodations] takes them back."
+        return [remark] if standing else []
     rulings = {id: Ruling(id, "extra_days", "", "") for id in standing}
     for student, granted in wanted:
         days = Fraction(round(granted.extra_days, 2))
         reason = " ".join(granted.reason.split())
         rulings[student.id] = Ruling(student.id, "extra_days", "", str(days) if days else "", reason)
+    done = []
     for id, ruling in rulings.items():
         days = Fraction(ruling.value or 0)
         event = f"has {points(days) if days else 'no'} extra day{'' if days == 1 else 's'}"
         rule(room, ruling, event)
         if ruling.value != (standing[id].value if id in standing else ""):
-            yield f"{id} {event}."
+            done.append(f"{id} {event}.")
+    return done

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from grader.classes.store.records import Student
-from grader.term.totals import Course, Mistake
+from grader.term.totals import Mistake, Transcript
 
 LOW = 50  # percent
 FALL = 20  # percentage points
@@ -21,7 +21,7 @@ class Persisting(NamedTuple):
     students: list[Student]  # who made it in more than one
 
 
-def warning_signs(course: Course, medians: Mapping[str, Fraction | None]) -> Iterator[str]:
+def warning_signs(course: Transcript, medians: Mapping[str, Fraction | None]) -> Iterator[str]:
     """Only from marks that are settled: work that waits for a marker says nothing yet."""
     settled = {
         name: entry.percent
@@ -41,13 +41,13 @@ def warning_signs(course: Course, medians: Mapping[str, Fraction | None]) -> Ite
         yield f"has a total below {LOW}%"
 
 
-def repeated(course: Course) -> list[str]:
+def repeated(course: Transcript) -> list[str]:
     """The mistakes that this student made in more than one homework."""
     names = [name for entry in course.entries.values() for name in entry.mistakes]
     return [name for name in dict.fromkeys(names) if names.count(name) > 1]
 
 
-def persisting(courses: Sequence[Course]) -> list[Persisting]:
+def persisting(courses: Sequence[Transcript]) -> list[Persisting]:
     """Those that were made in more than one homework, first those that the same students made again."""
     found: dict[str, Persisting] = {}
     for course in courses:

@@ -14,7 +14,7 @@ from grader.marking.result import points
 from grader.rendering.environment import page
 from grader.term import insights
 from grader.term.book import Book
-from grader.term.totals import Course, Entry
+from grader.term.totals import Entry, Transcript
 
 _WHOLE = Fraction(100)
 
@@ -34,7 +34,7 @@ def _cell(entry: Entry) -> str:
     return "" if entry.percent is None else points(entry.percent)
 
 
-def _with(book: Book, status: str) -> list[Course]:
+def _with(book: Book, status: str) -> list[Transcript]:
     return [course for course in book.courses if course.status == status]
 
 

@@ -17,15 +17,15 @@ class Person(NamedTuple):
     records: dict[str, Student]  # by class
 
 
-def people_of(rooms: Mapping[str, Classroom], *, accept_changes: bool) -> dict[str, Person]:
+def people_of(rooms: Mapping[str, Classroom]) -> dict[str, Person]:
     """By id. Raises GraderError where it is doubtful that two classes mean the same student."""
     people: dict[str, Person] = {}
     for name, room in rooms.items():
         known = Directory(person.student for person in people.values())
         try:
-            matched = match(room.roll.students, known, accept_changes=accept_changes)
+            matched = match(room.roll.students, known, accept_changes=False)
         except Doubtful as error:
-            remedy = "Correct that class's roster and issue again or, if they are one person, add --accept-changes."
+            remedy = "If they are one person, issue again with one roster for both; if two, they need different ids."
             cause = f"{name} does not agree with the classes before it on who is who."
             raise GraderError("\n".join([cause, *error.doubts, remedy])) from None
         for student in matched.new:

@@ -9,11 +9,12 @@ from typing import NamedTuple
 from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.intake.roster import Roster, read_roster
-from grader.classes.output.publish import follow_up, refresh, require_current
+from grader.classes.output.publish import Change, follow_up, refresh, require_current
 from grader.classes.store.store import FILE
 from grader.errors import GraderError
 from grader.formats import moodle
 from grader.formats.base import Export, Options
+from grader.marking.result import points
 from grader.term import enrolment, output
 from grader.term.book import Book, book_of
 from grader.term.people import people_of
@@ -46,20 +47,26 @@ def run_term(file: Path, choices: Choices, options: Options) -> Done:
     with _opened(term, options.course, scratch=True) as rooms:
         changes, changed = _bring_into_line(term, roster, rooms, workers, choices.accept_changes)
         for name in changed:
-            follow_up(rooms[name], workers)
-        book = book_of(term, rooms, people_of(rooms, accept_changes=choices.accept_changes), choices.as_of)
+            changes += [_told(name, change) for change in follow_up(rooms[name], workers).changes]
+        book = book_of(term, rooms, people_of(rooms), choices.as_of)
         maxima = {
             k: v for r in rooms.values() for k, v in (r.store.record("canvas_maxima", dict[str, str]) or {}).items()
         }
         for_lms = output.for_lms(book, choices.system or _system_of(rooms), maxima, options)
         page = output.term_page(book, list(rooms.values())[-1].setup.course, choices.out)
     if changed and not choices.dry_run:
+        choices.out.mkdir(parents=True, exist_ok=True)
         with _opened(term, options.course, scratch=False) as rooms:
             _bring_into_line(term, roster, rooms, workers, choices.accept_changes)
             for name in changed:
                 refresh(rooms[name], workers)
     files = {"grades.csv": output.gradebook(book), **for_lms.files, PAGE: page}
     return Done(book, [*(roster.remarks if roster else ()), *changes], for_lms._replace(files=files))
+
+
+def _told(name: str, change: Change) -> str:
+    after = "no score" if change.after is None else points(change.after)
+    return f"{name}: {change.student.id} goes from {points(change.before)} to {after}."
 
 
 @contextmanager
@@ -80,14 +87,12 @@ def _bring_into_line(
     said: dict[str, list[str]] = {}  # by remark, the classes that it is true of
     for name, room in rooms.items():
         try:
-            remarks = (
-                list(enrolment.follow_roster(room, workers, roster, accept_changes=accept_changes)) if roster else []
-            )
+            remarks = enrolment.follow_roster(room, workers, roster, accept_changes=accept_changes) if roster else []
         except GraderError as error:
             raise GraderError(f"{name}: {error}") from None
         for remark in remarks:
             said.setdefault(remark, []).append(name)
-    granted = enrolment.accommodated(term.accommodations or {}, people_of(rooms, accept_changes=accept_changes))
+    granted = enrolment.accommodated(term.accommodations or {}, people_of(rooms))
     for name, room in rooms.items():
         here = [(person.records[name], accommodation) for person, accommodation in granted if name in person.records]
         for remark in enrolment.accommodate(room, None if term.accommodations is None else here):

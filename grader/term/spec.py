@@ -13,6 +13,7 @@ from grader.classes.store.store import FILE
 from grader.courses.spec import convert
 from grader.errors import GraderError, quote, suggest
 from grader.files import decode, read_bytes
+from grader.term.totals import DropBy
 
 MAX_SIZE = 1_000_000
 MAX_CLASSES = 200
@@ -27,9 +28,10 @@ class Accommodation(Struct, frozen=True):
 
 class _Keys(Struct, frozen=True):
     classes: Annotated[list[str], Meta(min_length=1, max_length=MAX_CLASSES)]
-    title: str = "Term total"
+    title: str = ""
     weights: dict[str, Decimal] | list[Decimal] | None = None
     drop_lowest: Annotated[int, Meta(ge=0)] = 0
+    drop_by: DropBy | None = None
     roster: str = ""
 
 
@@ -38,6 +40,7 @@ class Term(NamedTuple):
     classes: dict[str, Path]  # by the name of their column, in order
     weights: dict[str, Fraction]
     drop_lowest: int
+    drop_by: DropBy | None  # None if the file does not say
     roster: Path | None
     accommodations: dict[str, Accommodation] | None  # by any name of a student; None if the file has no such table
 
@@ -59,8 +62,9 @@ def _term(table: dict[str, Any], beside: Path) -> Term:
         for key in table[heading] if isinstance(table.get(heading), dict) else ():
             if key in _Keys.__struct_fields__:
                 raise GraderError(f"{key} has slipped into [{heading}]. Move it above the first [heading].")
-    for key in table.keys() - (known := {*_Keys.__struct_fields__, "accommodations"}):
-        raise GraderError(f"{quote(key)} is not a known key. {suggest(key, sorted(known))}")
+    known = [*_Keys.__struct_fields__, "accommodations"]
+    if unknown := [key for key in table if key not in known]:
+        raise GraderError(f"{quote(unknown[0])} is not a known key. Choose from: {', '.join(known)}.")
     granted = table.pop("accommodations", None)
     keys = convert(table | {"weights": _without_percent_signs(table.get("weights"))}, _Keys, "the term")
     classes = _classes(keys.classes, beside)
@@ -69,7 +73,8 @@ def _term(table: dict[str, Any], beside: Path) -> Term:
         raise GraderError(f"drop_lowest: dropping {keys.drop_lowest} of {counting} would leave nothing.")
     roster = beside / Path(keys.roster).expanduser() if keys.roster else None
     accommodations = None if granted is None else _accommodations(granted)
-    return Term(keys.title.strip() or _Keys([]).title, classes, weights, keys.drop_lowest, roster, accommodations)
+    title = keys.title.strip() or "Term total"
+    return Term(title, classes, weights, keys.drop_lowest, keys.drop_by, roster, accommodations)
 
 
 def _without_percent_signs(weights: Any) -> Any:

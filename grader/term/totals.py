@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 from grader.classes.store.records import Student
 
+DropBy = Literal["percent", "total"]  # the lowest percentages, or those that leave the best total
+
 
 class Mistake(NamedTuple):
     part: str
@@ -22,7 +24,7 @@ class Entry(NamedTuple):
     report: str = ""  # the file, if they have one
 
 
-class Course(NamedTuple):
+class Transcript(NamedTuple):
     """One student's term."""
 
     student: Student
@@ -36,16 +38,32 @@ class Course(NamedTuple):
         return [f"{name}: {entry.note}" for name, entry in self.entries.items() if entry.note]
 
 
-def course_of(student: Student, entries: dict[str, Entry], weights: Mapping[str, Fraction], drop_lowest: int) -> Course:
-    """The weighted mean of percentages. Of two equally low, the heavier is dropped, and the last one never is."""
+def transcript_of(
+    student: Student, entries: dict[str, Entry], weights: Mapping[str, Fraction], drop_lowest: int, drop_by: DropBy
+) -> Transcript:
+    """The weighted mean of percentages. The last one is never dropped."""
     weighing = {name: entry for name, entry in entries.items() if weights[name]}
     counted = {name: entry.percent for name, entry in weighing.items() if entry.percent is not None}
-    lowest = sorted(counted, key=lambda name: (counted[name], -weights[name]))
-    dropped = lowest[: min(drop_lowest, len(lowest) - 1)]
-    kept = [name for name in counted if name not in dropped]
-    whole = sum(weights[name] for name in kept)
-    percent = sum((counted[name] * weights[name] / whole for name in kept), Fraction(0)) if kept else None
+    count = min(drop_lowest, len(counted) - 1)
+    dropped = sorted(counted, key=lambda name: (counted[name], -weights[name]))[:count]
+    if counted and drop_by == "total":
+        dropped = _costliest(counted, weights, dropped)
+    percent = _mean(counted, weights, dropped) if counted else None
     states = {entry.state for entry in weighing.values()}
     if "pending" in states:
-        return Course(student, entries, dropped, percent, "pending")
-    return Course(student, entries, dropped, percent, "so far" if "open" in states else "final" if kept else "excused")
+        return Transcript(student, entries, dropped, percent, "pending")
+    return Transcript(
+        student, entries, dropped, percent, "so far" if "open" in states else "final" if counted else "excused"
+    )
+
+
+def _mean(percents: Mapping[str, Fraction], weights: Mapping[str, Fraction], dropped: list[str]) -> Fraction:
+    kept = [name for name in percents if name not in dropped]
+    return sum((percents[name] * weights[name] for name in kept), Fraction(0)) / sum(weights[name] for name in kept)
+
+
+def _costliest(percents: Mapping[str, Fraction], weights: Mapping[str, Fraction], dropped: list[str]) -> list[str]:
+    """Dinkelbach's method: drop those that pull the mean down most, until that raises it no further."""
+    mean = _mean(percents, weights, dropped)
+    others = sorted(percents, key=lambda name: (percents[name] - mean) * weights[name])[: len(dropped)]
+    return _costliest(percents, weights, others) if _mean(percents, weights, others) > mean else dropped

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.intake import groups
-from grader.classes.intake.sheets import write_sheets
 from grader.classes.people import extensions, resits, rulings
-from grader.classes.people.rulings import Word
+from grader.classes.people.rulings import Grounds
 from grader.classes.standing.outcome import adjustment_in_words
 from grader.classes.store.records import Resit, Ruling
 from grader.errors import GraderError, quote
@@ -46,33 +45,25 @@ def in_force(room: Classroom) -> Iterator[InForce]:
 
 def decide(room: Classroom, workers: Workers, action: str, form: Mapping[str, str], who: str) -> str:
     """Returns what was done."""
-    word = Word(form.get("reason", ""), who, "take_back" in form)
+    grounds = Grounds(form.get("reason", ""), who, "take_back" in form)
     name, value = form.get("student", ""), form.get("value", "").strip()
     match action:
         case "credit":
-            return rulings.credit(room, value, word)
+            return rulings.credit(room, value, grounds)
         case "excused" | "withdrawn":
-            return rulings.set_status(room, room.find(name), action, word)
+            return rulings.set_status(room, room.find(name), action, grounds)
         case "adjustment":
-            return rulings.adjust(room, room.find(name), value, word, subject=form.get("subject"))
+            return rulings.adjust(room, room.find(name), value, grounds, subject=form.get("subject"))
         case "extension":
-            wanted = extensions.extension(room, room.find_entrant(name), "none" if word.takes_back else value, word)
+            wanted = extensions.extension(
+                room, room.find_entrant(name), "none" if grounds.takes_back else value, grounds
+            )
             return " ".join(extensions.grant(room, [wanted]))
         case "extensions":
-            return " ".join(extensions.grant(room, extensions.from_table(room, value.encode(), word)))
+            return " ".join(extensions.grant(room, extensions.from_table(room, value.encode(), grounds)))
         case "resit":
             asked = resits.Asked(*(form.get(field, "").strip() for field in resits.Asked._fields))
-            return resits.resit(room, workers, room.find(name), asked, word)
+            return resits.resit(room, workers, room.find(name), asked, grounds)
         case "group":
-            return _move(room, workers, name, value, word.checked())
+            return groups.regroup(room, workers, room.find(name), value, grounds.checked().reason, who)
     raise GraderError(f"{quote(action)} is not a decision.")
-
-
-def _move(room: Classroom, workers: Workers, name: str, group: str, word: Word) -> str:
-    students = room.find(name)
-    placed = groups.grouped(room, students, {student.id: group for student in students})
-    moved = [student for student in placed if student not in students]
-    groups.check_moves(room, moved)
-    done = groups.move(room, workers, moved, word.reason, word.who)
-    write_sheets(room, workers)
-    return " ".join([*done, "Change the roster to match."]) if done else "That changes nobody's group."

@@ -29,6 +29,7 @@ class Class(RuleBasedStateMachine):
         Path("course/exercises/hw.toml").write_text(f'exercises = ["sums"]\npoints = {{ sums.total = 1 }}\n{TERMS}')
         self.students, self.collections, self.worth = [], {}, 1
         self.extensions, self.overrides, self.prose_marks = {}, {}, {}
+        self.is_credited, self.statuses, self.adjustments = False, set(), {}
 
     def twice(self, *command, about=None):
         """Repeating a command changes nothing, and one about a student changes nobody else's row."""
@@ -92,6 +93,24 @@ class Class(RuleBasedStateMachine):
             self.twice("review", "class", "--import", "marks.csv", about=row["answer"].split()[0])
             self.prose_marks[row["answer"]] = points
 
+    @rule(takes_back=st.booleans())
+    def credit(self, takes_back):
+        self.twice("credit", "class", "sums.third", *(["--take-back"] if takes_back else ["--reason", "Unclear."]))
+        self.is_credited = not takes_back
+
+    @rule(student=STUDENTS, command=st.sampled_from(["excuse", "withdraw"]))
+    def leave_or_return(self, student, command):
+        if student in self.students:
+            option = ["--take-back"] if (student, command) in self.statuses else ["--reason", "Away."]
+            self.twice(command, "class", student, *option, about=student)
+            self.statuses ^= {(student, command)}
+
+    @rule(student=STUDENTS, points=st.integers(-3, 3), reason=st.sampled_from(["Neat.", "Untidy."]))
+    def adjust(self, student, points, reason):
+        if student in self.students:
+            self.twice("adjust", "class", student, points, "--reason", reason, about=student)
+            self.adjustments[student, reason] = points
+
     @rule(worth=st.integers(1, 5))
     def edit_and_regrade(self, worth):
         edit("course/exercises/hw.toml", f"total = {self.worth}", f"total = {worth}")
@@ -99,12 +118,17 @@ class Class(RuleBasedStateMachine):
         self.twice("grade", "--class", "class")
 
     def expected(self, student):
+        for command, status in (("withdraw", "withdrawn"), ("excuse", "excused")):
+            if (student, command) in self.statuses:
+                return status, None
         if (day := self.latest(student)) is None:
             return "missing", None
         why = work(student, day)[1]
         prose = self.prose_marks.get(why) if self.overrides.get(why) is None else self.overrides[why]
         kept = 1 - Fraction(max(0, day - self.extensions.get(student, 15)), 4)
-        return "pending" if prose is None else "final", (self.worth + (0 if day % 2 else 3) + (prose or 0)) * kept
+        raw = self.worth + (0 if day % 2 and not self.is_credited else 3) + (prose or 0)
+        adjustment = sum(points for (who, _), points in self.adjustments.items() if who == student)
+        return "pending" if prose is None else "final", max(0, raw * kept + adjustment)
 
     @invariant()
     def the_gradebook_follows_from_the_facts(self):
@@ -113,5 +137,5 @@ class Class(RuleBasedStateMachine):
 
 
 def test_any_history(course):
-    quick = settings(max_examples=4, stateful_step_count=16, phases=[Phase.generate])  # shrinking would take minutes
+    quick = settings(max_examples=4, stateful_step_count=20, phases=[Phase.generate])  # shrinking would take minutes
     run_state_machine_as_test(lambda: Class(course.parent), settings=quick)

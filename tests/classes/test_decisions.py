@@ -109,8 +109,10 @@ def test_bonuses_and_deductions_come_after_lateness(issued):
         run("adjust", "class", "007", amount, "--reason", reason)
         seen.append(scores()["007"])
     assert seen == ["5", "5", "4.5", "3.5", "2.5", "0"]
+    assert "has several" in run("adjust", "class", "007", "--take-back", "--reason", "Copy", status=2).stderr
     assert "0 / 4" in report("007")
     assert "Deduction of 0.5 points: No name." in report("007")
+    assert "The parts add up to 4; after lateness, 3; after bonuses and deductions, 0." in report("007")
     run("adjust", "class", "007", "none")
     assert scores()["007"] == "3"
     assert "once they have a score" in run("adjust", "class", "s3", "1", *WHY).stdout
@@ -178,6 +180,7 @@ def test_extensions_from_a_table(issued, table):
         ("resit class 007 --cap 50 --reason x", "is not a cap"),
         ("resit class 007 --due 2027-01-14 --reason x", "due after the assignment"),
         ("extend class 007", "a student and a time"),
+        ("extend class 007 18.1", "is not a time"),
         ("extend class 007 9999-12-31", "is not a time"),
         ("student,until|007,2027-01-18|ghost,2027-01-18", "Row 3: “ghost” is not in this class"),
         ("student,until|007,2027-01-18|007,2027-01-19", "another date"),

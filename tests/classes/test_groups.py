@@ -17,6 +17,7 @@ from support import (
     rows,
     run,
     scores,
+    settle,
     standing,
     total_of,
     worksheet,
@@ -158,3 +159,31 @@ def test_one_member_resits_alone(groups):
     run("resit", "class", "a1", *WHY)
     hand_in(y=filled_in("a1-resit"))
     assert [standing("a1"), standing("a2")] == [("final", "4"), ("final", "1")]
+
+
+def test_a_teammates_resit_sheet_and_a_leavers_file_go_to_a_person(groups):
+    hand_in(x=filled_in("a1"), y=filled_in("b1"))
+    run("resit", "class", "Team 3", "--counts", "latest", *WHY)
+    run("withdraw", "class", "b2", *WHY)
+    hand_in(
+        z=filled_in("a1-resit", third="1").replace("student: a1", "student: a2"), w=filled_in("b2", third="1"), status=1
+    )
+    assert [grades()[id]["status"] for id in ("a1", "a2", "b1")] == ["pending"] * 3
+    settle("b1")
+    assert standing("b1") == ("final", "4")
+
+
+def test_a_groups_number_is_no_students_id(course):
+    edit(course / "exercises/hw.toml", "prose = false\n", f"prose = false\n{TERMS}")
+    Path("roster.csv").write_text("student,group\n1,1\n2,1\n3,2\n4,2\n")
+    issue("--groups", "group")
+    Path("more.csv").write_text("group,days\n2,3\n")
+    assert "Group 2 has until 2027-01-18 17:00" in run("extend", "class", "--from", "more.csv").stdout
+    Path("more.csv").write_text("student,group,days\n2,2,3\n")
+    assert "the student is in Group 1" in run("extend", "class", "--from", "more.csv", status=2).stderr
+
+
+def test_renaming_a_group_loses_no_marks(groups):
+    run("override", "class", "a1", "sums.third", "3", *WHY)
+    Path("roster.csv").write_text(ROSTER.replace("eam 3", "eam 4"))
+    assert "marks given by hand" in issue("--accept-changes", status=2).stderr

@@ -1,5 +1,6 @@
 """A second sitting. In `sums`, the total is worth 1 and the third 3."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -110,3 +111,55 @@ def test_an_unreadable_resit_keeps_the_mark_pending(issued):
     Path("scan.pdf").write_bytes(b"%PDF-1.4")
     grade("--student", "007-resit", "scan.pdf", status=1)
     assert standing("007") == ("pending", "1")
+
+
+@pytest.mark.parametrize("names_the_variant", [True, False])
+def test_a_forms_new_row_does_not_put_the_first_sitting_aside(issued, names_the_variant):
+    def respond(sheet, third):
+        variant = re.search(r"(?m)^variant: (.*)", filled_in(sheet))[1] if names_the_variant else ""
+        Path("form.csv").write_text(f"student,variant,sums.total,sums.third\ns3,{variant},{total_of(sheet)},{third}")
+        grade("form.csv", status=None)
+
+    issued()
+    respond("s3", f"{total_of('s3')}/3")
+    run("resit", "class", "s3", *WHY)
+    respond("s3-resit", "1")
+    if not names_the_variant:
+        settle("s3")
+    assert standing("s3") == ("final", "4")
+    assert "First sitting: 4. Re-sit: 1." in report("s3")
+
+
+def test_anothers_resit_sheet_replaces_nothing(issued):
+    issued()
+    hand_in(a=filled_in("007"))
+    run("resit", "class", "007", "s3", *WHY)
+    grade(zip_of({"HW_007_attempt_2027-01-10-12-00-00_a.txt": filled_in("s3-resit")}), status=1)
+    assert standing("007") == ("pending", "4")
+
+
+def test_the_first_sitting_keeps_its_lateness_whenever_its_worksheet_comes(issued):
+    issued(terms=TERMS)
+    zoe, folder = "Participant 31,Zoë Example,zoe@example.org,Submitted", "Zoë Example_31_assignsubmission_file/a.txt"
+    late = "Sunday, 17 January 2027, 9:00 AM"
+    grade(zip_of({folder: filled_in("007")}))
+    run("resit", "class", "007", *WHY)
+    grade(worksheet((zoe, late)))
+    granted = f'{zoe[:-9]}"Submitted - Extension granted until: Friday, 5 February 2027, 5:00 PM"'
+    grade(worksheet((granted, late)))
+    assert standing("007") == ("final", "2")
+    grade(
+        zip_of({folder: filled_in("007-resit", third="1")}), worksheet((granted, "Tuesday, 2 February 2027, 9:00 AM"))
+    )
+    assert standing("007") == ("final", "2")
+
+
+def test_an_unreadable_first_sitting_may_be_the_better(issued):
+    issued()
+    Path("scan.pdf").write_bytes(b"%PDF-1.4")
+    grade("--student", "007", "scan.pdf", status=1)
+    run("resit", "class", "007", "--cap", "50%", *WHY)
+    hand_in(b=filled_in("007-resit"))
+    assert standing("007") == ("pending", "2")
+    run("resit", "class", "007", "--counts", "latest", *WHY)
+    assert standing("007") == ("final", "2")

@@ -357,3 +357,12 @@ def test_a_scan_that_is_partly_marked_by_hand_is_not_final(issued):
     assert standing("007") == ("pending", "1")
     run("override", "class", "007", "sums.third", "0", "--reason", "From the scan.")
     assert standing("007") == ("final", "1")
+
+
+def test_another_assignments_download_is_named_as_that(issued):
+    issued()
+    grade(zip_of({"HW_007_attempt_2027-01-10-12-00-00_a.txt": answers("007")}))
+    other = zip_of({"HW_007_attempt_2027-02-10-12-00-00_a.txt": "assignment: hw2\nbayes.prior: 1"}, "other.zip")
+    said = grade(other, status=1)
+    assert "for another assignment, “hw2”" in said.stderr
+    assert "grader collections class 2 --take-back" in said.stdout

@@ -2,15 +2,16 @@
 
 import re
 from fractions import Fraction
+from itertools import combinations
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROSTER, contents, edit, filled_in, rows, run
+from support import ROSTER, contents, edit, filled_in, rows, run, worksheet
 
 from grader.classes.store.records import Student
-from grader.term.totals import Entry, course_of
+from grader.term.totals import Entry, transcript_of
 
 CLASSES = 'classes = ["hw1", "hw2", "hw3"]\n'
 WHY = ("--reason", "Agreed.")
@@ -75,6 +76,9 @@ def test_weights_dropping_excuses_and_what_is_not_yet_due(classes):
         assert [percent for percent, _ in totals().values()] == ["81.25", "50", "12.5"]
     term(f"{CLASSES}weights = [1, 2, 5]\ndrop_lowest = 1\n")
     assert [percent for percent, _ in totals().values()] == ["100", "66.67", "33.33"]
+    assert "would raise the total of s_2." in term(f"{CLASSES}weights = [9, 1, 5]\ndrop_lowest = 1\n").stdout
+    term(f'{CLASSES}weights = [9, 1, 5]\ndrop_lowest = 1\ndrop_by = "total"\n')
+    assert totals()["s_2"] == ("62.5", "final")
     run("excuse", "hw2", "s_2", *WHY)
     term(as_of="2027-03-01")
     assert totals() == {"007": ("75", "final"), "s_2": ("50", "final"), "s3": ("50", "so far")}
@@ -116,6 +120,33 @@ def test_a_late_add_a_withdrawal_and_extra_days_are_made_once(classes):
     Path("roster.csv").write_text(ROSTER + "s4,Di Late,di@example.org\n", "utf-8")
     term(text.partition('"bo')[0])
     assert [percent for percent, _ in totals().values()] == ["75", "33.33", "33.33", "33.33"]
+
+
+def test_an_open_resit_leaves_a_0_and_a_file_that_was_not_downloaded_is_pending(classes):
+    run("resit", "hw2", "s3", *WHY)
+    listed = ("Participant 2,Bo Sample,bo@example.org,Submitted", "Sunday, 14 February 2027, 9:00 AM")
+    run("grade", "--class", "hw2", worksheet(listed))
+    term()
+    assert (totals()["s3"], totals()["s_2"][1]) == (("33.33", "so far"), "pending")
+
+
+def test_a_late_add_gets_no_mark_from_a_group_that_has_handed_in(classes):
+    Path("teams.csv").write_text("student,team\n007,A\ns_2,A\ns3,B\n")
+    run("issue", "hw1", "--roster", "teams.csv", "--out", "team1", "--course", "course", "--groups", "team")
+    hand_in("team1", "007")
+    edit("teams.csv", "s3,B\n", "s3,B\ns4,A\ns5,B\n")
+    assert "s4 works alone" in term('classes = ["team1"]\nroster = "teams.csv"').stdout
+    hand_in("team1", "s3", day=17)
+    text = 'classes = ["team1"]\nroster = "teams.csv"\naccommodations.s3.extra_days = 2'
+    assert "team1: s5 goes from 2 to 4." in term(text).stdout
+    edit("teams.csv", "s3,B\n", "")
+    term(text)
+    assert {id: percent for id, (percent, _) in totals().items()} == {
+        "007": "100",
+        "s_2": "100",
+        "s4": "0",
+        "s5": "100",
+    }
 
 
 def test_a_student_is_one_person_under_two_ids_and_never_two_under_one(classes):
@@ -167,6 +198,7 @@ def test_a_mistake_is_named_and_changes_nothing(classes):
     for text, cause in FAULTS.items():
         assert cause in term(text, status=2).stderr
     assert "folder of the term's own" in term(CLASSES, "--out", "hw1", status=2).stderr
+    term(f'{CLASSES}roster = "more.csv"', "--out", "more.csv/out", status=2)
     assert (stored(), Path("out").exists()) == (before, False)
 
 
@@ -174,14 +206,18 @@ def test_a_mistake_is_named_and_changes_nothing(classes):
     st.lists(st.tuples(st.none() | st.integers(0, 110), st.integers(1, 5)), min_size=1, max_size=6), st.integers(0, 5)
 )
 def test_dropping_never_lowers_a_total_and_an_excuse_is_as_if_the_class_were_not_there(marks, drop):
-    def total(marks, drop):
+    def total(marks, drop, by="percent"):
         entries = {
             str(n): Entry("excused") if p is None else Entry("final", Fraction(p)) for n, (p, _) in enumerate(marks)
         }
-        return course_of(Student("s"), entries, {str(n): Fraction(w) for n, (_, w) in enumerate(marks)}, drop).percent
+        return transcript_of(
+            Student("s"), entries, {str(n): Fraction(w) for n, (_, w) in enumerate(marks)}, drop, by
+        ).percent
 
     counted = [(percent, weight) for percent, weight in marks if percent is not None]
     assert total(marks, drop) == total(counted, drop)
     if counted:
         mean = Fraction(sum(p * w for p, w in counted), sum(w for _, w in counted))
         assert mean == total(marks, 0) <= total(marks, drop) <= max(p for p, _ in counted)
+        choices = combinations(counted, max(1, len(counted) - drop))
+        assert total(marks, drop, "total") == max(total(kept, 0) for kept in choices)

@@ -103,7 +103,10 @@ class _Intake:
                 said = editions.digest(submission.variant, sorted((part, a.text) for part, a in answers.items()))
                 fault = _UNTOUCHED if is_blank and (submission.form_notes or self._is_a_sheet(found)) else ""
         except BadFile as error:
-            fault = str(error)
+            is_anothers = submission.assignment not in ("", self.assignment.name)
+            fault = (
+                f"This file is for another assignment, {quote(submission.assignment)}." if is_anothers else str(error)
+            )
         claims = {"student": submission.student, "variant": submission.variant, "assignment": submission.assignment}
         return replace(
             Arrival(found.name, self.store.keep(found.data), fault=fault, is_blank=is_blank, answers=said), **claims

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.intake import drawing
-from grader.classes.intake.sheets import discard, first_sheet
+from grader.classes.intake.sheets import discard, first_sheet, write_sheets
+from grader.classes.standing.decisions import Decisions
 from grader.classes.standing.ownership import Ownership
 from grader.classes.standing.roll import Roll, group_id
-from grader.classes.store.records import Student
+from grader.classes.store.records import Student, answer_key
 from grader.errors import GraderError, quote
 from grader.files import printable
 
@@ -38,6 +39,11 @@ def grouped(room: Classroom, students: Sequence[Student], groups: Mapping[str, s
     return placed
 
 
+def joining_finished_work(room: Classroom, students: Sequence[Student]) -> list[Student]:
+    """Those whose new group has handed in."""
+    return [student for student in students if student.group and group_id(student.group) in room.holdings.owned]
+
+
 def described(before: Student, after: Student) -> str:
     old, new = (group_id(student.group) if student.group else "no group" for student in (before, after))
     return f"from {old} to {new}"
@@ -48,6 +54,12 @@ def check_moves(room: Classroom, moved: Sequence[Student]) -> None:
     store, changed = room.store, {student.id: student for student in moved}
     roll, arrivals = Roll([changed.get(s.id, s) for s in room.roll.students], store.rulings()), store.arrivals()
     afterwards = Ownership(roll, room.assignment.name, store.listings(), arrivals)
+    for id in sorted(room.roll.entrants.keys() - roll.entrants.keys()):
+        marks = Decisions(store.acts.about(id)).latest.items()
+        if any(act.decision and key == answer_key("", id) for (_, _, key), act in marks):
+            raise GraderError(
+                f"{id} has marks given by hand, which this move would lose. Take those overrides back first."
+            )
     for arrival in arrivals if moved else ():
         if owner := room.holdings.ownership.place(arrival).owner:
             if not (then := afterwards.place(arrival).owner) or then.variant != owner.variant:
@@ -61,7 +73,7 @@ def check_moves(room: Classroom, moved: Sequence[Student]) -> None:
 def move(room: Classroom, workers: Workers, moved: Sequence[Student], reason: str, who: str = "") -> list[str]:
     """`moved` come from `grouped`. Their sheets are left to be written again. Returns what was done."""
     drawing.ensure(room, workers, [(student, drawing.first_sitting(student)) for student in moved])
-    before, done = room.roll.people.by_id, []
+    roll, before, done = room.roll, room.roll.people.by_id, []
     for student in moved:
         discard(room, first_sheet(room, before[student.id]))
     with room.store.transaction():
@@ -70,4 +82,16 @@ def move(room: Classroom, workers: Workers, moved: Sequence[Student], reason: st
             event = f"moved {described(before[student.id], student)}"
             room.store.log(student.id, f"{event}: {reason}" if reason else event, who)
             done.append(f"{student.id} {event}, and has a new sheet.")
+            if roll.rulings(roll.first(before[student.id]).id, "extension"):
+                done.append("Their extension does not go with them.")
     return done
+
+
+def regroup(room: Classroom, workers: Workers, students: Sequence[Student], group: str, reason: str, who: str) -> str:
+    """A move that no roster asks for. Returns what was done."""
+    placed = grouped(room, students, {student.id: group for student in students})
+    moved = [student for student in placed if student not in students]
+    check_moves(room, moved)
+    done = move(room, workers, moved, reason, who)
+    write_sheets(room, workers)
+    return " ".join([*done, "Change the roster to match."]) if done else "That changes nobody's group."

@@ -71,13 +71,15 @@ def issue(name: str, roster: Path, folder: Path, course: Path | None, workers: W
                 room.store.set("worksheet", encode(listed.table))
             taken = take_roster(room, listed, choices.accept_changes)
             _check_moves(room, taken.moved, choices.accept_changes)
+        joining = groups.joining_finished_work(room, [*taken.new, *taken.moved])
         enrol(room, workers, taken.new)
         moves = groups.move(room, workers, taken.moved, choices.reason)
         write_sheets(room, workers, pdfs=choices.pdfs, rewrite=choices.rewrite)
         remarks = [*listed.remarks, *taken.remarks, *moves, *_absent(room, taken.listed), *outdated_sheets(room)]
+        remarks += [f"{s.id} gets the mark of {first_entrant(s).id}, which has handed in already." for s in joining]
         if room.edited_setup != room.setup:
             remarks.append(f"The assignment's file has changed. To take that up: grader grade --class {folder}")
-        elif moves or any(room.holdings.of(first_entrant(student)).attempts for student in taken.new):
+        elif moves or any(first_entrant(student).id in room.holdings.owned for student in taken.new):
             remarks.append(f"To bring marks and reports up to date: grader grade --class {folder}")
         return Issued(len(taken.new), len(room.roll.students), len(room.roll.groups), remarks)
 
@@ -116,9 +118,8 @@ def take_roster(room: Classroom, roster: Roster, accept_changes: bool) -> Taken:
     if maxima := canvas_maxima(roster.table):
         store.set("canvas_maxima", encode(maxima))
     remarks, known = [f"{id}: {change}." for id, change in matched.changes], room.roll.students
-    entrants = {entrant.id for entrant in room.roll.entrants.values()}
-    for student in (student for student in matched.new if student.id in entrants):
-        raise GraderError(f"The roster's {quote(student.id)} is the name of a group or a re-sit here. Give another id.")
+    if clashes := [student.id for student in matched.new if student.id in room.roll.entrants]:
+        raise GraderError(f"The roster's {quote(clashes[0])} is the name of a group or a re-sit here. Give another id.")
     taken = {folder.casefold() for student in known for folder in (student.folder, student.folder + RESIT)}
     new = [replace(student, folder=safe_name(student.id, taken)) for student in matched.new]
     column = store.setting("groups")

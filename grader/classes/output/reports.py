@@ -35,7 +35,8 @@ def report_on(standing: Standing, variant: Variant, texts: Texts, feedback: str 
         remarks += (f"The due date was extended to {until:%d %B %Y, %H:%M %Z}.",)
     notes = (*map(Note, remarks), *standing.notes)
     result = Result(standing.student.id, variant, standing.parts, notes, standing.penalty)
-    return replace(report_of(result, feedback, texts.view(variant)), score=standing.earned, remarks=remarks)
+    report = report_of(result, feedback, texts.view(variant))
+    return replace(report, score=standing.earned, remarks=remarks, has_score=standing.score is not None)
 
 
 def report_paths(room: Classroom, student: Student) -> tuple[Path, Path]:

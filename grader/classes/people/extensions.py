@@ -9,11 +9,13 @@ from typing import NamedTuple
 from grader.classes.classroom import Classroom
 from grader.classes.intake.tables import EMAIL, ID, LOGIN, NAME, Table, heading, read_tables
 from grader.classes.intake.times import read_times, typed_time
-from grader.classes.people.rulings import Word, rule
+from grader.classes.people.rulings import Grounds, rule
+from grader.classes.standing.due_dates import accommodations
+from grader.classes.standing.roll import group_id
 from grader.classes.store.records import Ruling, Student
 from grader.errors import BadFile, GraderError
 
-_WHO = (*ID, *EMAIL, *LOGIN, *NAME, "group")
+_WHO = (*ID, *EMAIL, *LOGIN, *NAME)
 _UNTIL = (
     "until",
     "newduedate",
@@ -27,16 +29,16 @@ _UNTIL = (
     "date",
 )
 _DAYS = ("days", "extradays")
-_SPAN = re.compile(r"(?i)\+?\s*(\d{1,3}(?:[.,]\d)?)\s*(?:d|days?)?")
+_SPAN = re.compile(r"(?i)(?=\+|.*d)\+?\s*(\d{1,3}(?:[.,]\d)?)\s*(?:d|days?)?")
 
 
 class Extension(NamedTuple):
     entrant: Student
     until: str  # empty to take it back
-    word: Word
+    grounds: Grounds
 
 
-def extension(room: Classroom, entrant: Student, until: str, word: Word) -> Extension:
+def extension(room: Classroom, entrant: Student, until: str, grounds: Grounds) -> Extension:
     """Checks it, and saves nothing."""
     is_resit = room.roll.is_resit(entrant)
     terms = room.holdings.of(entrant).terms if is_resit else room.edited_setup.assignment.terms
@@ -50,15 +52,15 @@ def extension(room: Classroom, entrant: Student, until: str, word: Word) -> Exte
     if value and terms.due and terms.instant(datetime.fromisoformat(value)) <= terms.instant(terms.due):
         due = terms.due.strftime("%Y-%m-%d %H:%M")
         raise GraderError(f"{value.replace('T', ' ')} is no extension: it is not later than the due date, {due}.")
-    return Extension(entrant, value, word.checked(is_needed=False))
+    return Extension(entrant, value, grounds.checked(is_needed=False))
 
 
 def grant(room: Classroom, extensions: Sequence[Extension]) -> list[str]:
     """Returns what each now has."""
     with room.store.transaction():
-        for entrant, until, word in extensions:
+        for entrant, until, grounds in extensions:
             event = f"has an extension until {until}" if until else "has no extension"
-            rule(room, Ruling(entrant.id, "extension", "", until, word.reason, word.who), event)
+            rule(room, Ruling(entrant.id, "extension", "", until, grounds.reason, grounds.who), event)
     return [_granted(room, entrant, until) for entrant, until, _ in extensions]
 
 
@@ -69,18 +71,18 @@ def _granted(room: Classroom, entrant: Student, asked: str) -> str:
     until = f"{holding.terms.local(holding.extension):%Y-%m-%d %H:%M}"
     if holding.extension == asked:
         return f"{entrant.id} has until {until}."
-    return (
-        f"{entrant.id} has until {until} from elsewhere, and that counts. If Moodle granted that, change it in Moodle "
-        "and grade a fresh worksheet; if it is an accommodation, change the term's file."
-    )
+    if holding.extension in accommodations(entrant, room.roll, holding.terms):
+        return f"An accommodation in the term's file gives {entrant.id} until {until}, and that counts."
+    remedy = "To shorten it, change it in Moodle and grade a fresh worksheet."
+    return f"Moodle's worksheet gives {entrant.id} until {until}, and that counts. {remedy}"
 
 
-def from_table(room: Classroom, data: bytes, word: Word) -> list[Extension]:
+def from_table(room: Classroom, data: bytes, grounds: Grounds) -> list[Extension]:
     """Raises BadFile, with every faulty row."""
 
     def is_header(row: list[str]) -> bool:
         names = set(map(heading, row))
-        return not (names.isdisjoint(_WHO) or names.isdisjoint((*_UNTIL, *_DAYS)))
+        return not (names.isdisjoint((*_WHO, "group")) or names.isdisjoint((*_UNTIL, *_DAYS)))
 
     if len(tables := read_tables(data, is_header)) != 1:
         several = "Several sheets have extensions. Leave one."
@@ -93,7 +95,7 @@ def from_table(room: Classroom, data: bytes, word: Word) -> list[Extension]:
                 raise GraderError("It has more cells than the header. Put text that has a comma in double quotes.")
             if not cells[number]:
                 raise GraderError("It has neither a date nor days. Give one, or `none`, or remove the row.")
-            own = word._replace(reason=table.cell(row, "reason", "note", "notes", "comment") or word.reason)
+            own = grounds._replace(reason=table.cell(row, "reason", "note", "notes", "comment") or grounds.reason)
             new = extension(room, _entrant(room, table, row), cells[number], own)
             if (old := found.setdefault(new.entrant.id, new)).until != new.until:
                 raise GraderError(f"An earlier row gives {old.entrant.id} another date. Leave one.")
@@ -105,10 +107,14 @@ def from_table(room: Classroom, data: bytes, word: Word) -> list[Extension]:
 
 
 def _entrant(room: Classroom, table: Table, row: list[str]) -> Student:
-    named = {student.id for column in _WHO[:-1] if (student := room.roll.people.find(table.cell(row, column)))}
+    roll, cell = room.roll, table.cell(row, "group") if room.roll.groups else ""
+    named = {student.id for column in _WHO if (student := roll.people.find(table.cell(row, column)))}
     if len(named) > 1:
         raise GraderError(f"It names both {' and '.join(sorted(named))}.")
-    return room.find_entrant(table.cell(row, *_WHO))
+    entrant = room.find_entrant(table.cell(row, *_WHO) or (cell and group_id(cell)))
+    if cell and entrant.id in roll.groups and entrant.id.casefold() != group_id(cell).casefold():
+        raise GraderError(f"It names {group_id(cell)}, but the student is in {entrant.id}.")
+    return entrant
 
 
 def _cells(room: Classroom, table: Table) -> dict[int, str]:
@@ -117,7 +123,8 @@ def _cells(room: Classroom, table: Table) -> dict[int, str]:
     for number, row in table.rows:
         if table.cell(row, *_UNTIL) and table.cell(row, *_DAYS):
             raise BadFile(f"Row {number} has both a date and days. Leave one.")
-        cells[number] = table.cell(row, *_UNTIL, *_DAYS)
+        days = table.cell(row, *_DAYS)
+        cells[number] = f"+{days}" if days[:1].isdigit() else days or table.cell(row, *_UNTIL)
     dates = {n: cell for n, cell in cells.items() if cell.casefold() != "none" and not _SPAN.fullmatch(cell)}
     for number, time in read_times(dates, room.assignment.spec.day_first, room.assignment.terms.zone).items():
         has_hour = re.search(r"(?i):|\d\s*(h|[ap]\.?m)\b", cells[number])

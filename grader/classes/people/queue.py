@@ -74,7 +74,8 @@ class Pile:
             )
         if key not in self.items:
             raise Conflict(
-                "This answer is no longer in the queue: the student has handed in another, or it was regraded."
+                "This answer is no longer in the queue: the student has handed in another or is excused or withdrawn, "
+                "or the part was regraded or given to everyone."
             )
         return self.items[key]
 

@@ -13,7 +13,7 @@ from grader.classes.classroom import Classroom
 from grader.classes.intake import drawing
 from grader.classes.intake.sheets import discard, first_sheet, sheets_of, write_sheets
 from grader.classes.intake.times import typed_time
-from grader.classes.people.rulings import Word, rule
+from grader.classes.people.rulings import Grounds, rule
 from grader.classes.standing.roll import RESIT
 from grader.classes.store.records import Resit, Ruling, Student
 from grader.errors import GraderError, quote, some_of
@@ -29,12 +29,12 @@ class Asked(NamedTuple):
     due: str = ""
 
 
-def resit(room: Classroom, workers: Workers, students: Sequence[Student], asked: Asked, word: Word) -> str:
+def resit(room: Classroom, workers: Workers, students: Sequence[Student], asked: Asked, grounds: Grounds) -> str:
     """Setting one again changes its terms, and keeps its variant. Returns what was done."""
-    if word.takes_back:
-        return _take_back(room, students, word.checked())
+    if grounds.takes_back:
+        return _take_back(room, students, grounds.checked())
     wanted = [(student, _terms(room, room.roll.resit_terms(student) or Resit(), asked)) for student in students]
-    return _set(room, workers, wanted, word.checked())
+    return _set(room, workers, wanted, grounds.checked())
 
 
 def _terms(room: Classroom, old: Resit, asked: Asked) -> Resit:
@@ -73,7 +73,7 @@ def in_words(room: Classroom, terms: Resit) -> str:
     return "; ".join(words)
 
 
-def _set(room: Classroom, workers: Workers, wanted: Sequence[tuple[Student, Resit]], word: Word) -> str:
+def _set(room: Classroom, workers: Workers, wanted: Sequence[tuple[Student, Resit]], grounds: Grounds) -> str:
     roll = room.roll
     names = {name.casefold() for student in roll.students for name in (student.id, student.folder)}
     for student, _ in wanted:
@@ -91,7 +91,7 @@ def _set(room: Classroom, workers: Workers, wanted: Sequence[tuple[Student, Resi
                 label = drawing.label(room, ("resit", student.id))
                 room.store.update_student(replace(student, resit=label, resit_since=since))
             event = f"has a re-sit ({in_words(room, terms)})"
-            rule(room, Ruling(student.id, "resit", "", encode(terms), word.reason, word.who), event)
+            rule(room, Ruling(student.id, "resit", "", encode(terms), grounds.reason, grounds.who), event)
     sheets = [sheets_of(room, room.roll.people.by_id[student.id])[-1] for student, _ in wanted]
     for sheet in sheets:
         discard(room, sheet)  # it may show another due date
@@ -103,10 +103,10 @@ def _set(room: Classroom, workers: Workers, wanted: Sequence[tuple[Student, Resi
     return "\n".join([*lines, f"To mail the new sheets: grader send {room.folder} sheets"])
 
 
-def _take_back(room: Classroom, students: Sequence[Student], word: Word) -> str:
+def _take_back(room: Classroom, students: Sequence[Student], grounds: Grounds) -> str:
     """Its files and marks stay, and count again if it is set again."""
     ids = [student.id for student in students if room.roll.second(student)]
     with room.store.transaction():
         for id in ids:
-            rule(room, Ruling(id, "resit", "", "", word.reason, word.who), "the re-sit was taken back")
+            rule(room, Ruling(id, "resit", "", "", grounds.reason, grounds.who), "the re-sit was taken back")
     return f"The re-sit was taken back: {some_of(ids)}." if ids else "There was no re-sit to take back."

@@ -17,14 +17,14 @@ from grader.part_id import PartId
 MAX_REASON = 2000
 
 
-class Word(NamedTuple):
+class Grounds(NamedTuple):
     """Who decides, and why."""
 
     reason: str = ""
     who: str = ""
     takes_back: bool = False
 
-    def checked(self, *, is_needed: bool = True) -> "Word":
+    def checked(self, *, is_needed: bool = True) -> "Grounds":
         reason = " ".join(printable(self.reason).split())
         if is_needed and not (reason or self.takes_back):
             raise GraderError('This needs a reason, as in --reason "Ill, with a note". The report will show it.')
@@ -42,36 +42,42 @@ def rule(room: Classroom, ruling: Ruling, event: str) -> None:
             room.store.log(ruling.student, f"{event}: {ruling.reason}" if ruling.reason else event, ruling.who)
 
 
-def credit(room: Classroom, name: str, word: Word) -> str:
+def credit(room: Classroom, name: str, grounds: Grounds) -> str:
     """Full marks on a part, for everyone who hands in."""
-    word, part = word.checked(), PartId(name.strip().casefold())
+    grounds, part = grounds.checked(), PartId(name.strip().casefold())
     if part not in room.assignment.points and part not in room.roll.credits:
         raise GraderError(f"{quote(name)} is not a part of this assignment. {suggest(name, room.assignment.points)}")
-    if word.takes_back:
+    if grounds.takes_back:
         if part not in room.roll.credits:
             return f"{part} had not been given to everyone."
-        rule(room, Ruling(EVERYONE, "credit", part, "", word.reason, word.who), f"{part}: the credit was taken back")
+        rule(
+            room,
+            Ruling(EVERYONE, "credit", part, "", grounds.reason, grounds.who),
+            f"{part}: the credit was taken back",
+        )
         return f"{part} is marked as it was before the credit."
     ledger, overridden = Ledger(room), []
     for entrant in room.roll.entrants.values():
         acts = ledger.decisions(entrant).latest.items()
         if any(key[:2] == ("override", part) and act.decision and act.decision.share != 1 for key, act in acts):
             overridden.append(entrant.id)
-    rule(room, Ruling(EVERYONE, "credit", part, "full", word.reason, word.who), f"{part}: full marks for everyone")
+    rule(
+        room, Ruling(EVERYONE, "credit", part, "full", grounds.reason, grounds.who), f"{part}: full marks for everyone"
+    )
     remark = f" That goes for those who had an override too: {some_of(overridden)}." if overridden else ""
     return f"Everyone who hands in has full marks for {part}.{remark}"
 
 
 def set_status(
-    room: Classroom, students: Sequence[Student], status: Literal["excused", "withdrawn"], word: Word
+    room: Classroom, students: Sequence[Student], status: Literal["excused", "withdrawn"], grounds: Grounds
 ) -> str:
-    word = word.checked()
+    grounds = grounds.checked()
     was = {student.id for student in students if room.roll.rulings(student.id, status)}
-    changed = [student.id for student in students if student.id in was or not word.takes_back]
-    value, state = ("", f"no longer {status}") if word.takes_back else (status, status)
+    changed = [student.id for student in students if student.id in was or not grounds.takes_back]
+    value, state = ("", f"no longer {status}") if grounds.takes_back else (status, status)
     with room.store.transaction():
         for id in changed:
-            rule(room, Ruling(id, status, "", value, word.reason, word.who), f"is {state}")
+            rule(room, Ruling(id, status, "", value, grounds.reason, grounds.who), f"is {state}")
     if not changed:
         return f"Not {status} in the first place: {some_of([student.id for student in students])}."
     return f"{state.capitalize()}: {some_of(changed)}."
@@ -86,25 +92,30 @@ def _amount(text: str, most: Fraction) -> Fraction:
     return Fraction(spelt)
 
 
-def adjust(room: Classroom, students: Sequence[Student], amount: str, word: Word, subject: str | None = None) -> str:
+def adjust(
+    room: Classroom, students: Sequence[Student], amount: str, grounds: Grounds, subject: str | None = None
+) -> str:
     """A bonus or a deduction on each one's total. Those with different reasons add up.
 
-    `none` takes back the one that has this reason or, if none has, them all; with `subject`, only that one.
+    `none` takes back the one that has this reason or `subject`; or else the only one; or, with no reason, them all.
     """
-    word = word._replace(takes_back=word.takes_back or amount.strip().casefold() == "none").checked()
-    value = Fraction(0) if word.takes_back else _amount(amount, room.assignment.max_score)
+    grounds = grounds._replace(takes_back=grounds.takes_back or amount.strip().casefold() == "none").checked()
+    value = Fraction(0) if grounds.takes_back else _amount(amount, room.assignment.max_score)
     earlier = {student.id: room.roll.rulings(student.id, "adjustment") for student in students}
-    takes_all = word.takes_back and subject is None
-    subject = subject or word.reason.casefold().rstrip(".") or "."
+    takes_all = grounds.takes_back and subject is None
+    subject = subject or grounds.reason.casefold().rstrip(".") or "."
     with room.store.transaction():
         for id, rulings in earlier.items():
             same = [ruling for ruling in rulings if ruling.subject == subject]
+            if takes_all and grounds.reason and rulings[1:] and not same:
+                listed = "; ".join(quote(ruling.reason, 100) for ruling in rulings)
+                raise GraderError(f"{id} has several: {listed}. Repeat one's reason, or give none to take back all.")
             if value:
                 event = adjustment_in_words(value).lower()
-                rule(room, Ruling(id, "adjustment", subject, str(value), word.reason, word.who), event)
+                rule(room, Ruling(id, "adjustment", subject, str(value), grounds.reason, grounds.who), event)
             for old in () if value else same or (rulings if takes_all else ()):
                 event = f"the {adjustment_in_words(Fraction(old.value)).lower()} was taken back"
-                rule(room, old._replace(value="", reason=word.reason, who=word.who), event)
+                rule(room, old._replace(value="", reason=grounds.reason, who=grounds.who), event)
     return "\n".join(_adjustments(room, student) for student in students)
 
 

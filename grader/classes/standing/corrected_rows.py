@@ -1,7 +1,7 @@
 """Rows of a form's table that a later edition of the same table has corrected."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -18,8 +18,16 @@ class _Claim(NamedTuple):
 Edition = dict[_Claim, list[Arrival]]
 
 
-def corrected(arrivals: Sequence[Arrival]) -> set[Arrival]:
-    """A row is corrected if it is gone, and a new one differs only in its answers, its student or its time."""
+def corrected(arrivals: Sequence[Arrival], resits: Collection[str]) -> set[Arrival]:
+    """A row is corrected if it is gone, and a new one differs only in its answers, its student or its time.
+
+    `resits` are those variants. Their rows neither correct a first sitting's nor are corrected by them.
+    """
+    of_resits = [arrival for arrival in arrivals if arrival.variant in resits]
+    return _corrected([arrival for arrival in arrivals if arrival.variant not in resits]) | _corrected(of_resits)
+
+
+def _corrected(arrivals: Sequence[Arrival]) -> set[Arrival]:
     editions: dict[tuple[int, str], Edition] = defaultdict(dict)
     for arrival in arrivals:
         if arrival.row and not arrival.given_to:

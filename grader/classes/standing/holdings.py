@@ -1,11 +1,12 @@
 """Who has handed in what, which attempts may count, and what a person must settle first."""
 
+import math
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from fractions import Fraction
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from msgspec import structs
@@ -13,9 +14,15 @@ from msgspec import structs
 from grader.classes.directory import letters
 from grader.classes.standing.attempts import Attempt, are_rivals, attempts_of, in_order, without_repeats
 from grader.classes.standing.corrected_rows import corrected
+from grader.classes.standing.due_dates import extension_of, terms_of
 from grader.classes.standing.ownership import Ownership, Placement
 from grader.classes.standing.roll import RESIT, Roll
-from grader.classes.standing.worksheets import cautions_of_worksheets, doubts_of_worksheets, in_order_of_download
+from grader.classes.standing.worksheets import (
+    by_sitting,
+    cautions_of_worksheets,
+    doubts_of_worksheets,
+    in_order_of_download,
+)
 from grader.classes.store.records import Arrival, Listing, Ruling, Student
 from grader.courses.assignment import Assignment, Terms
 
@@ -72,8 +79,7 @@ class Holdings:
         self.owned: dict[str, list[Placement]] = defaultdict(list)
         self._disputed: dict[str, list[Placement]] = defaultdict(list)
         self.strays: list[Placement] = []
-        outdated = corrected(arrivals)
-        for placement in (self.ownership.place(arrival) for arrival in arrivals if arrival not in outdated):
+        for placement in self._uncorrected(arrivals):
             if placement.owner and not self._is_given_anew(placement):
                 self.owned[placement.owner.id].append(placement)
             elif not placement.owner and not self.is_settled(placement):
@@ -110,6 +116,22 @@ class Holdings:
             for given in self._given.get(placement.arrival.digest, ())
         )  # fmt: skip
 
+    def _uncorrected(self, arrivals: Sequence[Arrival]) -> Iterator[Placement]:
+        """Once a re-sit is set, a changed row may be the re-sit, so it no longer puts the first one aside."""
+        resits = {student.resit for student in self.roll.students} - {""}
+
+        @cache
+        def corrected_by(last: float) -> set[Arrival]:
+            return corrected([arrival for arrival in arrivals if arrival.collection <= last], resits)
+
+        for placement in map(self.ownership.place, arrivals):
+            arrival, members = placement.arrival, self.roll.members(placement.owner) if placement.owner else []
+            times = [
+                member.resit_since for member in members if member.resit and arrival.collection <= member.resit_since
+            ]
+            if arrival not in corrected_by(min(times, default=math.inf)):
+                yield placement
+
     def _is_given_anew(self, placement: Placement) -> bool:
         """Whether a person gave this very file to one student, and then to another. A team's may go to several."""
         arrival = placement.arrival
@@ -133,41 +155,19 @@ class Holdings:
         return self._assignment.terms.instant(datetime.fromisoformat(time))
 
     def _listings_of(self, entrant: Student) -> list[Listing]:
-        """A worksheet has one time for a student, so after a re-sit is set a new time is that of the re-sit."""
         roll, members = self.roll, self.roll.members(entrant)
         listings = self._listings.get(roll.first(members[0]).id, [])
         if entrant.id in roll.groups:
             listings = [row for row in listings if letters(row.group) == letters(entrant.name)] or listings
         if not (sitters := [m for m in members if m.resit and (roll.second(m) or m.id + RESIT in self.owned)]):
             return [] if roll.is_resit(entrant) else listings
-        before = [row for row in listings if row.collection <= min(sitter.resit_since for sitter in sitters)]
-        if not before and not any(sitter.id + RESIT in self.owned for sitter in sitters):
-            before = listings
-        known = {row.handed_in for row in before}
-        return [row for row in listings if (row.handed_in not in known) == roll.is_resit(entrant)]
+        came = [placed.arrival.collection for sitter in sitters for placed in self.owned.get(sitter.id + RESIT, ())]
+        first, second = by_sitting(listings, min(sitter.resit_since for sitter in sitters), min(came, default=None))
+        return second if roll.is_resit(entrant) else first
 
-    def _terms_of(self, entrant: Student) -> Terms:
-        """A re-sit has a due date of its own, or none."""
-        terms = self._assignment.terms
-        if not self.roll.is_resit(entrant):
-            return terms
-        resit = self.roll.resit_terms(self.roll.members(entrant)[0])
-        if resit and resit.due:
-            due = datetime.fromisoformat(resit.due)
-            return replace(terms, due=due, zone=terms.zone or due.tzinfo)
-        return replace(terms, due=None, penalty=Fraction(0))
-
-    def _extension(self, entrant: Student, terms: Terms, listings: list[Listing]) -> str:
-        """The latest that anyone has granted. A group has that of any of its members."""
-        members = [member.id for member in self.roll.members(entrant) if not self.roll.is_withdrawn(member)]
-        holders = [entrant.id, *members] if entrant.id in self.roll.groups else [entrant.id]
-        times = [ruling.value for id in holders for ruling in self.roll.rulings(id, "extension")]
-        times += [
-            terms.later_by(Fraction(days.value)) for id in members for days in self.roll.rulings(id, "extra_days")
-        ]
+    def _moodles_extensions(self, listings: list[Listing]) -> list[str]:
         freshest = max((listing.collection for listing in listings), key=self._worksheets.index, default=None)
-        times += [listing.extension for listing in listings if listing.collection == freshest]
-        return max(filter(None, times), key=self._instant, default="")
+        return [listing.extension for listing in listings if listing.collection == freshest]
 
     def _attempts(self, entrant: Student, listings: list[Listing], received: dict[str, str]) -> list[Attempt]:
         """Where a group's members hand in one by one, each has times of their own."""
@@ -185,11 +185,12 @@ class Holdings:
         return in_order(sorted(found, key=lambda attempt: attempt.arrival.collection), self._instant)
 
     def _holding(self, student: Student) -> Holding:
-        placements, terms = self.owned.get(student.id, []), self._terms_of(student)
+        placements, terms = self.owned.get(student.id, []), terms_of(student, self.roll, self._assignment.terms)
         numbers, all_listings = self._participants(student.id), self._listings_of(student)
         listings = [listing for listing in all_listings if not numbers or listing.participant in numbers]
         received = {ruling.subject: ruling.value for ruling in self.roll.rulings(student.id, "received")}
         everything = self._attempts(student, listings, received)
+        granted = self._moodles_extensions(all_listings if student.id in self.roll.groups else listings)
         choice = next((p.arrival for p in reversed(placements) if p.arrival.given_to and not p.arrival.fault), None)
         holding = Holding(
             student,
@@ -199,7 +200,7 @@ class Holdings:
             self.roll.credits,
             attempts=tuple(without_repeats([a for a in everything if not a.arrival.fault])),
             refused=tuple(attempt for attempt in everything if attempt.arrival.fault),
-            extension=self._extension(student, terms, listings),
+            extension=extension_of(student, self.roll, terms, granted),
         )
         holding = self._with_contenders(holding, everything, choice)
         doubts = [*self._disputes(holding, choice), *self._doubts_of_order(holding, everything, choice)]
@@ -259,13 +260,21 @@ class Holdings:
         if not holding.contenders:
             return
         latest, since = holding.contenders[-1], choice.collection if choice else 0
+        writer = self.roll.people.find(latest.arrival.student) if holding.student.id in self.roll.groups else None
+        if writer and self.roll.is_withdrawn(writer) and holding.attempts[1:] and latest.arrival.collection > since:
+            remedy = f"Choose the file that counts, as in: {holding.choosing(holding.attempts[-2].file)}"
+            yield f"The group's latest file, {latest.file}, is from {writer.id}, who has withdrawn. {remedy}"
         last_usable = max(at for at, attempt in enumerate(everything) if not attempt.arrival.fault)
         for refused in everything[last_usable + 1 :]:
             # A scan that came with the answers is no attempt of its own.
             is_companion = any(_came_with(refused, attempt) for attempt in holding.attempts)
             if refused.source and refused.arrival.collection > since and not (is_companion or refused.arrival.is_blank):
+                remedy = "Retype it and grade that with --student."
+                if refused.arrival.assignment not in ("", self._assignment.name):
+                    command = f"grader collections {self._folder} {refused.arrival.collection} --take-back"
+                    remedy = f"It is for another assignment. If its whole download was: {command}."
                 yield (
-                    f"{refused.file} came later, and cannot be graded. Retype it and grade that with --student. "
+                    f"{refused.file} came later, and cannot be graded. {remedy} "
                     f"Or to count the earlier file: {holding.choosing(latest.file)}"
                 )
                 return

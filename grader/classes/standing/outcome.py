@@ -4,23 +4,25 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
-from grader.classes.standing.roll import Roll
+from grader.classes.standing.roll import FIRST, RESIT, Roll, group_id
 from grader.classes.standing.standing import Standing, at_best
 from grader.classes.store.records import Resit, Ruling, Student
-from grader.marking.result import points
+from grader.marking.result import points, total
 
 
 def outcome(student: Student, roll: Roll, standing_of: Callable[[Student], Standing]) -> Standing:
     standing = standing_of(roll.first(student))
     if roll.is_plain(student):
         return standing
-    remarks = [f"Work in the group “{student.group}”."] if student.group else []
+    remarks = [f"This was group work, in {group_id(student.group)}."] if student.group else []
     if (second := roll.second(student)) and (terms := roll.resit_terms(student)):
         standing, compared = _with_resit(standing, standing_of(second), terms)
         remarks += [f"{_said('Re-sit', ruling)} {compared}" for ruling in roll.rulings(student.id, "resit")]
     adjustments = roll.rulings(student.id, "adjustment")
     remarks += [_said(adjustment_in_words(Fraction(ruling.value)), ruling) for ruling in adjustments]
     standing = replace(standing, student=student, adjustment=sum((Fraction(r.value) for r in adjustments), Fraction(0)))
+    if standing.parts and (standing.adjustment or standing.cap is not None):
+        remarks.append(_steps(standing))
     for ruling in roll.rulings(student.id, "withdrawn") or roll.rulings(student.id, "excused"):
         standing = replace(standing, state="excused" if ruling.kind == "excused" else "withdrawn", doubts=())
         remarks = [_said(f"{ruling.kind.capitalize()}, so this assignment does not count", ruling), *remarks]
@@ -29,6 +31,17 @@ def outcome(student: Student, roll: Roll, standing_of: Callable[[Student], Stand
 
 def adjustment_in_words(amount: Fraction) -> str:
     return f"{'Bonus' if amount > 0 else 'Deduction'} of {points(abs(amount))} point{'' if abs(amount) == 1 else 's'}"
+
+
+def _steps(standing: Standing) -> str:
+    raw = total(standing.parts)
+    steps = {"lateness": raw * (1 - standing.penalty)} if standing.penalty else {}
+    if standing.cap is not None:
+        steps["the cap"] = replace(standing, adjustment=Fraction(0)).earned
+    if standing.adjustment:
+        steps["bonuses and deductions"] = standing.earned
+    after = "".join(f"; after {step}, {points(score)}" for step, score in steps.items())
+    return f"The parts add up to {points(raw)}{after}."
 
 
 def _said(what: str, ruling: Ruling) -> str:
@@ -50,6 +63,10 @@ def _with_resit(first: Standing, second: Standing, terms: Resit) -> tuple[Standi
     doubts = (*second.doubts, *(first.doubts if terms.counts == "best" or not second.parts else ()))
     if second.state == "unreadable":
         doubts += (f"The re-sit cannot be graded. Retype it, and grade that with --student {second.entrant.id}",)
+    is_lost = first.state == "unreadable" and first.attempt and not first.attempt.arrival.is_blank
+    if is_lost and second.parts and terms.counts == "best":
+        remedy = f"Retype it and grade that with --student {second.entrant.id.removesuffix(RESIT)}{FIRST}"
+        doubts += (f"The first sitting cannot be graded, and may be the better. {remedy}, or use --counts latest.",)
     standing = replace(standing, doubts=doubts, flags=(*first.flags, *second.flags))
     earned = f"First sitting: {_earned(first)}. Re-sit: {_earned(second)}."
     if second.parts:

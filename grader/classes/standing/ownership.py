@@ -59,12 +59,18 @@ class Ownership:
 
     def _at_resit(self, arrival: Arrival, resit: Student) -> Placement:
         """It is the re-sit's if, but for its variant, it would be the first sitting's."""
-        first = self._roll.first(self._roll.members(resit)[0])
+        roll, (student,) = self._roll, self._roll.members(resit)
+        first = roll.first(student)
         found = self._at_first(replace(arrival, variant=first.variant, given_to=arrival.given_to and first.id))
         claimants = tuple(resit if claimant == first else claimant for claimant in found.claimants)
-        return found._replace(
-            arrival=arrival, owner=resit if found.owner == first else found.owner, claimants=claimants
-        )
+        found = found._replace(arrival=arrival, claimants=claimants)
+        if found.owner != first:
+            return self._unless_resitting(found)
+        named = filter(None, map(roll.people.find, (arrival.student, arrival.email, *arrival.names)))
+        if (other := next(named, student)) != student and student.group and not arrival.given_to:
+            cause = f"Mismatch: it names {other.id}, but the variant is that of {student.id}'s re-sit."
+            return Placement(arrival, found.source, None, (resit, *filter(None, [roll.second(other)])), cause)
+        return found._replace(owner=resit)
 
     def _unless_resitting(self, found: Placement) -> Placement:
         """A new file from someone who has a re-sit may be either sitting's, if it lacks the re-sit's variant."""

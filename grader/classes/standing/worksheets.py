@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.classes.standing.attempts import Attempt
 from grader.classes.store.records import Listing
 
@@ -16,6 +18,19 @@ def in_order_of_download(listings: Sequence[Listing], instant: Callable[[str], f
         time = instant(listing.handed_in) if listing.handed_in else 0
         last[listing.collection] = max(time, last.get(listing.collection, 0))
     return sorted(last, key=lambda collection: (last[collection], collection))
+
+
+def by_sitting(listings: Sequence[Listing], set_after: int, came_in: int | None) -> tuple[list[Listing], list[Listing]]:
+    """A student's rows, as the first sitting's and the re-sit's: a worksheet has one time and one extension for both.
+
+    The re-sit was set after one collection, and came in another. What is new since it was set is the re-sit's; but if
+    the first sitting had no time by then, it gets the next worksheet that comes ahead of the re-sit's file.
+    """
+    timed = [row.collection for row in listings if row.handed_in and (came_in is None or row.collection < came_in)]
+    last = max(set_after, min(timed, default=0))
+    first = [row for row in listings if row.collection <= last]
+    known, later = {row.handed_in for row in first}, (row for row in listings if row.collection > last)
+    return first, [replace(row, handed_in="") if row.handed_in in known else row for row in later]
 
 
 def doubts_of_worksheets(

@@ -10,7 +10,7 @@ from grader.classes.classroom import Classroom
 from grader.classes.ledger import Ledger
 from grader.classes.output.publish import follow_up, is_outdated, publish
 from grader.classes.people import corrections, extensions, resits, rulings
-from grader.classes.people.rulings import Word
+from grader.classes.people.rulings import Grounds
 from grader.classes.store.database import user
 from grader.classes.store.records import Student
 from grader.cli.app import count, progress, say, warn
@@ -52,43 +52,43 @@ def received(folder: Path, course: Path | None, name: str, time: str, file: str 
         _follow(room, room.roll.members(entrant), corrections.received(room, entrant, time, file))
 
 
-def extend(folder: Path, course: Path | None, name: str, until: str, table: Path | None, word: Word) -> None:
+def extend(folder: Path, course: Path | None, name: str, until: str, table: Path | None, grounds: Grounds) -> None:
     if (name or until) if table else not (name and until):
         raise GraderError("Give a student and a time, or else a table with --from.")
     with Classroom(folder, course) as room:
         try:
             if table:
-                wanted = extensions.from_table(room, read_bytes(table, MAX_KEPT), word)
+                wanted = extensions.from_table(room, read_bytes(table, MAX_KEPT), grounds)
             else:
-                wanted = [extensions.extension(room, room.find_entrant(name), until, word)]
+                wanted = [extensions.extension(room, room.find_entrant(name), until, grounds)]
         except BadFile as error:
             raise GraderError(f"{table}: {error}") from None
         students = [student for each in wanted for student in room.roll.members(each.entrant)]
         _follow(room, students, "\n".join(extensions.grant(room, wanted)))
 
 
-def credit(folder: Path, course: Path | None, part: str, word: Word) -> None:
+def credit(folder: Path, course: Path | None, part: str, grounds: Grounds) -> None:
     with Classroom(folder, course) as room:
-        _follow(room, [], rulings.credit(room, part, word))
+        _follow(room, [], rulings.credit(room, part, grounds))
 
 
 def set_status(
-    folder: Path, course: Path | None, names: list[str], status: Literal["excused", "withdrawn"], word: Word
+    folder: Path, course: Path | None, names: list[str], status: Literal["excused", "withdrawn"], grounds: Grounds
 ) -> None:
     with Classroom(folder, course) as room:
         students = room.find(*names)
-        _follow(room, students, rulings.set_status(room, students, status, word))
+        _follow(room, students, rulings.set_status(room, students, status, grounds))
 
 
-def adjust(folder: Path, course: Path | None, name: str, amount: str, word: Word) -> None:
+def adjust(folder: Path, course: Path | None, name: str, amount: str, grounds: Grounds) -> None:
     with Classroom(folder, course) as room:
         students = room.find(name)
-        _follow(room, students, rulings.adjust(room, students, amount, word))
+        _follow(room, students, rulings.adjust(room, students, amount, grounds))
 
 
-def resit(folder: Path, course: Path | None, names: list[str], asked: resits.Asked, word: Word) -> None:
+def resit(folder: Path, course: Path | None, names: list[str], asked: resits.Asked, grounds: Grounds) -> None:
     with Classroom(folder, course) as room:
         students = room.find(*names)
         with progress() as show, Workers(show) as workers:
-            done = resits.resit(room, workers, students, asked, word)
+            done = resits.resit(room, workers, students, asked, grounds)
         _follow(room, students, done)
