@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from grader.classes.classroom import Classroom
+from grader.classes.standing.contenders import Holding
 from grader.classes.standing.decisions import Decisions
-from grader.classes.standing.holdings import Holding
 from grader.classes.standing.outcome import outcome
 from grader.classes.standing.standing import Standing, standing_of
 from grader.classes.store.records import Marks, Student

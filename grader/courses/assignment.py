@@ -90,7 +90,7 @@ class Terms:
         if not (handed_in and self.due):
             return Fraction(0)
         due = max(self.due, datetime.fromisoformat(extension) if extension else self.due, key=self.instant)
-        start, end = self.instant(due), self.instant(datetime.fromisoformat(handed_in))
+        start, end = self.instant(due), self.seconds(handed_in)
         if end <= start:
             return Fraction(0)
         # Between two times in one zone, Python counts on that zone's clock: a day stays a day when the clocks change.
@@ -103,7 +103,10 @@ class Terms:
 
     def local(self, time: str) -> datetime:
         """An ISO time, on the assignment's clock."""
-        return datetime.fromtimestamp(self.instant(datetime.fromisoformat(time)), self.zone or UTC)
+        return datetime.fromtimestamp(self.seconds(time), self.zone or UTC)
+
+    def seconds(self, time: str) -> float:
+        return self.instant(datetime.fromisoformat(time))
 
     def instant(self, time: datetime) -> float:
         """Seconds since 1970. A time without a zone is in the assignment's."""

@@ -148,7 +148,7 @@ def test_a_bonus_part_adds_to_the_score_and_not_to_the_maximum(issued, course):
         "student,until,reason\n007,2027-01-16,Ill\ns_2,2027-01-17 08:00,Ill\n",
         "Extensions\n\nEmail;New due date\nZOE@example.org;16/01/2027\n;\nbo@example.org;17/01/2027 8:00\n",
         "Name\tDeadline\nZoë Example\t16 Jan 2027\nSample, Bo\tJanuary 17, 2027 8am\n",
-        "student,days\n007,2\ns_2,+1 day\n",
+        "```\nstudent,days\n007,2\ns_2,+1 day\n```",
     ],
 )
 def test_extensions_from_a_table(issued, table):

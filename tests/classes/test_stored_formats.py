@@ -15,7 +15,9 @@ def restore(fixture):
     return Path("class/class.sqlite").read_bytes()
 
 
-@pytest.mark.parametrize("fixture", ["class-format-1", "class-format-1-marked", "class-format-2"])
+@pytest.mark.parametrize(
+    "fixture", ["class-format-1", "class-format-1-marked", "class-format-2", "class-format-2-decided"]
+)
 @pytest.mark.parametrize("command", [("grade", "--class", "class"), ("export", "class", "--to", "canvas")])
 def test_a_stored_class_keeps_every_mark(fixture, command):
     restore(fixture)

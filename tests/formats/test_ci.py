@@ -187,3 +187,15 @@ def test_gradescopes_own_due_date_for_a_student_counts(issued):
         autograde(Path("autograder"))
         scored.append(results()["score"])
     assert scored == [3, 4]
+
+
+def test_gradescope_marks_a_group_of_the_class_and_no_other(course):
+    Path("roster.csv").write_text("student,email,team\na,a@example.org,1\nb,b@example.org,1\nc,c@example.org,\n")
+    run("issue", "hw", "--roster", "roster.csv", "--out", "class", "--course", course, "--groups", "team")
+    export()
+    scored = []
+    for members in ("ab", "ac"):
+        lay_out({"x.txt": answers("a")}, users=[{"email": f"{id}@example.org"} for id in members])
+        autograde(Path("autograder"))
+        scored.append((results()["score"], "cannot be marked" in results()["output"]))
+    assert scored == [(4, False), (0, True)]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.batch.walk import MAX_KEPT
-from grader.classes.intake.tables import EMAIL, ID, LOGIN, NAME, Table, heading, is_workbook, read_tables
+from grader.classes.intake.tables import EMAIL, ID, LOGIN, NAME, Table, heading, is_aside, is_workbook, read_tables
 from grader.classes.intake.worksheets import is_worksheet, participant
 from grader.classes.store.records import Student
 from grader.errors import BadFile, GraderError, quote
@@ -70,7 +70,7 @@ def _students(table: Table) -> tuple[list[Student], list[list[str]]]:
         if any(row[len(table.header) :]):
             raise BadFile(f"Row {number} has more cells than the header. Put a name that has a comma in double quotes.")
         row = [unicodedata.normalize("NFC", " ".join(printable(cell).split())) for cell in row]
-        if row[0].startswith(("#", "```")) and not any(row[1:]):
+        if is_aside(row):
             continue
         student = _canvas_student(table, row) if is_canvas else _student(table, row)
         if student is None:

@@ -52,6 +52,11 @@ def heading(cell: str) -> str:
     return re.sub(r"[\W_]+", "", cell[:200].casefold())
 
 
+def is_aside(row: list[str]) -> bool:
+    """A comment, or the fence of a table that was pasted from Markdown."""
+    return row[0].startswith(("#", "```")) and not any(row[1:])
+
+
 def is_workbook(data: bytes) -> bool:
     """Not by name: some systems call plain text .xls."""
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))

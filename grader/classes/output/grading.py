@@ -15,8 +15,8 @@ from grader.classes.keys import keys_of
 from grader.classes.ledger import Ledger
 from grader.classes.output.reports import report_on, ticket_for, write_outcomes
 from grader.classes.standing.attempts import Attempt
+from grader.classes.standing.contenders import Holding
 from grader.classes.standing.decisions import Decisions, is_shareable
-from grader.classes.standing.holdings import Holding
 from grader.classes.standing.standing import standing_of
 from grader.classes.store.records import Basis, Cover, Key, Marks, Told, answer_key
 from grader.classes.texts import Texts

@@ -77,7 +77,9 @@ def _change(standing: Standing, before: Told, grading: Grading) -> Change | None
     if before.score is None or (before.score == standing.score and not reasons):
         return None
     counted = f"{attempt.file} counts" if attempt and standing.parts else "no file counts"
-    return Change(standing.student, before.score, standing.score, reasons or [counted])
+    if standing.student.resit or not reasons:
+        reasons.insert(0, counted)
+    return Change(standing.student, before.score, standing.score, reasons)
 
 
 def _shown(score: Fraction | None) -> str:

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
 from fractions import Fraction
 from typing import NamedTuple
 
 from grader.classes.classroom import Classroom
-from grader.classes.intake.tables import EMAIL, ID, LOGIN, NAME, Table, heading, read_tables
+from grader.classes.intake.tables import EMAIL, ID, LOGIN, NAME, Table, heading, is_aside, read_tables
 from grader.classes.intake.times import read_times, typed_time
 from grader.classes.people.rulings import Grounds, rule
 from grader.classes.standing.due_dates import accommodations
@@ -49,7 +48,7 @@ def extension(room: Classroom, entrant: Student, until: str, grounds: Grounds) -
         raise GraderError(f"This {'re-sit' if is_resit else 'assignment'} has no due date to extend. {remedy}")
     if days:
         value = terms.later_by(Fraction(days[1].replace(",", ".")))
-    if value and terms.due and terms.instant(datetime.fromisoformat(value)) <= terms.instant(terms.due):
+    if value and terms.due and terms.seconds(value) <= terms.instant(terms.due):
         due = terms.due.strftime("%Y-%m-%d %H:%M")
         raise GraderError(f"{value.replace('T', ' ')} is no extension: it is not later than the due date, {due}.")
     return Extension(entrant, value, grounds.checked(is_needed=False))
@@ -87,7 +86,8 @@ def from_table(room: Classroom, data: bytes, grounds: Grounds) -> list[Extension
     if len(tables := read_tables(data, is_header)) != 1:
         several = "Several sheets have extensions. Leave one."
         raise BadFile(several if tables else "No row names the columns. Start with a line like: student,until,reason")
-    table, found, faults = tables[0], dict[str, Extension](), []
+    table = tables[0]._replace(rows=[(number, row) for number, row in tables[0].rows if not is_aside(row)])
+    found, faults = dict[str, Extension](), []
     cells = _cells(room, table)
     for number, row in table.rows:
         try:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from itertools import groupby, pairwise
 from pathlib import PurePosixPath
 
@@ -49,10 +48,7 @@ def attempts_of(
     placements: Sequence[Placement], listings: Sequence[Listing], received: Mapping[str, str], terms: Terms
 ) -> list[Attempt]:
     """Oldest first, files that cannot be graded among them. `received` has the times that a person gave, by digest."""
-
-    def instant(time: str) -> float:
-        return terms.instant(datetime.fromisoformat(time))
-
+    instant = terms.seconds
     found = _timed_by_moodle(_distinct(placements), listings, instant)
     found = [replace(a, handed_in=received[a.digest]) if a.digest in received else a for a in found]
     found = [_as_retyped(attempt, found[:at], instant) for at, attempt in enumerate(found)]

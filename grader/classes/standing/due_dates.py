@@ -30,4 +30,4 @@ def accommodations(entrant: Student, roll: Roll, terms: Terms) -> list[str]:
 def extension_of(entrant: Student, roll: Roll, terms: Terms, from_moodle: Iterable[str]) -> str:
     """The latest that anyone has granted, or nothing."""
     own = [ruling.value for ruling in roll.rulings(entrant.id, "extension")]
-    return max(filter(None, [*own, *accommodations(entrant, roll, terms), *from_moodle]), key=terms.local, default="")
+    return max(filter(None, [*own, *accommodations(entrant, roll, terms), *from_moodle]), key=terms.seconds, default="")

@@ -1,18 +1,17 @@
-"""Who has handed in what, which attempts may count, and what a person must settle first."""
+"""Who has handed in what, and which files are in dispute."""
 
 import math
-import shlex
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePosixPath
 
 from msgspec import structs
 
 from grader.classes.directory import letters
-from grader.classes.standing.attempts import Attempt, are_rivals, attempts_of, in_order, without_repeats
+from grader.classes.standing.attempts import Attempt, attempts_of, in_order, without_repeats
+from grader.classes.standing.contenders import Holding, doubts_of_order, with_contenders
 from grader.classes.standing.corrected_rows import corrected
 from grader.classes.standing.due_dates import extension_of, terms_of
 from grader.classes.standing.ownership import Ownership, Placement
@@ -23,42 +22,8 @@ from grader.classes.standing.worksheets import (
     doubts_of_worksheets,
     in_order_of_download,
 )
-from grader.classes.store.records import Arrival, Listing, Ruling, Student
-from grader.courses.assignment import Assignment, Terms
-
-
-@dataclass(frozen=True)
-class Holding:
-    """One entrant's."""
-
-    student: Student
-    name: str  # theirs, and
-    folder: Path  # the class's, for the commands that settle doubts
-    terms: Terms
-    credits: Mapping[str, Ruling]  # by part
-    attempts: tuple[Attempt, ...] = ()  # that can be graded, oldest first
-    contenders: tuple[Attempt, ...] = ()  # those of them that may count
-    rivals: tuple[Attempt, ...] = ()  # those that may each be the latest, if that is more than one
-    refused: tuple[Attempt, ...] = ()
-    extension: str = ""
-    doubts: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
-    cautions: tuple[str, ...] = ()  # what may be amiss, though the facts do not disagree
-
-    @property
-    def due(self) -> datetime | None:
-        """With any extension."""
-        due = self.terms.due
-        return due and max(map(self.terms.local, filter(None, [due.isoformat(), self.extension])))
-
-    def command(self, name: str, *arguments: str) -> str:
-        """Like `grader received class s01 ...`, ready to paste."""
-        return shlex.join(["grader", name, str(self.folder), self.name, *arguments])
-
-    def choosing(self, file: str) -> str:
-        """The command by which a person says that this file is the student's, and counts."""
-        safe = f"./{file}" if file.startswith("-") else file
-        return shlex.join(["grader", "grade", "--class", str(self.folder), "--student", self.name, safe])
+from grader.classes.store.records import Arrival, Listing, Student
+from grader.courses.assignment import Assignment
 
 
 class Holdings:
@@ -90,7 +55,7 @@ class Holdings:
             self.owned[group] = _as_one_file(self.owned[group])
         self._listings: dict[str, list[Listing]] = defaultdict(list)
         self._listed_as = {(listing.participant, letters(listing.name)) for listing in listings}
-        self._worksheets = in_order_of_download(listings, self._instant)
+        self._worksheets = in_order_of_download(listings, self._assignment.terms.seconds)
         firsts = {id: roll.first(roll.members(roll.entrants[id])[0]).id for id in self.owned}
         by_number = {number: first for id, first in firsts.items() for number in self._participants(id)}
         for listing in listings:
@@ -151,9 +116,6 @@ class Holdings:
             and (not (arrival.given_to or may_be_a_teams) or (source.id, letters(source.name)) in self._listed_as)
         }  # fmt: skip
 
-    def _instant(self, time: str) -> float:
-        return self._assignment.terms.instant(datetime.fromisoformat(time))
-
     def _listings_of(self, entrant: Student) -> list[Listing]:
         roll, members = self.roll, self.roll.members(entrant)
         listings = self._listings.get(roll.first(members[0]).id, [])
@@ -182,7 +144,7 @@ class Holdings:
             for number, own in by_number.items()
             for attempt in attempts_of(own, [row for row in listings if row.participant == number], received, terms)
         ]
-        return in_order(sorted(found, key=lambda attempt: attempt.arrival.collection), self._instant)
+        return in_order(sorted(found, key=lambda attempt: attempt.arrival.collection), self._assignment.terms.seconds)
 
     def _holding(self, student: Student) -> Holding:
         placements, terms = self.owned.get(student.id, []), terms_of(student, self.roll, self._assignment.terms)
@@ -202,8 +164,11 @@ class Holdings:
             refused=tuple(attempt for attempt in everything if attempt.arrival.fault),
             extension=extension_of(student, self.roll, terms, granted),
         )
-        holding = self._with_contenders(holding, everything, choice)
-        doubts = [*self._disputes(holding, choice), *self._doubts_of_order(holding, everything, choice)]
+        holding = with_contenders(holding, everything, choice, self._assignment)
+        doubts = [
+            *self._disputes(holding, choice),
+            *doubts_of_order(holding, everything, choice, self.roll, self._assignment),
+        ]
         cautions: list[str] = []
         if all_listings and terms.penalty:
             doubts += doubts_of_worksheets(holding.contenders, everything, listings, received, self._folder)
@@ -212,26 +177,6 @@ class Holdings:
         if not everything and not doubts and any(listing.handed_in for listing in listings):
             flags.append("Moodle's worksheet has a time of handing in, but no download has had a file.")
         return replace(holding, doubts=tuple(doubts), flags=(*flags, *cautions), cautions=tuple(cautions))
-
-    def _with_contenders(self, holding: Holding, everything: list[Attempt], choice: Arrival | None) -> Holding:
-        """A person's choice of file puts aside all that had come by then, and settles the doubts about that file."""
-        usable = [attempt for attempt in everything if not attempt.arrival.fault]
-        usable = [attempt for attempt in usable if not attempt.arrival.is_blank] or usable
-        is_best = self._assignment.spec.attempts == "best"
-        if choice:
-            chosen = [replace(a, is_foreign=False, is_draft=False) for a in everything if a.digest == choice.digest]
-            others = [attempt for attempt in usable if attempt.digest != choice.digest]
-            newer = [attempt for attempt in others if attempt.arrival.collection > choice.collection]
-            # The file itself may come again under a new name, as an attempt of its own.
-            again = [attempt for attempt in chosen if attempt.arrival.collection > choice.collection]
-            later = sorted([*newer, *again], key=lambda attempt: attempt.arrival.collection)
-            usable = [*others, *chosen] if is_best else in_order([without_repeats(chosen)[0], *later], self._instant)
-        contenders = without_repeats(usable)
-        if is_best or not contenders:
-            return replace(holding, contenders=tuple(contenders))
-        *earlier, latest = contenders
-        rivals = [other for other in earlier if other.digest != latest.digest and are_rivals(other, latest)]
-        return replace(holding, contenders=(latest,), rivals=(*rivals, latest) if rivals else ())
 
     def _disputes(self, holding: Holding, choice: Arrival | None) -> Iterator[str]:
         """Files that may be this student's. A copy of one that is theirs anyway changes nothing for them."""
@@ -252,43 +197,9 @@ class Holdings:
                         f"To count their earlier file: {holding.choosing(other.file)}"
                     )
 
-    def _doubts_of_order(self, holding: Holding, everything: list[Attempt], choice: Arrival | None) -> Iterator[str]:
-        if holding.rivals:
-            *others, last = (attempt.file for attempt in holding.rivals)
-            remedy = f"Choose the one that counts, as in: {holding.choosing(last)}"
-            yield f"Nothing shows that {last} is later than {', '.join(others)}. {remedy}"
-        if not holding.contenders:
-            return
-        latest, since = holding.contenders[-1], choice.collection if choice else 0
-        writer = self.roll.people.find(latest.arrival.student) if holding.student.id in self.roll.groups else None
-        if writer and self.roll.is_withdrawn(writer) and holding.attempts[1:] and latest.arrival.collection > since:
-            remedy = f"Choose the file that counts, as in: {holding.choosing(holding.attempts[-2].file)}"
-            yield f"The group's latest file, {latest.file}, is from {writer.id}, who has withdrawn. {remedy}"
-        last_usable = max(at for at, attempt in enumerate(everything) if not attempt.arrival.fault)
-        for refused in everything[last_usable + 1 :]:
-            # A scan that came with the answers is no attempt of its own.
-            is_companion = any(_came_with(refused, attempt) for attempt in holding.attempts)
-            if refused.source and refused.arrival.collection > since and not (is_companion or refused.arrival.is_blank):
-                remedy = "Retype it and grade that with --student."
-                if refused.arrival.assignment not in ("", self._assignment.name):
-                    command = f"grader collections {self._folder} {refused.arrival.collection} --take-back"
-                    remedy = f"It is for another assignment. If its whole download was: {command}."
-                yield (
-                    f"{refused.file} came later, and cannot be graded. {remedy} "
-                    f"Or to count the earlier file: {holding.choosing(latest.file)}"
-                )
-                return
-
 
 def _as_one_file(placements: list[Placement]) -> list[Placement]:
     """Members often each hand in the group's answers, under their own names."""
     first: dict[str, str] = {}
     digests = (first.setdefault(p.arrival.answers or p.arrival.digest, p.arrival.digest) for p in placements)
     return [p._replace(arrival=structs.replace(p.arrival, digest=d)) for p, d in zip(placements, digests, strict=True)]
-
-
-def _came_with(refused: Attempt, usable: Attempt) -> bool:
-    if refused.handed_in and usable.handed_in:
-        return refused.handed_in == usable.handed_in
-    is_elsewhere = refused.attachment and PurePosixPath(refused.file).parent != PurePosixPath(usable.file).parent
-    return bool(refused.collections & usable.collections) and not is_elsewhere

@@ -9,8 +9,8 @@ from typing import Literal
 from msgspec import structs
 
 from grader.classes.standing.attempts import Attempt
+from grader.classes.standing.contenders import Holding
 from grader.classes.standing.decisions import Decisions
-from grader.classes.standing.holdings import Holding
 from grader.classes.store.records import Marks, Student
 from grader.courses.assignment import Assignment
 from grader.errors import Failure
