@@ -29,7 +29,7 @@ class Classroom(AbstractContextManager["Classroom"]):
         """A `scratch` class saves nothing and writes no file."""
         self.folder, self.named_course, self.is_scratch = folder, course, scratch
         self.store = Store(folder, create=create, scratch=scratch)
-        self.remarks: list[str] = []  # for the instructor, about the assignment's file
+        self.remarks: list[str] = []  # for the instructor, about the course and the assignment's file
         self._found_file: Path | None = None
         self._holdings: tuple[tuple[str, str], Holdings] | None = None
 
@@ -41,8 +41,12 @@ class Classroom(AbstractContextManager["Classroom"]):
         store = self.store
         if not store.setting("assignment"):
             raise GraderError(f"{self.folder} has no assignment yet. Run `grader issue` again.")
-        found = (place for place in self._places("course") if (place / "exercises").exists())
-        if (course := self.named_course or next(found, None)) is None and store.setting("course"):
+        found = [place for place in self._places("course") if (place / "exercises").exists()]
+        if found[1:] and not self.named_course:
+            self.remarks.append(
+                f"This class has moved, and uses the course in {found[0]}. For {found[1]}, add --course."
+            )
+        if (course := self.named_course or next(iter(found), None)) is None and store.setting("course"):
             raise GraderError(f"This class's course is no longer at {store.setting('course')}. Name it with --course.")
         parts = store.record("parts", tuple[str, ...]) or ()
         return Setup(course, store.setting("assignment"), store.setting("spec"), parts)

@@ -16,6 +16,7 @@ _CANVAS_IDS = re.compile(r"_(?=(LATE_)?([1-9]\d{0,19})_(?:([1-9]\d{0,19})_.|(?:t
 _CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_[^_]+_(?:(\d{1,20})_.+|text\.html)")
 _MOODLE = re.compile(r"([^_]*)_(\d*)_?assignsubmission_(?:file|onlinetext).*")
 _BLACKBOARD = re.compile(r"(.+)_attempt_(\d{4}(?:-\d\d){5})(_.+|\.txt)")
+UNNAMED = "Participant"  # Moodle's word in place of a name, where marking is blind
 _DATE = re.compile(r"20[2-4]\d([01]\d[0-3]\d(\d{4}|\d{6})?)?")
 
 

@@ -19,6 +19,7 @@ from grader.classes.store.records import EVERYONE
 from grader.cli.app import count, progress, say
 from grader.errors import GraderError
 from grader.files import safe_name, write
+from grader.marking.result import points
 from grader.rendering.environment import page
 
 _CHANGES_SHOWN = 10
@@ -54,6 +55,7 @@ def grade(folder: Path, paths: list[Path], course: Path | None, choices: GradeCh
             student = room.find_entrant(choices.student) if choices.student else None
             is_edited = is_outdated(room)
             held = _changes_of_a_regrade(room, workers) if paths and is_edited else []
+            was_out_of = room.assignment.max_score
             if not held:
                 room.adopt_assignment()
             taken = collect(room, paths, student)
@@ -61,6 +63,8 @@ def grade(folder: Path, paths: list[Path], course: Path | None, choices: GradeCh
             (grading := Grading(room, workers)).run(scope)
             found = survey(grading)
             remarks = [*room.remarks, *outdated_sheets(room)]
+            if (out_of := room.assignment.max_score) != was_out_of:
+                remarks.append(f"Every score is out of {points(out_of)} now, and not {points(was_out_of)}.")
             if taken.worksheets:
                 remarks.append(f"Took in {count(taken.worksheets, 'Moodle worksheet')}.")
             if taken.own:

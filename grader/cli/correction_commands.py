@@ -42,8 +42,8 @@ def _follow(room: Classroom, students: Sequence[Student], remark: str = "") -> N
 def override(folder: Path, course: Path | None, name: str, part: str, score: str, reason: str) -> None:
     with Classroom(folder, course) as room:
         entrant = room.find_entrant(name)
-        corrections.override(room, entrant, part, None if score.casefold() == "none" else score, reason, user())
-        _follow(room, room.roll.members(entrant))
+        given = None if score.casefold() == "none" else score
+        _follow(room, room.roll.members(entrant), corrections.override(room, entrant, part, given, reason, user()))
 
 
 def received(folder: Path, course: Path | None, name: str, time: str, file: str | None) -> None:

@@ -1,6 +1,7 @@
 """Final grades and feedback files, as Moodle imports them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
@@ -10,6 +11,7 @@ from grader.classes.classroom import Classroom
 from grader.classes.intake.tables import EMAIL, NAME, Table, heading, to_csv
 from grader.classes.intake.worksheets import participant, stored_worksheet
 from grader.classes.output.reports import in_formats, report_paths
+from grader.classes.standing.roll import group_id
 from grader.classes.store.records import Student
 from grader.errors import GraderError, quote
 from grader.formats.base import Export, Options
@@ -95,6 +97,8 @@ def _participants(sheet: Table, finals: Finals) -> dict[str, str]:
     numbers = listed_on(sheet, finals.room)
     on_sheet, is_for_teams = {participant(sheet, row) for _, row in sheet.rows}, is_for_groups(sheet)
     is_blind = sheet.column(*EMAIL, *NAME) is None
+    if is_blind and is_for_teams:
+        return _by_group_alone(sheet, finals)
     for final in finals.students:
         id, downloaded = final.student.id, final.downloaded_as("moodle")
         if (
@@ -112,6 +116,19 @@ def _participants(sheet: Table, finals: Finals) -> dict[str, str]:
     return numbers
 
 
+def _by_group_alone(sheet: Table, finals: Finals) -> dict[str, str]:
+    """Nothing says which of a group's rows is whose, so they are filled only if that makes no difference."""
+    roll, rows, numbers = finals.room.roll, defaultdict(list), dict[str, str]()
+    for _, row in sheet.rows:
+        rows[group_id(sheet.cell(row, "group")).casefold()].append(participant(sheet, row))
+    scores = {final.student.id: final.score for final in finals.students}
+    for group in roll.groups.values():
+        ids, own = [member.id for member in roll.members(group)], rows[group.id.casefold()]
+        if len(ids) == len(own) and len({scores.get(id) for id in ids}) == 1:
+            numbers.update(zip(ids, own, strict=True))
+    return numbers
+
+
 def _filled(sheet: Table, finals: Finals, numbers: dict[str, str]) -> list[list[str]]:
     """The worksheet with its grades filled in. Moodle skips a blank grade, and rewrites any comment that is sent."""
     if sheet.column("scale") is not None:
@@ -125,7 +142,7 @@ def _filled(sheet: Table, finals: Finals, numbers: dict[str, str]) -> list[list[
         grade = _grade(finals, final, sheet.cell(row, "maximumgrade")) if final else ""
         rows.append([grade if at == grade_at else row[at] for at in kept])
     absent = [final.student.id for final in finals.students if final.student.id not in numbers]
-    finals.warn(absent, "Left out: {} are not on the worksheet. Grade again with a newer one.")
+    finals.warn(absent, "Left out: {} are not on the worksheet, or not by name. Grade again with a newer one.")
     return rows
 
 

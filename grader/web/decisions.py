@@ -8,6 +8,7 @@ from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.intake import groups
 from grader.classes.people import extensions, resits, rulings
+from grader.classes.people.corrections import Conflict
 from grader.classes.people.rulings import Grounds
 from grader.classes.standing.outcome import adjustment_in_words
 from grader.classes.store.records import Resit, Ruling
@@ -47,6 +48,10 @@ def decide(room: Classroom, workers: Workers, action: str, form: Mapping[str, st
     """Returns what was done."""
     grounds = Grounds(form.get("reason", ""), who, "take_back" in form)
     name, value = form.get("student", ""), form.get("value", "").strip()
+    if grounds.takes_back and (action, name, form.get("subject", ""), form.get("seen", "")) not in (
+        (each.action, each.student, each.ruling.subject, each.ruling.value) for each in in_force(room)
+    ):
+        raise Conflict("Someone has changed that decision in the meantime, so it was not taken back.")
     match action:
         case "credit":
             return rulings.credit(room, value, grounds)

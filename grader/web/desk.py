@@ -171,10 +171,11 @@ class Desk:
         form, student = request.form, self._student(label)
         seen, score = corrections.Seen(_seen(), form["answer"]), form["score"].strip() or None
         try:
-            corrections.override(self.room, student, form["part"], score, printable(form["reason"]), g.marker, seen)
+            reason = printable(form["reason"])
+            remark = corrections.override(self.room, student, form["part"], score, reason, g.marker, seen)
         except GraderError as error:
             return self.student(label, str(error)), status_of(error)
-        self._did(f"{form['part']}: the override was {'saved' if score else 'taken back'}.")
+        self._did(f"{form['part']}: the override was {'saved' if score else 'taken back'}. {remark}".strip())
         return redirect(f"/student/{label}#{quote(form['part'])}", 303)
 
     def decisions(self, error: str = "", action: str = "") -> str:
@@ -191,6 +192,7 @@ class Desk:
         )
 
     def decide(self, action: str) -> Page:
+        self.room.forget_setup()
         try:
             self._did(decide(self.room, self.queue.workers, action, request.form, g.marker))
         except GraderError as error:

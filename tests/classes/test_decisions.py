@@ -136,7 +136,9 @@ def test_a_bonus_part_adds_to_the_score_and_not_to_the_maximum(issued, course):
     hand_in("--fail-under", "100", a=answers("007"), b=answers("s3").replace("sums.total", "# sums.total"))
     assert [(row["score"], row["max_score"]) for row in grades().values()] == [("4", "3"), ("", "3"), ("3", "3")]
     assert "4 / 3" in report("007")
-    edit(course / "exercises/hw.toml", '"sums.total"', '"sums.totl"')
+    edit(course / "exercises/hw.toml", '"sums.total"', '"sums.third"')
+    assert "out of 1 now, and not 3" in grade("--dry-run").stdout
+    edit(course / "exercises/hw.toml", '"sums.third"', '"sums.totl"')
     assert "Did you mean sums.total?" in grade(status=2).stderr
     edit(course / "exercises/hw.toml", '"sums.totl"', '"sums"')
     assert "every part is a bonus" in grade(status=2).stderr
@@ -201,3 +203,10 @@ def test_a_mistake_is_named_and_changes_nothing(issued, command, cause):
         in run(*(["extend", "class", "--from", "more.csv"] if "," in command else command.split()), status=2).stderr
     )
     assert contents("class") == before
+
+
+def test_an_override_that_lets_another_attempt_count_says_so(issued):
+    issued(terms='attempts = "best"\n')
+    hand_in(a=answers("007"))
+    hand_in(b=answers("007").replace("/3", " / 3.0"))
+    assert "now that is a.txt" in run("override", "class", "007", "sums.third", "0", *WHY).stdout

@@ -187,3 +187,42 @@ def test_renaming_a_group_loses_no_marks(groups):
     run("override", "class", "a1", "sums.third", "3", *WHY)
     Path("roster.csv").write_text(ROSTER.replace("eam 3", "eam 4"))
     assert "marks given by hand" in issue("--accept-changes", status=2).stderr
+
+
+def test_moodle_and_the_roster_must_agree_on_a_group(groups):
+    lines = [
+        (f"Participant {n},{who}@example.org,Submitted,{team}", ON_TIME)
+        for n, who, team in [(1, "Ann Example,a1", "Team 3"), (2, "Bo Sample,a2", 7)]
+    ]
+    sheet = worksheet(*lines, columns='Identifier,"Full name","Email address",Status,Group')
+    grade(zip_of({"Team 3_1_assignsubmission_file/a.txt": filled_in("a1")}), sheet)
+    assert standing("a2") == ("pending", "4")
+    settle("a2")
+    assert standing("a2") == ("final", "4")
+
+
+def test_a_blind_worksheet_of_groups(groups):
+    lines = [(f"Participant {n},Submitted,{team}", LATE) for n, team in enumerate(["Team 3", "Team 3", 7, 7], 11)]
+    files = {
+        "Team 3_1_assignsubmission_file/a.txt": filled_in("a1"),
+        "7_2_assignsubmission_file/a.txt": filled_in("b1"),
+    }
+    grade(zip_of(files), worksheet(*lines, columns="Identifier,Status,Group"))
+    run("adjust", "class", "b1", "-1", *WHY)
+    assert "Left out: b1, b2" in run("export", "class", "--to", "moodle").stderr
+    assert [row["Grade"] for row in rows("class/exports/moodle-grades.csv")] == ["75", "75", "", ""]
+
+
+def test_who_sent_a_groups_file_is_the_systems_word(groups):
+    grade(
+        zip_of(
+            {
+                f"HW_{id}_attempt_2027-01-{day}-12-00-00_a.txt": filled_in("a1", third=third)
+                for id, day, third in [("a1", 10, None), ("a2", 11, "1")]
+            }
+        )
+    )
+    run("withdraw", "class", "a2", *WHY)
+    Path("form.csv").write_text("email,sums.total,sums.third\nb1@example.org,1,1\nb2@example.org,2,2\n")
+    grade("form.csv")
+    assert [grades()[id]["status"] for id in ("a1", "b1")] == ["pending"] * 2

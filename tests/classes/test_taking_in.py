@@ -366,3 +366,19 @@ def test_another_assignments_download_is_named_as_that(issued):
     said = grade(other, status=1)
     assert "for another assignment, “hw2”" in said.stderr
     assert "grader collections class 2 --take-back" in said.stdout
+
+
+def test_two_blind_participants_are_never_one_student(issued):
+    issued(terms='attempts = "best"\n')
+    copied = answers("s3").replace("student: s3", "student: 007")
+    grade(
+        zip_of(
+            {
+                "Participant_17_assignsubmission_file/a.txt": answers("007", third="1"),
+                "Participant_18_assignsubmission_file/a.txt": copied,
+            }
+        )
+    )
+    assert grades()["007"]["status"] == "pending"
+    grade("--student", "s3", "download.zip/Participant_18_assignsubmission_file/a.txt")
+    assert [standing("007"), standing("s3")] == [("final", "1"), ("final", "4")]

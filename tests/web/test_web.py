@@ -194,6 +194,10 @@ def test_every_decision_in_the_browser(issued, serve, visit):
     alone = total_of("s3")
     decide("group", student="s3", value="Team 1")
     assert total_of("s3") != alone
+    run("extend", "class", "s_2-first", "+3d")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Take back: Extension").click()
+    expect(page.get_by_role("alert")).to_contain_text("in the meantime")
     for left in range(7, 0, -1):
         expect(page.get_by_role("button", name="Take back")).to_have_count(left)
         with page.expect_navigation():

@@ -46,8 +46,11 @@ def last_act(decisions: Decisions, student: Student, part: PartResult, assignmen
 
 def override(
     room: Classroom, student: Student, part_id: str, score: str | None, reason: str, who: str, seen: Seen | None = None
-) -> None:
-    """Set a part's points, or with no `score` take an override back. It holds while the answer stays the same."""
+) -> str:
+    """Set a part's points, or with no `score` take an override back. It holds while the answer stays the same.
+
+    Returns what the instructor should know.
+    """
     with room.store.transaction():
         ledger = Ledger(room)
         standing, decisions = ledger.sitting(student), ledger.decisions(student)
@@ -72,6 +75,9 @@ def override(
             )
             what = "removed" if score is None else f"to {score} of {points(part.max_score)}"
             room.store.log(student.id, f"{part.id}: override {what}: {reason.strip()}", who)
+    if (counting := Ledger(room).sitting(student).attempt) and counting != standing.attempt:
+        return f"The best attempt counts, and now that is {counting.file}. Override its answer too, or use adjust."
+    return ""
 
 
 def received(room: Classroom, student: Student, when: str, file: str | None) -> str:

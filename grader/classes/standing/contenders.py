@@ -7,7 +7,6 @@ from datetime import datetime
 from pathlib import Path, PurePosixPath
 
 from grader.classes.standing.attempts import Attempt, are_rivals, in_order, without_repeats
-from grader.classes.standing.roll import Roll
 from grader.classes.store.records import Arrival, Ruling, Student
 from grader.courses.assignment import Assignment, Terms
 
@@ -72,7 +71,7 @@ def with_contenders(
 
 
 def doubts_of_order(
-    holding: Holding, everything: list[Attempt], choice: Arrival | None, roll: Roll, assignment: Assignment
+    holding: Holding, everything: list[Attempt], choice: Arrival | None, assignment: Assignment
 ) -> Iterator[str]:
     if holding.rivals:
         *others, last = (attempt.file for attempt in holding.rivals)
@@ -81,10 +80,6 @@ def doubts_of_order(
     if not holding.contenders:
         return
     latest, since = holding.contenders[-1], choice.collection if choice else 0
-    writer = roll.people.find(latest.arrival.student) if holding.student.id in roll.groups else None
-    if writer and roll.is_withdrawn(writer) and holding.attempts[1:] and latest.arrival.collection > since:
-        remedy = f"Choose the file that counts, as in: {holding.choosing(holding.attempts[-2].file)}"
-        yield f"The group's latest file, {latest.file}, is from {writer.id}, who has withdrawn. {remedy}"
     last_usable = max(at for at, attempt in enumerate(everything) if not attempt.arrival.fault)
     for refused in everything[last_usable + 1 :]:
         # A scan that came with the answers is no attempt of its own.

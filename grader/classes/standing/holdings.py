@@ -4,18 +4,20 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 
 from msgspec import structs
 
 from grader.classes.directory import letters
+from grader.classes.downloads import UNNAMED
 from grader.classes.standing.attempts import Attempt, attempts_of, in_order, without_repeats
 from grader.classes.standing.contenders import Holding, doubts_of_order, with_contenders
 from grader.classes.standing.corrected_rows import corrected
 from grader.classes.standing.due_dates import extension_of, terms_of
 from grader.classes.standing.ownership import Ownership, Placement
 from grader.classes.standing.roll import RESIT, Roll
+from grader.classes.standing.senders import doubts_of_a_group, doubts_of_numbers
 from grader.classes.standing.worksheets import (
     by_sitting,
     cautions_of_worksheets,
@@ -45,7 +47,7 @@ class Holdings:
         self._disputed: dict[str, list[Placement]] = defaultdict(list)
         self.strays: list[Placement] = []
         for placement in self._uncorrected(arrivals):
-            if placement.owner and not self._is_given_anew(placement):
+            if placement.owner and not (self._is_given_anew(placement) or self._is_given_away(placement)):
                 self.owned[placement.owner.id].append(placement)
             elif not placement.owner and not self.is_settled(placement):
                 self.strays.append(placement)
@@ -54,7 +56,7 @@ class Holdings:
         for group in self.owned.keys() & roll.groups.keys():
             self.owned[group] = _as_one_file(self.owned[group])
         self._listings: dict[str, list[Listing]] = defaultdict(list)
-        self._listed_as = {(listing.participant, letters(listing.name)) for listing in listings}
+        self._listed_as = {(listing.participant, letters(listing.name or UNNAMED)) for listing in listings}
         self._worksheets = in_order_of_download(listings, self._assignment.terms.seconds)
         firsts = {id: roll.first(roll.members(roll.entrants[id])[0]).id for id in self.owned}
         by_number = {number: first for id, first in firsts.items() for number in self._participants(id)}
@@ -106,6 +108,12 @@ class Holdings:
             for given in later
         )
 
+    def _is_given_away(self, placement: Placement) -> bool:
+        """Where marking is blind only the header says whose a file is, and a person may know better."""
+        arrival, source, owner, *_ = placement
+        givens = [given for given in self._given.get(arrival.digest, ()) if given.file == arrival.file]
+        return bool(owner and source and source.name == UNNAMED and givens and givens[-1].given_to != owner.id)
+
     def _participants(self, entrant: str) -> set[str]:
         """The numbers of the entrant's downloads, but for those that are a team's."""
         may_be_a_teams = entrant in self.roll.groups
@@ -130,6 +138,21 @@ class Holdings:
     def _moodles_extensions(self, listings: list[Listing]) -> list[str]:
         freshest = max((listing.collection for listing in listings), key=self._worksheets.index, default=None)
         return [listing.extension for listing in listings if listing.collection == freshest]
+
+    def _freshest(self, entrant: Student) -> list[Listing]:
+        """Its members' rows on the latest worksheet."""
+        rows = self._listings.get(entrant.id, [])
+        return [row for row in rows if row.collection == self._worksheets[-1]]
+
+    @cached_property
+    def _as_people(self) -> Ownership:
+        alone = Roll([structs.replace(student, group="", resit="") for student in self.roll.students], ())
+        return Ownership(alone, self._assignment.name, [row for rows in self._listings.values() for row in rows], ())
+
+    def _sender(self, attempt: Attempt) -> Student | None:
+        """Which member of a group handed it in."""
+        found = self._as_people.place(structs.replace(attempt.arrival, variant=""))
+        return found.owner or next(iter(found.claimants), None)
 
     def _attempts(self, entrant: Student, listings: list[Listing], received: dict[str, str]) -> list[Attempt]:
         """Where a group's members hand in one by one, each has times of their own."""
@@ -167,8 +190,13 @@ class Holdings:
         holding = with_contenders(holding, everything, choice, self._assignment)
         doubts = [
             *self._disputes(holding, choice),
-            *doubts_of_order(holding, everything, choice, self.roll, self._assignment),
+            *doubts_of_order(holding, everything, choice, self._assignment),
         ]
+        since = choice.collection if choice else 0
+        if student.id in self.roll.groups:
+            doubts += doubts_of_a_group(holding, self._sender, self._freshest(student), since, self.roll)
+        else:
+            doubts += doubts_of_numbers(holding, placements)
         cautions: list[str] = []
         if all_listings and terms.penalty:
             doubts += doubts_of_worksheets(holding.contenders, everything, listings, received, self._folder)

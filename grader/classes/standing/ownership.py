@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.classes.downloads import Origin, origin
+from grader.classes.downloads import UNNAMED, Origin, origin
 from grader.classes.standing.roll import Roll
 from grader.classes.store.records import Arrival, Listing, Student
 from grader.errors import quote
@@ -166,7 +166,7 @@ class Ownership:
             cause = "fits several students" if found else "is an unknown student, not on the roster"
             return _Whose(tuple(found), f"{what} {cause}. {_ASSIGN}")
         # A number alone may be a group's, another assignment's, or no id at all.
-        is_confirmed = found[0] in named or source.system == "blackboard" or source.name == "Participant"
+        is_confirmed = found[0] in named or source.system == "blackboard" or source.name == UNNAMED
         if claimed and not is_confirmed and found[0].name:
             return _Whose((found[0], claimed), f"Mismatch: {what} is {found[0].id}, but its header says {claimed.id}.")
         return _Whose((found[0],))
@@ -185,7 +185,7 @@ class Ownership:
             listed = self._participants.get(source.id)
             numbered = [listed] if listed else directory.all("moodle", source.id)
             found = [student for student in numbered if student in named] or named or numbered
-            return found if found or (source.name != "Participant" and "name" in directory.systems) else None
+            return found if found or (source.name != UNNAMED and "name" in directory.systems) else None
         found = directory.all("canvas", source.id) or [student for student in named if "canvas" not in student.aliases]
         if not found and "canvas" not in directory.systems:
             found = directory.all("id", source.id) or directory.all("id", source.name)
