@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -121,6 +122,14 @@ def all_wrong() -> None:
             *graded_class(1000, rate=0.95)["grading"]
         )
     )
+
+
+def term() -> None:
+    graded_class(1000)
+    names = [shutil.copytree("tutorial1000", f"hw{n}") for n in (1, 2, 3)]
+    Path("term.toml").write_text(f"classes = {json.dumps(names)}")
+    figures = timed(BIN / "grader", "term", "term.toml", "--out", "term")
+    print("  three classes of 1,000 students: {:.1f} s in {:.0f} MB".format(*figures))
 
 
 def scale() -> None:

@@ -1,6 +1,6 @@
 """The grader beside its peers, in one run: python benchmarks/run.py [SECTION...]
 
-Sections: compare, accuracy, file, class, wrong, scale, variety, copying, causes, blind, queue.
+Sections: compare, accuracy, file, class, wrong, scale, variety, copying, causes, blind, queue, term.
 The default is the first four.
 It needs the `bench` extra.
 """
@@ -28,6 +28,7 @@ SECTIONS = {
     "causes": tutoring.false_causes,
     "blind": tutoring.fixed_sheets,
     "queue": classes.queue,
+    "term": classes.term,
 }
 
 if __name__ == "__main__":
