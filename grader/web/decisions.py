@@ -67,7 +67,7 @@ def decide(room: Classroom, workers: Workers, action: str, form: Mapping[str, st
         case "extensions":
             return " ".join(extensions.grant(room, extensions.from_table(room, value.encode(), grounds)))
         case "resit":
-            asked = resits.Asked(*(form.get(field, "").strip() for field in resits.Asked._fields))
+            asked = resits.Asked(*(form.get(field, "").strip() for field in ("counts", "cap", "due")))
             return resits.resit(room, workers, room.find(name), asked, grounds)
         case "group":
             return groups.regroup(room, workers, room.find(name), value, grounds.checked().reason, who)
