@@ -26,6 +26,10 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("\ufffd", text)
 
 
+def on_one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     """At most `limit` + 1 bytes of the file: enough to tell that it is too large."""
     try:

@@ -1,5 +1,6 @@
 """issue, send, export and term."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
@@ -79,6 +80,17 @@ def send(
     raise typer.Exit(sending.send(folder, course, what.value, choices))
 
 
+def _remark_on(notes: Sequence[str], warnings: Sequence[str]) -> None:
+    for line in notes:
+        say(line)
+    for line in warnings:
+        warn(line)
+
+
+def _exact(maximum: float | None) -> Fraction | None:
+    return Fraction(str(maximum)) if maximum else None
+
+
 class Target(StrEnum):
     CANVAS = "canvas"
     MOODLE = "moodle"
@@ -123,7 +135,7 @@ def export(
     from grader.formats.export import EXPORTS
 
     with progress() as show, Workers(show) as workers:
-        level, maximum = feedback.value if feedback else None, Fraction(str(out_of)) if out_of else None
+        level, maximum = feedback.value if feedback else None, _exact(out_of)
         options = Options(course, workers, variants, seed, column, level, maximum)
         made = EXPORTS[to.value](source, options)
     folder = out or (Path() if to in (Target.MOODLE_XML, Target.QTI) else Path(source) / "exports")
@@ -132,10 +144,7 @@ def export(
         path = (folder if at == 0 else folder.parent / name) if names_file else folder / name
         write(path, content)
         say(f"Wrote {path}")
-    for line in made.notes:
-        say(line)
-    for line in made.warnings:
-        warn(line)
+    _remark_on(made.notes, made.warnings)
 
 
 class System(StrEnum):
@@ -173,7 +182,7 @@ def term(
     time = typed_time(as_of) if as_of else ""
     now = datetime.fromisoformat(time) if time else datetime.now().astimezone()
     with progress() as show, Workers(show) as workers:
-        options = Options(course, workers, column=column, out_of=Fraction(str(out_of)) if out_of else None)
+        options = Options(course, workers, column=column, out_of=_exact(out_of))
         book, changes, made = run_term(
             file, Choices(out, to.value if to else "", now, accept_changes, dry_run), options
         )
@@ -185,7 +194,4 @@ def term(
     for name, content in made.files.items():
         write(out / name, content)
         say(f"Wrote {out / name}")
-    for line in made.notes:
-        say(line)
-    for line in made.warnings:
-        warn(line)
+    _remark_on(made.notes, made.warnings)

@@ -27,12 +27,17 @@ _FORMATS = {
 def export(folder: str, options: Options) -> Export:
     with Classroom(Path(folder), options.course) as room:
         finals = Finals(room, options)
-        maxima, title = room.store.record("canvas_maxima", dict[str, str]) or {}, room.assignment.title
+        maxima, title = maxima_of(room), room.assignment.title
         column, maximum, steps = column_for(title, room.assignment.max_score, maxima, options)
         grades = [(f.student, f.downloaded_as("canvas"), finals.scaled(f, maximum)) for f in finals.students]
         grades += [(student, "", EXCUSED) for student in finals.excused]
         finals.warnings += finals.about_scale(maximum)
         return finals.export("canvas", gradebook(column, maximum, grades), _feedback(finals, options), steps)
+
+
+def maxima_of(room: Classroom) -> dict[str, str]:
+    """Of the gradebook's columns, if one has been the class's roster."""
+    return room.store.record("canvas_maxima", dict[str, str]) or {}
 
 
 def gradebook(column: str, maximum: Fraction, grades: Iterable[tuple[Student, str, str]]) -> str:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from grader.batch.walk import Problem
-from grader.files import printable
+from grader.files import on_one_line, printable
 from grader.marking.result import points
 from grader.rendering.environment import page
 from grader.rendering.report_formats import Record
@@ -96,7 +96,7 @@ def _property(text: str) -> str:
 
 def _literal(text: str, limit: int = 400) -> str:
     """Text for a Markdown table cell, in which nothing is markup, a link or a mention."""
-    text = " ".join(printable(text).split())
+    text = on_one_line(text)
     text = text if len(text) <= limit else text[:limit] + "…"
     text = re.sub(r"[<>&*_\[\]`|\\$~#@!]|:(?=\S)|(?<=www)\.", lambda match: f"&#{ord(match[0])};", text)
     return text.replace("&#64;", "&#64;&#8203;")

@@ -36,7 +36,7 @@ def bundle(folder: str, options: Options) -> Export:
     with Classroom(Path(folder), options.course) as room:
         room.store.check_integrity()
         setup, roll = room.edited_setup, room.roll
-        students = [student for student in roll.students if not roll.is_withdrawn(student)]
+        students = roll.staying
         for student in students[:1]:
             # A broken course should fail here, not on Gradescope.
             on_variant(options.workers, replace(room.ticket(student), setup=setup), key_file)

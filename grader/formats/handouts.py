@@ -54,7 +54,7 @@ def for_the_printer(folder: str, options: Options) -> Export:
         raise GraderError('This needs the pdf extra. In the grader\'s folder, run: pip install ".[pdf]"') from None
     whole, out = pypdf.PdfWriter(), io.BytesIO()
     with Classroom(Path(folder), options.course) as room:
-        students = [student for student in room.roll.students if not room.roll.is_withdrawn(student)]
+        students = room.roll.staying
         jobs = ((ticket_of(room, sheet), sheet) for sheet in (sheets_of(room, student)[-1] for student in students))
         for _, pages in on_variants(options.workers, "Typesetting", _leaves, jobs, len(students)):
             whole.append(io.BytesIO(pages), import_outline=False)

@@ -95,20 +95,15 @@ def listed_on(sheet: Table, room: Classroom) -> dict[str, str]:
 def _participants(sheet: Table, finals: Finals) -> dict[str, str]:
     """The same, and where marking is blind, by their download."""
     numbers = listed_on(sheet, finals.room)
-    on_sheet, is_for_teams = {participant(sheet, row) for _, row in sheet.rows}, is_for_groups(sheet)
     is_blind = sheet.column(*EMAIL, *NAME) is None
-    if is_blind and is_for_teams:
-        return _by_group_alone(sheet, finals)
+    if is_for_groups(sheet):
+        return _by_group_alone(sheet, finals) if is_blind else numbers
+    on_sheet = {participant(sheet, row) for _, row in sheet.rows}
     for final in finals.students:
         id, downloaded = final.student.id, final.downloaded_as("moodle")
-        if (
-            id not in numbers
-            and not is_for_teams
-            and (own := final.id_in("moodle")) in on_sheet
-            and own not in numbers.values()
-        ):
+        if id not in numbers and (own := final.id_in("moodle")) in on_sheet and own not in numbers.values():
             numbers[id] = own
-        if downloaded and not is_for_teams and numbers.get(id, "" if is_blind else downloaded) != downloaded:
+        if downloaded and numbers.get(id, "" if is_blind else downloaded) != downloaded:
             raise GraderError(
                 f"The worksheet is another assignment's: in the download, {id} is participant {downloaded}, "
                 f"and on the worksheet they are not. {_FRESH.format(finals.room.folder)}"

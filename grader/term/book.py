@@ -85,11 +85,13 @@ def _mistakes(standing: Standing) -> dict[str, Mistake]:
 
 def _about_dropping(term: Term, courses: list[Transcript]) -> Iterator[str]:
     """With unequal weights, the lowest percentage need not be the one that costs most."""
+    if term.drop_by:
+        return
     best = (
         transcript_of(course.student, course.entries, term.weights, term.drop_lowest, "total") for course in courses
     )
     losers = [own.student.id for own, other in zip(courses, best, strict=True) if own.percent != other.percent]
-    if losers and not term.drop_by:
+    if losers:
         yield (
             f"Dropping a heavier class, in place of their lowest, would raise the total of {some_of(losers)}. "
             'To do that, add drop_by = "total" to the term\'s file; to keep to the lowest, drop_by = "percent".'

@@ -12,7 +12,7 @@ from grader.classes.directory import Directory
 from grader.classes.intake import groups
 from grader.classes.intake.issue import enrol, take_roster
 from grader.classes.intake.roster import Roster
-from grader.classes.intake.sheets import first_sheet, write_sheets
+from grader.classes.intake.sheets import have_pdfs, write_sheets
 from grader.classes.people.rulings import rule
 from grader.classes.standing.roll import group_id
 from grader.classes.store.records import Ruling, Student
@@ -31,7 +31,7 @@ def follow_roster(room: Classroom, workers: Workers, roster: Roster, *, accept_c
     with room.store.transaction():
         taken = take_roster(room, roster._replace(students=listed), accept_changes)
         roll = room.roll
-        staying = [student.id for student in roll.students if not roll.is_withdrawn(student)]
+        staying = [student.id for student in roll.staying]
         gone = [id for id in staying if id not in taken.listed]
         if len(gone) > max(2, len(staying) / 4) and not accept_changes:
             raise GraderError(
@@ -48,7 +48,7 @@ def follow_roster(room: Classroom, workers: Workers, roster: Roster, *, accept_c
     too_late = groups.joining_finished_work(room, taken.new)
     enrol(room, workers, groups.grouped(room, taken.new, {student.id: "" for student in too_late}))
     if taken.new or back:
-        write_sheets(room, workers, pdfs=any(first_sheet(room, s).paths["sheet.pdf"].exists() for s in roll.students))
+        write_sheets(room, workers, pdfs=have_pdfs(room, roll.students))
     done = {
         "Withdrawn, being no longer on the roster: {}.": gone,
         "No longer withdrawn: {}.": back,

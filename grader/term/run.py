@@ -12,12 +12,12 @@ from grader.classes.intake.roster import Roster, read_roster
 from grader.classes.output.publish import Change, follow_up, refresh, require_current
 from grader.classes.store.store import FILE
 from grader.errors import GraderError
-from grader.formats import moodle
+from grader.formats import canvas, moodle
 from grader.formats.base import Export, Options
 from grader.marking.result import points
 from grader.term import enrolment, output
 from grader.term.book import Book, book_of
-from grader.term.people import people_of
+from grader.term.people import Person, people_of
 from grader.term.spec import Term, read_term
 
 PAGE = "term.html"
@@ -45,13 +45,11 @@ def run_term(file: Path, choices: Choices, options: Options) -> Done:
         raise GraderError(f"{choices.out} is a class or a file. Give --out a folder of the term's own.")
     roster = read_roster(term.roster) if term.roster else None
     with _opened(term, options.course, scratch=True) as rooms:
-        changes, changed = _bring_into_line(term, roster, rooms, workers, choices.accept_changes)
+        people, changes, changed = _bring_into_line(term, roster, rooms, workers, choices.accept_changes)
         for name in changed:
             changes += [_told(name, change) for change in follow_up(rooms[name], workers).changes]
-        book = book_of(term, rooms, people_of(rooms), choices.as_of)
-        maxima = {
-            k: v for r in rooms.values() for k, v in (r.store.record("canvas_maxima", dict[str, str]) or {}).items()
-        }
+        book = book_of(term, rooms, people, choices.as_of)
+        maxima = {column: most for room in rooms.values() for column, most in canvas.maxima_of(room).items()}
         for_lms = output.for_lms(book, choices.system or _system_of(rooms), maxima, options)
         page = output.term_page(book, list(rooms.values())[-1].setup.course, choices.out)
     if changed and not choices.dry_run:
@@ -81,8 +79,8 @@ def _opened(term: Term, course: Path | None, *, scratch: bool) -> Iterator[Rooms
 
 def _bring_into_line(
     term: Term, roster: Roster | None, rooms: Rooms, workers: Workers, accept_changes: bool
-) -> tuple[list[str], list[str]]:
-    """Returns what to say of it, and which classes have changed."""
+) -> tuple[dict[str, Person], list[str], list[str]]:
+    """Returns who is in the term now, what to say of it, and which classes have changed."""
     revisions = {name: room.store.setting("revision") for name, room in rooms.items()}
     said: dict[str, list[str]] = {}  # by remark, the classes that it is true of
     for name, room in rooms.items():
@@ -92,13 +90,14 @@ def _bring_into_line(
             raise GraderError(f"{name}: {error}") from None
         for remark in remarks:
             said.setdefault(remark, []).append(name)
-    granted = enrolment.accommodated(term.accommodations or {}, people_of(rooms))
+    people = people_of(rooms)
+    granted = enrolment.accommodated(term.accommodations or {}, people)
     for name, room in rooms.items():
         here = [(person.records[name], accommodation) for person, accommodation in granted if name in person.records]
         for remark in enrolment.accommodate(room, None if term.accommodations is None else here):
             said.setdefault(remark, []).append(name)
     changed = [name for name, room in rooms.items() if room.store.setting("revision") != revisions[name]]
-    return [f"{', '.join(names)}: {remark}" for remark, names in said.items()], changed
+    return people, [f"{', '.join(names)}: {remark}" for remark, names in said.items()], changed
 
 
 def _system_of(rooms: Rooms) -> str:

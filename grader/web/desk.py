@@ -13,7 +13,7 @@ from grader.classes.people.queue import Queue
 from grader.classes.standing.standing import Standing, blank_parts
 from grader.classes.store.records import Student, answer_key
 from grader.errors import GraderError
-from grader.files import printable
+from grader.files import on_one_line, printable
 from grader.marking.result import PartResult
 from grader.rendering.environment import page
 from grader.rendering.report import feedback_on
@@ -27,7 +27,7 @@ Page = str | tuple[str, int] | Response
 
 
 def marker_name(text: str) -> str:
-    return " ".join(printable(text).split())[:40]
+    return on_one_line(text)[:40]
 
 
 def _seen() -> int:

@@ -158,9 +158,6 @@ class _Intake:
                 self.store.add_worksheet(collection, sheet.file, sheet.digest, rows)
             fresh = [arrival for arrival in self.arrivals if arrival.given_to] or fresh
             self.outcome.new, self.outcome.worksheets = len(fresh), len(self.worksheets)
-            self.arrivals, fresh = (
-                [replace(a, collection=collection) for a in some] for some in (self.arrivals, fresh)
-            )
             self._log(fresh)
         self._report(fresh)
 

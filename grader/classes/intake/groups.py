@@ -15,7 +15,7 @@ from grader.classes.standing.ownership import Ownership
 from grader.classes.standing.roll import Roll, group_id
 from grader.classes.store.records import Student, answer_key
 from grader.errors import GraderError, quote
-from grader.files import printable
+from grader.files import on_one_line
 
 MAX_NAME = 200
 _ALONE = re.compile(r"(?i)n/?a|none|no group|default group|unassigned|#n/a|[-–—?]*")
@@ -26,7 +26,7 @@ def grouped(room: Classroom, students: Sequence[Student], groups: Mapping[str, s
     spellings = {group.id.casefold(): group.name for group in room.roll.groups.values()}
     ids, placed = {student.id.casefold() for student in (*room.roll.students, *students)}, []
     for student in students:
-        name = " ".join(printable(groups.get(student.id, student.group)).split())
+        name = on_one_line(groups.get(student.id, student.group))
         if len(name) > MAX_NAME:
             raise GraderError(f"The name of {student.id}'s group is longer than the limit of {MAX_NAME} characters.")
         name = "" if _ALONE.fullmatch(name) else spellings.setdefault(group_id(name).casefold(), name)
@@ -51,6 +51,8 @@ def described(before: Student, after: Student) -> str:
 
 def check_moves(room: Classroom, moved: Sequence[Student]) -> None:
     """Work that has been handed in stays with those whose it is."""
+    if not moved:
+        return
     store, changed = room.store, {student.id: student for student in moved}
     roll, arrivals = Roll([changed.get(s.id, s) for s in room.roll.students], store.rulings()), store.arrivals()
     afterwards = Ownership(roll, room.assignment.name, store.listings(), arrivals)
@@ -60,7 +62,7 @@ def check_moves(room: Classroom, moved: Sequence[Student]) -> None:
             raise GraderError(
                 f"{id} has marks given by hand, which this move would lose. Take those overrides back first."
             )
-    for arrival in arrivals if moved else ():
+    for arrival in arrivals:
         if owner := room.holdings.ownership.place(arrival).owner:
             if not (then := afterwards.place(arrival).owner) or then.variant != owner.variant:
                 raise GraderError(

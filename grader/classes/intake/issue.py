@@ -160,7 +160,7 @@ def enrol(room: Classroom, workers: Workers, new: list[Student]) -> None:
 def _absent(room: Classroom, listed: set[str]) -> list[str]:
     """Where the roster and the class disagree on who takes part."""
     roll, remarks = room.roll, []
-    if gone := [s.id for s in roll.students if s.id not in listed and not roll.is_withdrawn(s)]:
+    if gone := [s.id for s in roll.staying if s.id not in listed]:
         command = f'grader withdraw {room.folder} STUDENT --reason "..."'
         remarks.append(
             f"No longer on the roster, but still in the class: {some_of(gone)}. If they have left: {command}"

@@ -10,7 +10,7 @@ from grader.classes.intake.tables import EMAIL, ID, LOGIN, NAME, Table, heading,
 from grader.classes.intake.worksheets import is_worksheet, participant
 from grader.classes.store.records import Student
 from grader.errors import BadFile, GraderError, quote
-from grader.files import printable, read_bytes
+from grader.files import on_one_line, read_bytes
 
 _FIRST, _LAST = ("firstname", "givenname", "forename"), ("lastname", "surname", "familyname")
 _MAX_ID = 200
@@ -69,7 +69,7 @@ def _students(table: Table) -> tuple[list[Student], list[list[str]]]:
     for number, row in table.rows:
         if any(row[len(table.header) :]):
             raise BadFile(f"Row {number} has more cells than the header. Put a name that has a comma in double quotes.")
-        row = [unicodedata.normalize("NFC", " ".join(printable(cell).split())) for cell in row]
+        row = [unicodedata.normalize("NFC", on_one_line(cell)) for cell in row]
         if is_aside(row):
             continue
         student = _canvas_student(table, row) if is_canvas else _student(table, row)

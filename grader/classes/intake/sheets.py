@@ -1,5 +1,6 @@
 """The sheets in a class's folder: whose each is, and writing those that are missing or out of date."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -63,7 +64,7 @@ def ticket_of(room: Classroom, sheet: Sheet) -> Ticket:
 
 
 def _in_use(room: Classroom) -> list[Sheet]:
-    return [sheet for s in room.roll.students if not room.roll.is_withdrawn(s) for sheet in sheets_of(room, s)]
+    return [sheet for student in room.roll.staying for sheet in sheets_of(room, student)]
 
 
 def outdated_sheets(room: Classroom) -> list[str]:
@@ -84,10 +85,15 @@ def outdated_sheets(room: Classroom) -> list[str]:
 
 def discard(room: Classroom, sheet: Sheet) -> None:
     """So that it is written afresh. Answers that someone has typed into it are kept."""
-    for name, path in () if room.is_scratch else sheet.paths.items():
+    for name, path in sheet.paths.items():
         if name == "answers.txt" and path.exists() and not _is_untouched(room, path):
             path.replace(path.with_name(f"answers-{sheet.variant}.txt"))
         path.unlink(missing_ok=True)
+
+
+def have_pdfs(room: Classroom, students: Iterable[Student]) -> bool:
+    """Whether any of these was issued one."""
+    return any(first_sheet(room, student).paths["sheet.pdf"].exists() for student in students)
 
 
 def write_sheets(room: Classroom, workers: Workers, *, pdfs: bool = False, rewrite: bool = False) -> None:

@@ -15,7 +15,7 @@ from grader.classes.intake.sheets import sheets_of
 from grader.classes.output.reports import report_paths
 from grader.classes.store.records import Student
 from grader.errors import GraderError, quote
-from grader.files import printable
+from grader.files import on_one_line
 from grader.rendering.environment import page
 
 What = Literal["sheets", "reports"]
@@ -34,13 +34,12 @@ class Letter(NamedTuple):
 
 def letters(room: Classroom, what: What) -> list[Letter]:
     """None for those who have withdrawn. For reports, only those of students who have one."""
-    found, roll = [], room.roll
-    for student in (student for student in roll.students if not roll.is_withdrawn(student)):
-        stem, paths = (
-            student.folder,
-            dict(zip(("report.html", "other-sitting.html"), report_paths(room, student), strict=True)),
-        )
-        if what == "sheets":
+    found = []
+    for student in room.roll.staying:
+        if what == "reports":
+            own, other = report_paths(room, student)
+            stem, paths = student.folder, {"report.html": own, "other-sitting.html": other}
+        else:
             sheet = sheets_of(room, student)[-1]
             stem, paths = sheet.folder.name, {name: path for name, path in sheet.paths.items() if name != "key.pdf"}
             if not (paths["sheet.html"].is_file() and paths["answers.txt"].is_file()):
@@ -82,7 +81,7 @@ def address(text: str, name: str = "") -> Address:
 
 def _one_line(text: str) -> str:
     """For a header, where =? would start an encoded word."""
-    return " ".join(printable(text).split()).replace("=?", "= ?")
+    return on_one_line(text).replace("=?", "= ?")
 
 
 def message(room: Classroom, what: What, letter: Letter, sender: Address) -> EmailMessage:

@@ -17,7 +17,6 @@ from grader.classes.store.records import Student, Told
 from grader.courses.assignment import Assignment
 from grader.errors import GraderError
 from grader.files import write
-from grader.kinds.status import Status
 from grader.marking.result import UNDECIDED, points
 
 CLASS_REPORT = "class-report.html"
@@ -94,7 +93,7 @@ def _headings(assignment: Assignment) -> list[str]:
 def _row(standing: Standing, assignment: Assignment) -> list[str]:
     parts = () if standing.score is None else standing.parts
     marks = {part.id: part.status if part.status in UNDECIDED else points(part.score) for part in parts}
-    unread = [f"{part.id} is unreadable." for part in parts if part.status is Status.UNREADABLE]
+    unread = [f"{part.id} is unreadable." for part in standing.unread] if parts else []
     return [
         standing.student.id,
         standing.student.name,

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.intake import drawing
-from grader.classes.intake.sheets import discard, first_sheet, sheets_of, write_sheets
+from grader.classes.intake.sheets import discard, have_pdfs, sheets_of, write_sheets
 from grader.classes.intake.times import typed_time
 from grader.classes.people.rulings import Grounds, rule
 from grader.classes.standing.roll import RESIT
@@ -95,7 +95,7 @@ def _set(room: Classroom, workers: Workers, wanted: Sequence[tuple[Student, Resi
     sheets = [sheets_of(room, room.roll.people.by_id[student.id])[-1] for student, _ in wanted]
     for sheet in sheets:
         discard(room, sheet)  # it may show another due date
-    write_sheets(room, workers, pdfs=any(first_sheet(room, s).paths["sheet.pdf"].exists() for s, _ in wanted))
+    write_sheets(room, workers, pdfs=have_pdfs(room, (student for student, _ in wanted)))
     lines = [
         f"{student.id} has a re-sit, in {sheet.folder}: {in_words(room, terms)}."
         for (student, terms), sheet in zip(wanted, sheets, strict=True)

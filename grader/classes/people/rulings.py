@@ -10,7 +10,7 @@ from grader.classes.ledger import Ledger
 from grader.classes.standing.outcome import adjustment_in_words
 from grader.classes.store.records import EVERYONE, Ruling, Student
 from grader.errors import GraderError, quote, some_of, suggest
-from grader.files import printable
+from grader.files import on_one_line
 from grader.marking.result import points
 from grader.part_id import PartId
 
@@ -25,7 +25,7 @@ class Grounds(NamedTuple):
     takes_back: bool = False
 
     def checked(self, *, is_needed: bool = True) -> "Grounds":
-        reason = " ".join(printable(self.reason).split())
+        reason = on_one_line(self.reason)
         if is_needed and not (reason or self.takes_back):
             raise GraderError('This needs a reason, as in --reason "Ill, with a note". The report will show it.')
         if len(reason) > MAX_REASON:
@@ -116,11 +116,12 @@ def adjust(
             for old in () if value else same or (rulings if takes_all else ()):
                 event = f"the {adjustment_in_words(Fraction(old.value)).lower()} was taken back"
                 rule(room, old._replace(value="", reason=grounds.reason, who=grounds.who), event)
-    return "\n".join(_adjustments(room, student) for student in students)
+    ledger = Ledger(room)
+    return "\n".join(_adjustments(ledger, student) for student in students)
 
 
-def _adjustments(room: Classroom, student: Student) -> str:
-    rulings = room.roll.rulings(student.id, "adjustment")
+def _adjustments(ledger: Ledger, student: Student) -> str:
+    rulings = ledger.holdings.roll.rulings(student.id, "adjustment")
     listed = "; ".join(f"{adjustment_in_words(Fraction(r.value)).lower()} ({r.reason})" for r in rulings)
-    waits = " That counts once they have a score." if rulings and not Ledger(room).standing(student).parts else ""
+    waits = " That counts once they have a score." if rulings and not ledger.standing(student).parts else ""
     return f"{student.id}: {listed or 'no bonus or deduction'}.{waits}"

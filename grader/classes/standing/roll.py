@@ -43,6 +43,7 @@ class Roll:
         for ruling in rulings:
             self._rulings[ruling.student, ruling.kind].append(ruling)
         self.credits = {ruling.subject: ruling for ruling in self.rulings(EVERYONE, "credit")}
+        self.staying = [student for student in students if not self.is_withdrawn(student)]
         groups = {student.id: self.first(student) for student in students if student.group}
         self.groups = {group.id: group for group in groups.values()}
         # The same as `people`, but that whatever names a member finds their group.

@@ -17,7 +17,7 @@ def doubts_of_numbers(holding: Holding, placements: Sequence[Placement]) -> Iter
     for arrival, source, *_ in placements:
         if source and source.name == UNNAMED:
             files[arrival.collection][source.id] = arrival.file
-    for names in [list(by_number.values()) for by_number in files.values() if len(by_number) > 1][:1]:
+    if names := next((list(by_number.values()) for by_number in files.values() if len(by_number) > 1), None):
         remedy = "Grade the one that is another's with --student and that student's id, or take it back."
         yield f"Several participants' files say that they are {holding.student.id}'s: {', '.join(names)}. {remedy}"
 
