@@ -9,10 +9,10 @@ from pathlib import Path
 from random import Random
 
 import grader
+from grader.answer_files.submission import from_answers
 from grader.courses.course import Course
 from grader.courses.variant import draw
 from grader.marking.mark import mark
-from grader.reading.submission import from_answers
 
 Pair = tuple[str, str]  # an answer and a key
 Judge = Callable[[str, str], bool]

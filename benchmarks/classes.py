@@ -16,7 +16,6 @@ from pathlib import Path
 from random import Random
 
 from grader.authoring.simulation import answer_file, simulate
-from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.ledger import Ledger
 from grader.classes.output.class_report import class_report
@@ -24,6 +23,7 @@ from grader.classes.output.grading import Grading
 from grader.classes.output.publish import survey
 from grader.courses.course import Course
 from grader.courses.variant import draw
+from grader.workers.pool import Workers
 
 BIN = Path(sys.executable).parent
 ERROR_RATE = 0.23  # with the named mistakes and what they carry into, about 30% of answers then miss the key

@@ -5,6 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from random import Random
 
+from grader.answer_files.submission import from_answers, read_submission
 from grader.authoring.simulation import simulate
 from grader.classes.keys import keys_of
 from grader.classes.output.copying import find_copying, unexplained
@@ -14,7 +15,6 @@ from grader.courses.variant import Variant, draw, from_data
 from grader.errors import GraderError
 from grader.marking.mark import mark
 from grader.part_id import PartId
-from grader.reading.submission import from_answers, read_submission
 from grader.rendering.sheets import key_file
 
 POOL, SIZE, CLASSES, COPIERS = 1500, 300, 200, 10

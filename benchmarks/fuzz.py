@@ -11,12 +11,12 @@ import atheris
 
 with atheris.instrument_imports(include=["grader"]):
     import grader
+    from grader.answer_files.submission import from_answers, read_submission
     from grader.courses.course import Course
     from grader.courses.variant import draw
     from grader.errors import BadFile
     from grader.marking.mark import mark
     from grader.part_id import PartId
-    from grader.reading.submission import from_answers, read_submission
 
     # The package imports on first use, and only what is imported here is instrumented.
     VARIANT, ALGORITHMS = (draw(Course(None).assignment(name)) for name in ("tutorial", "algorithms"))

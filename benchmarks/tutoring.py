@@ -4,11 +4,11 @@ from collections import Counter
 from fractions import Fraction
 from random import Random
 
+from grader.answer_files.submission import from_answers
 from grader.authoring.tutoring import blind_sheets
 from grader.courses.course import Course
 from grader.courses.variant import draw
 from grader.marking.mark import mark
-from grader.reading.submission import from_answers
 
 SHAPES = {
     "decimals of two figures": lambda value: f"{value:.2g}",

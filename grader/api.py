@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
+from grader.answer_files import submission as submissions
 from grader.courses import assignment as assignments
 from grader.courses import variant as variants
 from grader.courses.course import Course
 from grader.kinds.status import Status
 from grader.marking import mark as marking
 from grader.marking import result as results
-from grader.reading import submission as submissions
 from grader.rendering.report import report_of
 from grader.rendering.report_formats import formatted
 

@@ -13,7 +13,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from grader import trees
 from grader.errors import Unreadable
-from grader.maths import mathml, one_line
+from grader.mathml import mathml, one_line
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>$|&~#@]|(?<!\w)_|_(?!\w)")
 ASSET = "asset:"  # starts the address of a file that the page itself will hold

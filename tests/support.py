@@ -14,11 +14,11 @@ from functools import cache
 from pathlib import Path
 from unittest import mock
 
+from grader.answer_files.submission import from_answers
 from grader.cli import execute
 from grader.courses.course import Course
 from grader.courses.variant import draw
 from grader.marking.mark import mark
-from grader.reading.submission import from_answers
 from grader.rendering.report import report_of
 from grader.rendering.report_formats import formatted
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
+from grader.answer_files.submission import from_answers, read_submission
 from grader.authoring.simulation import simulate
 from grader.courses.question import Question
 from grader.courses.text import check_syntax
@@ -14,7 +15,6 @@ from grader.marking.mark import mark
 from grader.marking.result import Result
 from grader.markup import to_html, to_text, tokens
 from grader.part_id import PartId
-from grader.reading.submission import from_answers, read_submission
 from grader.rendering.assets import targets
 from grader.rendering.report import report_of
 from grader.rendering.report_formats import formatted

@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 from grader.authoring.checks import CHECKS, Sample
 from grader.authoring.tutoring import Tutoring, blind_sheets, carried_share, tutoring
-from grader.batch.workers import Progress, Workers
 from grader.courses.course import Course
 from grader.courses.spec import ExerciseSpec
 from grader.courses.variant import ORIGINAL, Variant, draw_question
 from grader.errors import CourseError, Failure, GraderError
 from grader.rendering.sheets import key_file, sheet_files
+from grader.workers.pool import Progress, Workers
 
 WEAK = Fraction(1, 2)  # a part is weak if one answer earns more than this share, over all variants
 _GUESSES = 4

@@ -8,7 +8,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from grader.batch.tickets import Setup, Ticket
 from grader.classes.standing.holdings import Holdings
 from grader.classes.standing.roll import FIRST, RESIT, Roll
 from grader.classes.store.records import Student
@@ -18,6 +17,7 @@ from grader.courses.course import Course
 from grader.courses.spec import AssignmentSpec, read_spec
 from grader.errors import GraderError, closest, quote
 from grader.records import encode
+from grader.workers.tickets import Setup, Ticket
 
 Place = Literal["course", "assignment_file"]
 

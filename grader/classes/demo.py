@@ -6,8 +6,6 @@ from pathlib import Path
 from random import Random
 
 from grader.authoring.simulation import answer_file, simulate
-from grader.batch.tickets import on_variant
-from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.intake.collect import collect
 from grader.classes.intake.issue import Choices, issue
@@ -18,6 +16,8 @@ from grader.courses.variant import Variant
 from grader.errors import GraderError
 from grader.files import write
 from grader.rendering.environment import page
+from grader.workers.pool import Workers
+from grader.workers.tickets import on_variant
 
 SIZE = 12
 _MARKER = "ABOUT.txt"

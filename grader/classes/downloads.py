@@ -7,9 +7,9 @@ from html.parser import HTMLParser
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from grader.answer_files.submission import MAX_FILE_SIZE, Submission, read_submission
 from grader.classes.directory import Directory
 from grader.files import decode
-from grader.reading.submission import MAX_FILE_SIZE, Submission, read_submission
 
 # Looking ahead finds every way to split a name in which a group's name holds digits.
 _CANVAS_IDS = re.compile(r"_(?=(LATE_)?([1-9]\d{0,19})_(?:([1-9]\d{0,19})_.|(?:text|link)\.html$))")

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from grader.batch.tickets import Setup
 from grader.courses.assignment import Assignment
 from grader.courses.course import bundled
+from grader.workers.tickets import Setup
 
 
 def digest(*pieces: object) -> str:
@@ -38,7 +38,7 @@ def of_course(setup: Setup) -> str:
 def of_engine() -> str:
     """The grader's own code, which may change between releases that share a version."""
     package = Path(__file__).parent.parent
-    return _of_files("", sorted([*package.glob("*.py"), *package.glob("*/*.py"), *package.glob("reading/*.*[!y]")]))
+    return _of_files("", _files_in(package))
 
 
 def of_templates(course: Path | None) -> str:

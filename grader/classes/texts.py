@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from grader.batch.tickets import Ticket, on_variant
-from grader.batch.workers import Workers
 from grader.classes import editions
 from grader.classes.classroom import Classroom
 from grader.courses.variant import Variant
 from grader.files import write
 from grader.records import decode, encode
 from grader.rendering.views import VariantView, view_of
+from grader.workers.pool import Workers
+from grader.workers.tickets import Ticket, on_variant
 
 
 class Texts(NamedTuple):

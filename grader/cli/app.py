@@ -58,7 +58,7 @@ def _options(
 def say(text: str, *, err: bool = False) -> None:
     """Print text that may hold a student's: it can neither steer a terminal nor command a CI runner."""
     from grader.files import printable
-    from grader.formats.ci import inert
+    from grader.integrations.ci import inert
 
     pieces = re.split(r"(\x1b\[(?:[02]|3\d)m)", text.rstrip("\n"))
     typer.echo(inert("".join(piece if at % 2 else printable(piece) for at, piece in enumerate(pieces))), err=err)

@@ -3,9 +3,6 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.batch.loose import Graded
-from grader.batch.walk import Problem
-from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.intake import collections as collected
 from grader.classes.intake import issue as issuing
@@ -21,6 +18,9 @@ from grader.errors import GraderError
 from grader.files import safe_name, write
 from grader.marking.result import points
 from grader.rendering.environment import page
+from grader.workers.loose import Graded
+from grader.workers.pool import Workers
+from grader.workers.walk import Problem
 
 _CHANGES_SHOWN = 10
 

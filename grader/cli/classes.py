@@ -129,10 +129,10 @@ def export(
     course: CourseOption = None,
 ) -> None:
     """Write grades, sheets or a quiz for another system."""
-    from grader.batch.workers import Workers
     from grader.files import write
-    from grader.formats.base import Options
-    from grader.formats.export import EXPORTS
+    from grader.integrations.base import Options
+    from grader.integrations.export import EXPORTS
+    from grader.workers.pool import Workers
 
     with progress() as show, Workers(show) as workers:
         level, maximum = feedback.value if feedback else None, _exact(out_of)
@@ -173,11 +173,11 @@ def term(
     from collections import Counter
     from datetime import datetime
 
-    from grader.batch.workers import Workers
     from grader.classes.intake.times import typed_time
     from grader.files import write
-    from grader.formats.base import Options
+    from grader.integrations.base import Options
     from grader.term.run import Choices, run_term
+    from grader.workers.pool import Workers
 
     time = typed_time(as_of) if as_of else ""
     now = datetime.fromisoformat(time) if time else datetime.now().astimezone()

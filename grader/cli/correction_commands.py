@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from grader.batch.walk import MAX_KEPT
-from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.ledger import Ledger
 from grader.classes.output.publish import follow_up, is_outdated, publish
@@ -17,6 +15,8 @@ from grader.cli.app import count, progress, say, warn
 from grader.errors import BadFile, GraderError
 from grader.files import read_bytes
 from grader.marking.result import points
+from grader.workers.pool import Workers
+from grader.workers.walk import MAX_KEPT
 
 _SHOWN = 20  # students
 

@@ -16,8 +16,8 @@ def demo(
     course: CourseOption = None,
 ) -> None:
     """Issue, answer and grade the tutorial for a small made-up class."""
-    from grader.batch.workers import Workers
     from grader.classes.demo import run_demo
+    from grader.workers.pool import Workers
 
     with progress() as show, Workers(show) as workers:
         say(run_demo(out, course, workers))
@@ -63,9 +63,9 @@ def grade(
 
     With --class and no PATH, regrade the class.
     """
-    from grader.batch.loose import Request
     from grader.cli import loose_commands
-    from grader.formats.ci import on_github
+    from grader.integrations.ci import on_github
+    from grader.workers.loose import Request
 
     level = feedback.value if feedback else None
     if class_:

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import typer
 
-from grader.batch.loose import Graded, Request, grade_files
-from grader.batch.walk import walk
-from grader.batch.workers import Workers
 from grader.cli.app import count, progress, say, warn
 from grader.courses.course import Course
 from grader.files import read_bytes, safe_name, write
-from grader.formats import ci
+from grader.integrations import ci
 from grader.marking.result import points
 from grader.rendering.report_formats import as_json, looks_like_ours
+from grader.workers.loose import Graded, Request, grade_files
+from grader.workers.pool import Workers
+from grader.workers.walk import walk
 
 _REPORTS = {"html": ".html", "markdown": ".md"}
 

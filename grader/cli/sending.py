@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import typer
 
-from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.intake.sheets import outdated_sheets
 from grader.classes.output import letters
@@ -17,7 +16,8 @@ from grader.classes.output.publish import follow_up, publish, require_current
 from grader.cli.app import count, progress, say, warn
 from grader.errors import GraderError, some_of
 from grader.files import write
-from grader.formats.smtp import Mailer, Refused, Server, Unavailable
+from grader.integrations.smtp import Mailer, Refused, Server, Unavailable
+from grader.workers.pool import Workers
 
 _PATIENCE = 3  # mails in a row that the server would not take for now
 

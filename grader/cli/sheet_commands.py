@@ -8,9 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from grader.batch.tickets import Setup, Ticket, on_variant
-from grader.batch.walk import Problem
-from grader.batch.workers import Workers
+from grader.answer_files.submission import Note, Submission, read
 from grader.classes.classroom import Classroom
 from grader.cli.app import count, say, warn
 from grader.courses.course import Course
@@ -18,13 +16,15 @@ from grader.courses.spec import ExerciseSpec
 from grader.courses.variant import ORIGINAL, Variant
 from grader.errors import BadFile, GraderError
 from grader.files import decode, write
-from grader.formats import ci
+from grader.integrations import ci
 from grader.marking.checking import Asked, Checked, asked_in_comments, readings
 from grader.marking.result import points
-from grader.reading.submission import Note, Submission, read
 from grader.rendering.environment import page
 from grader.rendering.pdf import pdf
 from grader.rendering.sheets import key_file, sheet_files
+from grader.workers.pool import Workers
+from grader.workers.tickets import Setup, Ticket, on_variant
+from grader.workers.walk import Problem
 
 
 def list_course(folder: Path | None) -> None:

@@ -30,7 +30,6 @@ def review(
     """Mark prose and unread answers in the browser."""
     import secrets
 
-    from grader.batch.workers import Workers
     from grader.classes.classroom import Classroom
     from grader.classes.output.publish import refresh
     from grader.classes.people.marking_sheet import export_queue, import_queue
@@ -41,6 +40,7 @@ def review(
     from grader.web.publisher import Publisher
     from grader.web.review import review_app
     from grader.web.server import listen, serve
+    from grader.workers.pool import Workers
 
     with Classroom(folder, course) as room, Workers() as workers:
         queue = Queue(room, workers)
@@ -73,10 +73,10 @@ def practice(
     port: PortOption = 8751, no_open: NoOpenOption = False, host: HostOption = "127.0.0.1", course: CourseOption = None
 ) -> None:
     """Practise on endless variants in the browser."""
-    from grader.batch.workers import Workers
     from grader.courses.course import Course
     from grader.web.practice import practice_app
     from grader.web.server import listen, serve
+    from grader.workers.pool import Workers
 
     with Workers() as workers:
         site = practice_app(Course(course), workers, host)

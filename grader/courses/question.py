@@ -12,8 +12,8 @@ from grader.courses.text import fill
 from grader.courses.work import Entry, Finished, Mistakes, Run, Unmet, Work, run_of
 from grader.errors import CourseError, GraderError, PlacedError, suggest
 from grader.kinds.base import Form, Judgement, Setting
-from grader.kinds.exact import from_solver, is_truth
-from grader.reading.expression import evaluate
+from grader.maths.expression import evaluate
+from grader.maths.solver_values import from_solver, is_truth
 
 ORDERS = "$orders"  # in a variant's data: the order of what each part shuffles
 _NO_ENTRY = Entry(None, None, (), ())

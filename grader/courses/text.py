@@ -15,10 +15,10 @@ from markupsafe import Markup
 
 from grader.errors import CourseError, suggest
 from grader.files import cache_folder
-from grader.kinds.exact import from_solver, is_float
 from grader.markup import escape
-from grader.reading import printing
-from grader.reading.expression import evaluate
+from grader.maths import printing
+from grader.maths.expression import evaluate
+from grader.maths.solver_values import from_solver, is_float
 
 _MATHS = re.compile(r"(?<!\\)(\$\$.+?\$\$|\$.+?(?<!\\)\$)", re.S)
 _FLOAT_FIGURES = 6

@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from grader.courses.spec import PartSpec
-from grader.kinds.cells import Cells
-from grader.kinds.exact import is_float, is_truth, to_solver
+from grader.kinds.grid.cells import Cells
+from grader.maths.solver_values import is_float, is_truth, to_solver
 
 
 class Unmet(NamedTuple):

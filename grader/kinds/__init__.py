@@ -1,20 +1,20 @@
 """The kinds of answer. A new kind is one module, with a Spec and a Form, and one entry in KINDS."""
 
 from grader.kinds.base import Spec
-from grader.kinds.choice import ChoiceSpec
-from grader.kinds.derivation import DerivationSpec
+from grader.kinds.choice.form import ChoiceSpec
+from grader.kinds.derivation.form import DerivationSpec
 from grader.kinds.formula import FormulaSpec
-from grader.kinds.grid import GridSpec
-from grader.kinds.interval import IntervalSpec
-from grader.kinds.number import NumberSpec
-from grader.kinds.proof import ProofSpec
+from grader.kinds.grid.form import GridSpec
+from grader.kinds.interval.form import IntervalSpec
+from grader.kinds.number.form import NumberSpec
+from grader.kinds.proof.form import ProofSpec
 from grader.kinds.prose import ProseSpec
-from grader.kinds.select import SelectSpec
-from grader.kinds.sentences import SentenceSpec, SentencesSpec
-from grader.kinds.sequence import SequenceSpec
-from grader.kinds.sets import SetSpec
-from grader.kinds.table import TableSpec
-from grader.kinds.tree import TreeSpec
+from grader.kinds.select.form import SelectSpec
+from grader.kinds.sentences.form import SentenceSpec, SentencesSpec
+from grader.kinds.sequence.form import SequenceSpec
+from grader.kinds.sets.form import SetSpec
+from grader.kinds.table.form import TableSpec
+from grader.kinds.tree.form import TreeSpec
 
 DEFAULT_KIND = "number"
 KINDS: dict[str, type[Spec]] = {

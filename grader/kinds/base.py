@@ -10,10 +10,10 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 import msgspec
 
 from grader.errors import GraderError, Unreadable, quote
-from grader.kinds.tolerance import DEFAULT_TOLERANCE, Tolerance
+from grader.kinds.layout import Layout
 from grader.markup import escape
-from grader.reading.grammar import MAX_LENGTH, check_length
-from grader.reading.grids import Layout
+from grader.maths.grammar import MAX_LENGTH, check_length
+from grader.maths.tolerance import DEFAULT_TOLERANCE, Tolerance
 
 K = TypeVar("K")
 V = TypeVar("V")

@@ -6,18 +6,18 @@ from typing import Any
 
 from grader.errors import CourseError, GraderError, Unreadable
 from grader.kinds.base import Form
-from grader.kinds.bounds import Bounds
-from grader.kinds.calculation import Quantity
-from grader.kinds.domain import domain
 from grader.kinds.formula import Formula, Member
-from grader.kinds.number import Number
-from grader.kinds.sets import Set
+from grader.kinds.number.calculation import Quantity
+from grader.kinds.number.form import Number
+from grader.kinds.sets.form import Set
 from grader.kinds.status import Status
-from grader.kinds.tolerance import Tolerance
 from grader.markup import to_text
-from grader.reading.expression import evaluate, variables
-from grader.reading.grammar import check_length, parse
-from grader.reading.spelling import GREEK, canonical_name, clean
+from grader.maths.bounds import Bounds
+from grader.maths.domain import domain
+from grader.maths.expression import evaluate, variables
+from grader.maths.grammar import check_length, parse
+from grader.maths.spelling import GREEK, canonical_name, clean
+from grader.maths.tolerance import Tolerance
 
 _GREEK = "|".join([*GREEK, *GREEK.values()])
 _NAME = re.compile(rf"(?<![A-Za-z\\])(?:(?:{_GREEK})(?:_?\{{\d+\}}|_?\d+)?|[A-Za-z](?:_\d+)?)(?![A-Za-z(])")

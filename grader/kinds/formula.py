@@ -7,17 +7,17 @@ from typing import Any, NamedTuple
 
 from grader.errors import CourseError, Unreadable
 from grader.kinds.base import RIGHT, Form, Judgement, Reading, wrong
-from grader.kinds.bounds import Bounds, Range, ranges_of
-from grader.kinds.calculation import literals
-from grader.kinds.domain import Domain, domain
-from grader.kinds.equivalence import agree, agree_roughly, values
-from grader.kinds.exact import from_solver, to_solver
-from grader.kinds.number import Measured, reading_of, stated_in_maths
-from grader.kinds.tolerance import Tolerance
-from grader.reading import printing
+from grader.kinds.number.calculation import literals
+from grader.kinds.number.form import Measured, reading_of, stated_in_maths
+from grader.maths import printing
+from grader.maths.bounds import Bounds, Range, ranges_of
+from grader.maths.domain import Domain, domain
+from grader.maths.equivalence import agree, agree_roughly, values
+from grader.maths.expression import Approximate, Expr, evaluate, variables
+from grader.maths.solver_values import from_solver, to_solver
+from grader.maths.spelling import GREEK
+from grader.maths.tolerance import Tolerance
 from grader.reading.claims import Notation, Value
-from grader.reading.expression import Approximate, Expr, evaluate, variables
-from grader.reading.spelling import GREEK
 from grader.reading.working import read_working
 
 _LETTER_FOR = {name: letter for letter, name in GREEK.items()}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from grader.kinds.base import Evidence
 from grader.marking.slips import Suspect
 from grader.marking.trail import Case
-from grader.reading import printing
+from grader.maths import printing
 
 SLIP = "slip:"  # starts the name of every cause that no author wrote down
 _UNMISTAKABLE = 10  # a smaller count equals some other quantity by chance too often

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from grader.answer_files.submission import Answer, Note, Submission
 from grader.errors import GraderError, Unreadable
 from grader.kinds import KINDS
 from grader.kinds.base import Form
 from grader.part_id import PartId
-from grader.reading.submission import Answer, Note, Submission
 
 
 class Asked(NamedTuple):

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from grader.answer_files.submission import Answer, Note, Submission
 from grader.courses.assignment import Assignment
 from grader.courses.question import Question
 from grader.courses.variant import Variant
@@ -20,8 +21,7 @@ from grader.marking.traits import traits_of
 from grader.marking.tutor import Finding, assess, remembered
 from grader.markup import escape
 from grader.part_id import PartId
-from grader.reading.places import place_of
-from grader.reading.submission import Answer, Note, Submission
+from grader.reading.highlighting import place_of
 
 _ERROR = "The grader failed on this part. That is not your fault: the part will be marked again, or by a person."
 _BLANK = Answer("")

@@ -6,11 +6,11 @@ from fractions import Fraction
 
 from msgspec import Struct, field
 
+from grader.answer_files.submission import Note
 from grader.courses.assignment import Assignment
 from grader.courses.variant import Variant
 from grader.kinds.status import Status
 from grader.part_id import PartId
-from grader.reading.submission import Note
 
 UNDECIDED = (Status.PENDING, Status.ERROR)
 

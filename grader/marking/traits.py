@@ -7,7 +7,7 @@ from itertools import permutations
 from typing import Any
 
 from grader.courses.question import Question
-from grader.reading import printing
+from grader.maths import printing
 
 _CLOSE = 0.005
 _FACTORS = [Fraction(top, bottom) for top, bottom in ((2, 1), (3, 1), (4, 1), (1, 2), (1, 3), (1, 4))]

@@ -8,11 +8,11 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
+from grader.maths.expression import Expr, evaluate
+from grader.maths.grammar import parse
+from grader.maths.spelling import FUNCTIONS, canonical_name, mathematics
 from grader.reading.clauses import Clause, bracketed
-from grader.reading.expression import Expr, evaluate
-from grader.reading.grammar import parse
-from grader.reading.spelling import FUNCTIONS, canonical_name, mathematics
-from grader.reading.wording import pattern, phrases
+from grader.reading.english import pattern, phrases
 
 
 class Notation(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
 from grader.reading.dialects import Line
-from grader.reading.wording import found, pattern, phrases
+from grader.reading.english import found, pattern, phrases
 
 IsOwn = Callable[[str], bool]  # whether a word belongs to the answer itself, as `and` may to a sentence
 

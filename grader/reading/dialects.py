@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from grader.reading.spelling import clean, undress
+from grader.maths.spelling import clean, undress
 
 
 class Line(NamedTuple):

@@ -3,9 +3,9 @@
 import re
 
 from grader.errors import Unreadable, quote
-from grader.reading import words
+from grader.reading import phrasing
 from grader.reading.clauses import IsOwn, check_affirmed, check_not_retracted
-from grader.reading.wording import found, pattern
+from grader.reading.english import found, pattern
 
 _DRESS = re.compile(
     r"\s*(?:```\w*|\$\$?|\\[\[\]])\s*|\s*(?:>>>|> [^\W\d]\S*(?:\(| <-)|In ?\[\d+\]:|(?:Name: .*, )?dtype: ).*"
@@ -56,7 +56,7 @@ def _without_remark(line: str, is_own: IsOwn) -> str:
 def _has_own_words(text: str, is_own: IsOwn) -> bool:
     """One filler word alone may be a label; among others it is English."""
     typed = re.findall(r"\w+", text)
-    return any(is_own(word) and (len(typed) == 1 or not words.is_filler(word.casefold())) for word in typed)
+    return any(is_own(word) and (len(typed) == 1 or not phrasing.is_filler(word.casefold())) for word in typed)
 
 
 def _is_prose(line: str, is_own: IsOwn) -> bool:

@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
+from grader.maths.expression import Expr, equal, evaluate
 from grader.reading.claims import Notation, Value
-from grader.reading.expression import Expr, equal, evaluate
 
 _DRIFT = Fraction(1, 100)  # what rounding along the way may add up to
 _MAX_BRACKETINGS = 6

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from grader.errors import Unreadable, quote
 from grader.reading.claims import Claim
 from grader.reading.clauses import Clause, Role, check_affirmed
+from grader.reading.english import found, pattern
 from grader.reading.numerals import without_number_words
-from grader.reading.wording import found, pattern
 
 _RANGE = "Give one value, not a range or an inequality."
 

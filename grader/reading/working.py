@@ -7,14 +7,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
+from grader.maths.spelling import clean
 from grader.reading import numerals
 from grader.reading.claims import Claim, Notation, Value, claims
 from grader.reading.clauses import Clause, Role, bracketed, clauses
 from grader.reading.dialects import Line, plain_lines, unlisted
-from grader.reading.final import final_claim
-from grader.reading.spelling import clean
+from grader.reading.english import pattern
+from grader.reading.final_answer import final_claim
 from grader.reading.steps import Step, same, step
-from grader.reading.wording import pattern
 
 MAX_VALUES = 200
 _MORE_THAN_A_VALUE = re.compile(r"[\n=:~≈]|^\s*[-−–]\s|[\d%}]\s+\(|\d{3} \d|\.\.\.")

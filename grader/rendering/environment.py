@@ -11,11 +11,11 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from grader import markup
+from grader.answer_files.margins import typed_on
 from grader.courses.course import bundled
 from grader.courses.text import bytecode_cache
 from grader.errors import CourseError
 from grader.marking.result import points
-from grader.reading.margins import typed_on
 from grader.rendering.assets import embedded
 
 # What courses' copies of the templates of version 0.1 call some fields.

@@ -7,12 +7,12 @@ from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
+from grader.answer_files.submission import Note
 from grader.courses.spec import Level
 from grader.errors import GraderError
 from grader.kinds.status import Status
 from grader.marking.result import UNDECIDED, PartResult, Result
 from grader.markup import escape
-from grader.reading.submission import Note
 from grader.rendering.assets import Assets
 from grader.rendering.views import PartView, QuestionView, VariantView, view_of
 

@@ -14,10 +14,9 @@ from grader.courses.question import Question
 from grader.courses.variant import Variant
 from grader.errors import CourseError
 from grader.kinds.base import Widget
-from grader.kinds.grid_text import as_markdown
+from grader.kinds.layout import Layout, as_markdown
 from grader.markup import escape, is_block, to_html, to_text
 from grader.part_id import PartId
-from grader.reading.grids import Layout
 from grader.rendering.assets import Assets, with_references
 from grader.rendering.figures import draw_figure, named_figures
 

@@ -6,7 +6,6 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.directory import Directory
 from grader.classes.intake import groups
@@ -20,6 +19,7 @@ from grader.errors import GraderError, closest, quote, some_of
 from grader.marking.result import points
 from grader.term.people import Person
 from grader.term.spec import Accommodation
+from grader.workers.pool import Workers
 
 _BY_THE_ROSTER = "roster"  # the value of a withdrawal that the roster made, and so may take back
 

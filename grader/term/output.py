@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from grader.classes.intake.tables import to_csv
 from grader.errors import some_of
-from grader.formats import canvas, moodle
-from grader.formats.base import Export, Options
+from grader.integrations import canvas, moodle
+from grader.integrations.base import Export, Options
 from grader.marking.result import points
 from grader.rendering.environment import page
 from grader.term import insights

@@ -6,19 +6,19 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.intake.roster import Roster, read_roster
 from grader.classes.output.publish import Change, follow_up, refresh, require_current
 from grader.classes.store.store import FILE
 from grader.errors import GraderError
-from grader.formats import canvas, moodle
-from grader.formats.base import Export, Options
+from grader.integrations import canvas, moodle
+from grader.integrations.base import Export, Options
 from grader.marking.result import points
 from grader.term import enrolment, output
 from grader.term.book import Book, book_of
 from grader.term.people import Person, people_of
 from grader.term.spec import Term, read_term
+from grader.workers.pool import Workers
 
 PAGE = "term.html"
 Rooms = Mapping[str, Classroom]

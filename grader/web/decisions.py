@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.intake import groups
 from grader.classes.people import extensions, resits, rulings
@@ -15,6 +14,7 @@ from grader.classes.store.records import Resit, Ruling
 from grader.errors import GraderError, quote
 from grader.marking.result import points
 from grader.records import decode
+from grader.workers.pool import Workers
 
 
 class InForce(NamedTuple):

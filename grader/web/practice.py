@@ -11,8 +11,7 @@ import msgspec
 from flask import Flask, abort, redirect, request
 from werkzeug import Response
 
-from grader.batch.tickets import Setup, Ticket
-from grader.batch.workers import Workers
+from grader.answer_files.submission import from_answers
 from grader.courses.course import Course
 from grader.courses.spec import ExerciseSpec
 from grader.courses.variant import Variant
@@ -22,10 +21,11 @@ from grader.marking.mark import mark
 from grader.marking.result import PartResult
 from grader.markup import to_inline_html, to_text
 from grader.part_id import PartId
-from grader.reading.submission import from_answers
 from grader.rendering.environment import page
 from grader.rendering.views import view_of
 from grader.web.server import LOOPBACK, guarded_app
+from grader.workers.pool import Workers
+from grader.workers.tickets import Setup, Ticket
 
 R = TypeVar("R")
 _VARIANTS = 1_000_000

@@ -10,10 +10,10 @@ from functools import partial
 from multiprocessing import get_context, parent_process
 from pathlib import Path
 
-from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.output.publish import refresh
 from grader.errors import GraderError
+from grader.workers.pool import Workers
 
 _PAUSE = 0.5  # seconds in which further marks join the same round
 

@@ -10,12 +10,12 @@ import pypdf
 import pytest
 from support import ROOT, edit, load, run
 
+from grader.answer_files.submission import from_answers
 from grader.courses.text import fill
 from grader.courses.variant import draw
 from grader.kinds import KINDS
 from grader.marking.mark import mark
 from grader.markup import to_html, to_text
-from grader.reading.submission import from_answers
 
 PNG = (ROOT / "docs/queue.png").read_bytes()
 

@@ -12,7 +12,7 @@ from random import Random
 import pytest
 from support import GRADER, answers, edit, grades, hand_in, run, run_apart, scores, total_of, zip_of
 
-from grader.batch.walk import walk
+from grader.workers.walk import walk
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
 

@@ -9,10 +9,10 @@ from unittest import mock
 import pytest
 from support import TERMS, answers, edit, grade, grades, hand_in, run, scores, standing, total_of
 
-from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.people.queue import Queue
 from grader.web.review import review_app
+from grader.workers.pool import Workers
 
 
 class Marker:

@@ -10,9 +10,9 @@ from pypdf import PdfReader
 from support import DATA, ROOT, rendered, rows, run, variant
 
 import grader
-from grader import markup, maths
+from grader import markup, mathml
+from grader.answer_files.submission import from_answers
 from grader.marking.mark import mark
-from grader.reading.submission import from_answers
 from grader.solutions import nlp
 
 
@@ -184,4 +184,4 @@ def test_a_wrong_call_exits_with_2(arguments, says):
     [r"\frac{ 12 }{ 3.5 } + \text{a <s>}", r"\frac 12", "x^ 23", "x_{10} - 7", r"\sqrt 2 \cdot 10", "7001 07 = 700107"],
 )
 def test_filling_a_formulas_shape_gives_the_converters_mathml(latex):
-    assert maths.mathml(latex) == maths._convert(latex, False, False)
+    assert mathml.mathml(latex) == mathml._convert(latex, False, False)

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from support import marked, run_apart, variant
 
 import grader
+from grader.answer_files.submission import read_submission
 from grader.authoring.checks import CHECKS, Sample
 from grader.marking.mark import mark
 from grader.markup import to_text
-from grader.reading.submission import read_submission
 from grader.rendering.sheets import key_file
 
 ORIGINAL = {

@@ -6,8 +6,8 @@ import pytest
 from support import DATA, variant
 
 from grader import compare
+from grader.answer_files.submission import from_answers
 from grader.marking.mark import mark
-from grader.reading.submission import from_answers
 
 
 def cases(name):

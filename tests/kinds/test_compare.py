@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from support import DATA
 
 from grader import compare
-from grader.kinds.number import Number
-from grader.reading import printing
-from grader.reading.expression import evaluate
-from grader.reading.grammar import parse
-from grader.reading.spelling import clean
+from grader.kinds.number.form import Number
+from grader.maths import printing
+from grader.maths.expression import evaluate
+from grader.maths.grammar import parse
+from grader.maths.spelling import clean
 
 SPELLINGS = [json.loads(line) for line in (DATA / "spellings.jsonl").read_text("utf-8").splitlines()]
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader import GraderError, compare
-from grader.kinds.tolerance import Tolerance
+from grader.maths.tolerance import Tolerance
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ from itertools import permutations
 import pytest
 from support import edit, load, marked, run, variant
 
+from grader.answer_files.submission import from_answers
 from grader.courses.variant import draw
 from grader.marking.mark import mark
 from grader.marking.result import points
-from grader.reading.submission import from_answers
 
 
 def outcome(exercise, /, **answers):

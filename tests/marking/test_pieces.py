@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 from support import marked, rendered, variant
 
+from grader.answer_files.submission import from_answers
 from grader.marking.mark import mark
-from grader.reading.submission import from_answers
 
 
 def trellis(number, combine=max, slip=None, figures=12):

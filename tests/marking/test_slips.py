@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from support import edit, hand_in, load, marked, rendered, run, run_apart, total_of, variant
 
+from grader.answer_files.submission import from_answers
 from grader.authoring.checks import Sample, feedback_renders
 from grader.courses.variant import draw
 from grader.marking.mark import mark
 from grader.markup import to_text
-from grader.reading.submission import from_answers
 
 
 def result(assignment, name, answers):

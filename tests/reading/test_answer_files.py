@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import DATA, variant
 
+from grader.answer_files.submission import read_submission
 from grader.errors import BadFile
 from grader.marking.mark import mark
-from grader.reading.submission import read_submission
 from grader.rendering.sheets import sheet_files
 
 

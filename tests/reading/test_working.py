@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from support import marked, rendered, run, variant
 
 from grader import compare
-from grader.kinds.number import Number
-from grader.kinds.sentences import SentenceSpec
+from grader.answer_files.submission import from_answers
+from grader.kinds.number.form import Number
+from grader.kinds.sentences.form import SentenceSpec
 from grader.marking.mark import mark
-from grader.reading.submission import from_answers
 
 
 def cases(text):

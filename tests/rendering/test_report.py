@@ -3,8 +3,8 @@ import pickle
 import pytest
 from support import rendered, run_apart, variant
 
+from grader.answer_files.submission import from_answers
 from grader.marking.mark import mark
-from grader.reading.submission import from_answers
 from grader.rendering.report import report_of
 
 HINTS = {"prior": "The prior is about reviews", "likelihood": "Pool the words", "winner": "Could the third genre"}

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
-from grader.batch.walk import Found, Problem, walk
+from grader.answer_files.submission import Submission
 from grader.classes import downloads, editions
 from grader.classes.classroom import Classroom
 from grader.classes.intake.own_output import OwnOutput, is_our_table
@@ -20,8 +20,8 @@ from grader.classes.store.records import Arrival, Listing, Student
 from grader.courses.assignment import Assignment
 from grader.errors import BadFile, GraderError, quote
 from grader.marking.mark import answers_to
-from grader.reading.submission import Submission
 from grader.rendering.report_formats import looks_like_ours
+from grader.workers.walk import Found, Problem, walk
 
 _UNTOUCHED = "This is the blank answer file, with nothing filled in."
 

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from grader.batch.tickets import Ticket, on_variants
-from grader.batch.workers import Workers, batches
 from grader.classes import editions
 from grader.classes.classroom import Classroom
 from grader.classes.intake.sheets import Sheet, first_sheet
@@ -16,6 +14,8 @@ from grader.classes.store.records import Key, Student
 from grader.classes.texts import Texts
 from grader.courses.variant import Variant
 from grader.rendering.sheets import sheet_files
+from grader.workers.pool import Workers, batches
+from grader.workers.tickets import Ticket, on_variants
 
 Purpose = tuple[str, ...]
 

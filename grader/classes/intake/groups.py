@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.intake import drawing
 from grader.classes.intake.sheets import discard, first_sheet, write_sheets
@@ -16,6 +15,7 @@ from grader.classes.standing.roll import Roll, group_id
 from grader.classes.store.records import Student, answer_key
 from grader.errors import GraderError, quote
 from grader.files import on_one_line
+from grader.workers.pool import Workers
 
 MAX_NAME = 200
 _ALONE = re.compile(r"(?i)n/?a|none|no group|default group|unassigned|#n/a|[-–—?]*")

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.intake import drawing, groups
 from grader.classes.intake.drawing import derive
@@ -22,6 +21,7 @@ from grader.errors import GraderError, quote, some_of, suggest
 from grader.files import safe_name, write
 from grader.records import encode
 from grader.rendering.pdf import require_typst
+from grader.workers.pool import Workers
 
 
 class Choices(NamedTuple):

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from grader.batch.walk import Found
 from grader.classes.intake.tables import heading
 from grader.classes.store.store import FILE, Store
+from grader.workers.walk import Found
 
 _IN_A_CLASS = re.compile(
     r"(reports|keys|exports|cache)/.*|sheets/[^/]+/sheet\.\w+"

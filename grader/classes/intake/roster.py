@@ -5,12 +5,12 @@ import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.batch.walk import MAX_KEPT
 from grader.classes.intake.tables import EMAIL, ID, LOGIN, NAME, Table, heading, is_aside, is_workbook, read_tables
 from grader.classes.intake.worksheets import is_worksheet, participant
 from grader.classes.store.records import Student
 from grader.errors import BadFile, GraderError, quote
 from grader.files import on_one_line, read_bytes
+from grader.workers.walk import MAX_KEPT
 
 _FIRST, _LAST = ("firstname", "givenname", "forename"), ("lastname", "surname", "familyname")
 _MAX_ID = 200

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from grader.batch.tickets import Setup, Ticket, on_variants
-from grader.batch.workers import Workers
+from grader.answer_files.submission import read
 from grader.classes import editions
 from grader.classes.classroom import Classroom
 from grader.classes.standing.roll import group_id
@@ -19,10 +18,11 @@ from grader.courses.variant import Variant
 from grader.errors import BadFile
 from grader.files import write
 from grader.marking.mark import answers_to
-from grader.reading.submission import read
 from grader.records import encode
 from grader.rendering.pdf import pdf
 from grader.rendering.sheets import sheet_files
+from grader.workers.pool import Workers
+from grader.workers.tickets import Setup, Ticket, on_variants
 
 _NEEDED = ("sheet.html", "answers.txt")
 

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from grader.batch.walk import MAX_KEPT
 from grader.errors import BadFile
 from grader.files import TABLE_ENCODINGS, decode
+from grader.workers.walk import MAX_KEPT
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 MAX_UNPACKED = 500_000_000

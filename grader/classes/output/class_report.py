@@ -5,7 +5,6 @@ import sys
 from collections import Counter
 from typing import NamedTuple
 
-from grader.batch.workers import Workers
 from grader.classes.ledger import Ledger
 from grader.classes.output.copying import Match, find_copying
 from grader.classes.output.reports import ticket_for
@@ -15,6 +14,7 @@ from grader.classes.texts import Texts
 from grader.part_id import PartId
 from grader.rendering import figures
 from grader.rendering.environment import page
+from grader.workers.pool import Workers
 
 _LESSONS = 8
 _TRAITS = 30

@@ -5,9 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from grader.batch.tickets import Ticket, on_variants
-from grader.batch.walk import Problem
-from grader.batch.workers import Workers, batches
+from grader.answer_files.submission import Answer, Note, Submission
 from grader.classes import editions
 from grader.classes.classroom import Classroom
 from grader.classes.downloads import read_download
@@ -27,8 +25,10 @@ from grader.marking.mark import answers_to, check_data, mark_answers, unmarkable
 from grader.marking.result import PartResult, Result, points
 from grader.markup import to_text
 from grader.part_id import PartId
-from grader.reading.submission import Answer, Note, Submission
 from grader.rendering.report_formats import formatted
+from grader.workers.pool import Workers, batches
+from grader.workers.tickets import Ticket, on_variants
+from grader.workers.walk import Problem
 
 # What to mark: nothing; what has no marks; that and what failed; or also what an older course or grader marked.
 Scope = Literal["nothing", "unmarked", "failed", "outdated"]

@@ -4,7 +4,6 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.batch.workers import Workers
 from grader.classes import editions
 from grader.classes.classroom import Classroom
 from grader.classes.intake.tables import to_csv
@@ -18,6 +17,7 @@ from grader.courses.assignment import Assignment
 from grader.errors import GraderError
 from grader.files import write
 from grader.marking.result import UNDECIDED, points
+from grader.workers.pool import Workers
 
 CLASS_REPORT = "class-report.html"
 

@@ -5,9 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from grader.batch.loose import Graded
-from grader.batch.tickets import Ticket, on_variants
-from grader.batch.workers import Workers
+from grader.answer_files.submission import Note
 from grader.classes import editions
 from grader.classes.classroom import Classroom
 from grader.classes.ledger import Ledger
@@ -18,9 +16,11 @@ from grader.courses.variant import Variant
 from grader.errors import Failure
 from grader.files import write
 from grader.marking.result import Result, automatic_share
-from grader.reading.submission import Note
 from grader.rendering.report import Report, report_of
 from grader.rendering.report_formats import formatted, record
+from grader.workers.loose import Graded
+from grader.workers.pool import Workers
+from grader.workers.tickets import Ticket, on_variants
 
 
 def ticket_for(room: Classroom, entrant: Student, failure: Failure | None) -> Ticket:

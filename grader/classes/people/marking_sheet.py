@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-from grader.batch.walk import MAX_KEPT
 from grader.classes.intake.tables import Table, heading, read_tables, to_csv
 from grader.classes.people import marks
 from grader.classes.people.queue import Item, Pile, Queue
@@ -11,6 +10,7 @@ from grader.errors import BadFile, GraderError
 from grader.files import read_bytes
 from grader.marking.result import points
 from grader.markup import to_text
+from grader.workers.walk import MAX_KEPT
 
 _COLUMNS = ["ticket", "part", "students", "question", "model_answer", "rubric", "max_points", "answer"]
 _TO_FILL = ["items", "points", "meant", "comment"]

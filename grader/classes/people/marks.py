@@ -6,7 +6,6 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from grader.batch.tickets import on_variant
 from grader.classes.output.grading import Grading
 from grader.classes.output.publish import require_current
 from grader.classes.people.corrections import Conflict, share_of
@@ -16,6 +15,7 @@ from grader.courses.variant import Variant
 from grader.errors import GraderError, Unreadable, quote
 from grader.marking.result import points
 from grader.part_id import PartId
+from grader.workers.tickets import on_variant
 
 MAX_COMMENT = 5000
 

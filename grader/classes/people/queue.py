@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.ledger import Ledger
 from grader.classes.output.reports import ticket_for
@@ -20,6 +19,7 @@ from grader.kinds.status import Status
 from grader.marking.result import PartResult
 from grader.part_id import PartId
 from grader.rendering.views import VariantView
+from grader.workers.pool import Workers
 
 _WAITING = (Status.PENDING, Status.UNREADABLE, Status.ERROR)
 

@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from grader.batch.workers import Workers
 from grader.classes.classroom import Classroom
 from grader.classes.intake import drawing
 from grader.classes.intake.sheets import discard, have_pdfs, sheets_of, write_sheets
@@ -19,6 +18,7 @@ from grader.classes.store.records import Resit, Ruling, Student
 from grader.errors import GraderError, quote, some_of
 from grader.marking.result import points
 from grader.records import encode
+from grader.workers.pool import Workers
 
 
 class Asked(NamedTuple):

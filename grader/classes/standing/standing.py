@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import structs
 
+from grader.answer_files.submission import Note
 from grader.classes.standing.attempts import Attempt
 from grader.classes.standing.contenders import Holding
 from grader.classes.standing.decisions import Decisions
@@ -16,7 +17,6 @@ from grader.courses.assignment import Assignment
 from grader.errors import Failure
 from grader.kinds.status import Status
 from grader.marking.result import UNDECIDED, PartResult, available, out_of, total, undecided
-from grader.reading.submission import Note
 
 State = Literal["final", "pending", "missing", "unreadable", "excused", "withdrawn"]
 

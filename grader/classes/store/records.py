@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from grader.answer_files.submission import Note
 from grader.errors import Failure
 from grader.marking.result import PartResult
 from grader.part_id import PartId
-from grader.reading.submission import Note
 
 
 class Student(Struct, frozen=True):

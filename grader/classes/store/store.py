@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar
 
 from msgspec.structs import replace
 
+from grader.answer_files.submission import Note
 from grader.classes.store import migrations
 from grader.classes.store.acts import Acts
 from grader.classes.store.database import Database, now, user
@@ -28,7 +29,6 @@ from grader.classes.store.records import (
 )
 from grader.errors import Failure, GraderError
 from grader.marking.result import PartResult
-from grader.reading.submission import Note
 from grader.records import encode
 
 T = TypeVar("T")

@@ -1,0 +1,1 @@
+"""Answer files: their layout, and which text answers which part."""

@@ -1,1 +1,0 @@
-"""Many files at once: finding them, and sharing the work among processes."""

@@ -1,1 +1,0 @@
-"""What other systems read: CI services, gradebooks, autograders and quizzes."""

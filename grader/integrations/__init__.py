@@ -1,0 +1,1 @@
+"""What other systems read: CI services, gradebooks, autograders, quizzes and mail."""

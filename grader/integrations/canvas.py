@@ -1,0 +1,102 @@
+"""Final grades and feedback files, as Canvas imports them."""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from pathlib import Path, PurePosixPath
+
+from grader.classes.classroom import Classroom
+from grader.classes.intake.tables import heading, to_csv
+from grader.classes.output.reports import in_formats
+from grader.classes.store.records import Student
+from grader.errors import GraderError, quote
+from grader.integrations.base import Export, Options, zipped
+from grader.integrations.finals import Finals
+from grader.marking.result import points
+
+EXCUSED = "EX"
+_WITH_ID = re.compile(r"(.*?)\s*\((\d+)\)")
+_A_TOTAL = re.compile(r"(?i)(current|final) (score|points|grade)|override (score|grade)")
+# Canvas shows a feedback file under the name of the student's own, so it must be of that type.
+_FORMATS = {
+    **dict.fromkeys([".txt", ".text", ".yaml", ".yml", ""], "text"),
+    **{".md": "markdown", ".json": "json", ".html": "html", ".zip": "html"},
+}
+
+
+def export(folder: str, options: Options) -> Export:
+    with Classroom(Path(folder), options.course) as room:
+        finals = Finals(room, options)
+        maxima, title = maxima_of(room), room.assignment.title
+        column, maximum, steps = column_for(title, room.assignment.max_score, maxima, options)
+        grades = [(f.student, f.downloaded_as("canvas"), finals.scaled(f, maximum)) for f in finals.students]
+        grades += [(student, "", EXCUSED) for student in finals.excused]
+        finals.warnings += finals.about_scale(maximum)
+        return finals.export("canvas", gradebook(column, maximum, grades), _feedback(finals, options), steps)
+
+
+def maxima_of(room: Classroom) -> dict[str, str]:
+    """Of the gradebook's columns, if one has been the class's roster."""
+    return room.store.record("canvas_maxima", dict[str, str]) or {}
+
+
+def gradebook(column: str, maximum: Fraction, grades: Iterable[tuple[Student, str, str]]) -> str:
+    """Each grade comes with the Canvas id of the student's download, if that is known.
+
+    A blank cell would erase a grade, so students without a final one must get no row.
+    """
+    rows = [["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column]]
+    rows.append(["    Points Possible", "", "", "", "", points(maximum)])
+    for student, downloaded, grade in grades:
+        sis = student.aliases.get("sis", "" if student.aliases.get("canvas") == student.id else student.id)
+        login, id = student.aliases.get("login", student.email), student.aliases.get("canvas") or downloaded
+        rows.append([student.name or student.id, id, sis, login, "", grade])
+    return to_csv(rows)
+
+
+def column_for(title: str, own: Fraction, maxima: dict[str, str], options: Options) -> tuple[str, Fraction, list[str]]:
+    """Its heading and its maximum. An import never changes the maximum of an assignment that Canvas has already."""
+    wanted = options.column or title
+    known = {column: match for column in maxima if (match := _WITH_ID.fullmatch(column))}
+    if named := _WITH_ID.fullmatch(wanted):
+        found = [column for column, match in known.items() if match[2] == named[2]]
+    else:
+        found = [column for column, match in known.items() if heading(match[1]) == heading(wanted)]
+    if len(found) > 1:
+        raise GraderError(f"The gradebook has several such columns. Name one with --column: {', '.join(found)}")
+    column = found[0] if found else wanted
+    if total := _A_TOTAL.search(column):
+        remedy = "Rename it in Canvas, or give another title with --column."
+        raise GraderError(
+            f"Canvas drops a column whose title holds {quote(total[0])}, as {quote(column)} does. {remedy}"
+        )
+    if maximum := options.out_of or (Fraction(maxima[column]) if found else None):
+        return column, maximum, []
+    if named and options.column:
+        raise GraderError(
+            f"The class does not know the maximum of {quote(column)}, and an import does not change it. "
+            "Give it with --out-of, or issue again with a fresh gradebook export as the roster."
+        )
+    steps = [
+        f"This makes a new assignment, {quote(column, 80)}, out of {points(own)}. To fill one that Canvas has already, "
+        "which keeps its own maximum, export again with --column and --out-of."
+    ]
+    return column, own, [*steps, f"The roster's columns are: {', '.join(known)}"] if known else steps
+
+
+def _feedback(finals: Finals, options: Options) -> dict[str, bytes]:
+    wanted, elsewhere, unfit = {}, [], []
+    for final in finals.students:
+        if not (final.source and final.source.attachment):
+            elsewhere.append(final.student.id)
+        elif format := _FORMATS.get(PurePosixPath(final.source.upload).suffix.lower()):
+            wanted[final.source.upload] = finals.standing(final), format
+        else:
+            unfit.append(final.student.id)
+    finals.warn(elsewhere, "No feedback file for {}: their work did not come as a file from Canvas.")
+    finals.warn(unfit, "No feedback file for {}: it would not open under the name of their upload. Send their reports.")
+    reports = dict(zip(wanted, in_formats(finals.room, options.workers, list(wanted.values())), strict=True))
+    return {
+        name: zipped({"feedback.html": text}) if name.lower().endswith(".zip") else text.encode()
+        for name, text in reports.items()
+    }

@@ -1,0 +1,72 @@
+"""A class as a Gradescope autograder. It holds the issued variants, but not the class's secret."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from grader.classes.classroom import Classroom
+from grader.classes.store.records import Student
+from grader.courses.course import bundled
+from grader.integrations.base import Export, Options, zipped
+from grader.integrations.wheel import constraints, files_under, own_wheel
+from grader.records import encode
+from grader.rendering.sheets import key_file
+from grader.workers.tickets import on_variant
+
+
+class Enrolled(Struct):
+    student: Student
+    data: dict[str, Any]
+    extension: str
+
+
+class Bundle(Struct):
+    """The contents of class.json."""
+
+    assignment: str
+    spec: str
+    parts: tuple[str, ...]
+    feedback: str
+    students: list[Enrolled]
+
+
+def bundle(folder: str, options: Options) -> Export:
+    with Classroom(Path(folder), options.course) as room:
+        room.store.check_integrity()
+        setup, roll = room.edited_setup, room.roll
+        students = roll.staying
+        for student in students[:1]:
+            # A broken course should fail here, not on Gradescope.
+            on_variant(options.workers, replace(room.ticket(student), setup=setup), key_file)
+        # Students there see the feedback and then submit again, so solutions are shown only if someone chose them.
+        level = options.feedback or room.feedback or setup.assignment.spec.feedback or "hints"
+        enrolled = [
+            Enrolled(s, room.store.data(s.variant), room.holdings.of(roll.first(s)).extension) for s in students
+        ]
+        contents = Bundle(setup.name, setup.spec, setup.parts, level, enrolled)
+    scripts, (wheel_name, wheel) = bundled("templates") / "gradescope", own_wheel()
+    files: dict[str, str | bytes] = {
+        "setup.sh": (scripts / "setup.sh").read_text("utf-8"),
+        "run_autograder": (scripts / "run_autograder.sh").read_text("utf-8"),
+        "constraints.txt": constraints(),
+        "class.json": encode(contents),
+        wheel_name: wheel,
+    }
+    if course := setup.course:
+        for part in ("exercises", "solutions", "templates"):
+            files |= files_under(course / part, f"course/{part}")
+        if (course / "requirements.txt").is_file():
+            files["course/requirements.txt"] = (course / "requirements.txt").read_bytes()
+    warnings = []
+    if roll.credits or any(roll.second(s) or roll.rulings(s.id, "adjustment") for s in students):
+        warnings.append("The autograder knows nothing of this class's credits, re-sits, bonuses and deductions.")
+    if level == "solutions":
+        warnings.append("Students will see the solutions, and can then submit again. Consider --feedback hints.")
+    if unreachable := [student.id for student in students if not student.email]:
+        warnings.append(
+            f"Gradescope names students by email, and the roster has none for {', '.join(unreachable[:20])}."
+        )
+    note = f"Upload it under Configure Autograder. It knows {len(students)} students, and shows them {level}."
+    return Export({"autograder.zip": zipped(files, executable=["setup.sh", "run_autograder"])}, [note], warnings)

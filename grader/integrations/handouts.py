@@ -1,0 +1,67 @@
+"""A class's sheets, for Moodle to hand out or for the printer."""
+
+import io
+from pathlib import Path
+
+from grader.classes.classroom import Classroom
+from grader.classes.intake.sheets import Sheet, sheets_of, ticket_of
+from grader.classes.output.letters import letters
+from grader.courses.variant import Variant
+from grader.errors import GraderError
+from grader.integrations import moodle
+from grader.integrations.base import Export, Options, zipped
+from grader.rendering.pdf import pdf, require_typst
+from grader.workers.tickets import on_variants
+
+
+def for_moodle(folder: str, options: Options) -> Export:
+    with Classroom(Path(folder), options.course) as room:
+        if (sheet := moodle.worksheet_of(room)) is None:
+            raise GraderError(
+                "Moodle knows students by their numbers on the assignment's grading worksheet. Download that, and run: "
+                f"grader grade --class {folder} WORKSHEET"
+            )
+        if moodle.is_for_groups(sheet):
+            raise GraderError(
+                "This Moodle assignment takes work in groups, so its feedback files go by the groups' numbers, which "
+                "no worksheet has. Mail the sheets, or hand them out through an assignment without groups."
+            )
+        numbers, files, absent = moodle.listed_on(sheet, room), dict[str, bytes](), []
+        for student, own in letters(room, "sheets"):
+            if number := numbers.get(student.id):
+                files |= {
+                    f"{moodle.folder_for(student, number)}/{name}": path.read_bytes() for name, path in own.items()
+                }
+            else:
+                absent.append(student.id)
+        if not files:
+            raise GraderError(
+                "No student of this class is on the worksheet. Blind marking hides them: turn it off first."
+            )
+    notes = [
+        "In Moodle, choose “Upload multiple feedback files in a zip”. Students see them once feedback is released.",
+        "Before you export grades, download a fresh worksheet: Moodle skips one from before this upload.",
+    ]
+    warnings = [f"Left out: {', '.join(absent)} are not on the worksheet."] if absent else []
+    return Export({"moodle-sheets.zip": zipped(files)}, notes, warnings)
+
+
+def for_the_printer(folder: str, options: Options) -> Export:
+    require_typst()
+    try:
+        import pypdf
+    except ImportError:
+        raise GraderError('This needs the pdf extra. In the grader\'s folder, run: pip install ".[pdf]"') from None
+    whole, out = pypdf.PdfWriter(), io.BytesIO()
+    with Classroom(Path(folder), options.course) as room:
+        students = room.roll.staying
+        jobs = ((ticket_of(room, sheet), sheet) for sheet in (sheets_of(room, student)[-1] for student in students))
+        for _, pages in on_variants(options.workers, "Typesetting", _leaves, jobs, len(students)):
+            whole.append(io.BytesIO(pages), import_outline=False)
+    whole.write(out)
+    note = f"{len(students)} sheets on {len(whole.pages)} pages. Printed on both sides, each starts on a fresh leaf."
+    return Export({"sheets.pdf": out.getvalue()}, [note])
+
+
+def _leaves(variant: Variant, sheet: Sheet) -> bytes:
+    return pdf(variant, sheet.student, sheet.name, whole_leaves=True)

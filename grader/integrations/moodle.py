@@ -1,0 +1,183 @@
+"""Final grades and feedback files, as Moodle imports them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from fractions import Fraction
+from pathlib import Path
+
+from grader.classes import editions
+from grader.classes.classroom import Classroom
+from grader.classes.intake.tables import EMAIL, NAME, Table, heading, to_csv
+from grader.classes.intake.worksheets import participant, stored_worksheet
+from grader.classes.output.reports import in_formats, report_paths
+from grader.classes.standing.roll import group_id
+from grader.classes.store.records import Student
+from grader.errors import GraderError, quote
+from grader.integrations.base import Export, Options
+from grader.integrations.finals import Final, Finals
+from grader.marking.result import points
+
+_FRESH = "Download a fresh grading worksheet, pass it to `grader grade --class {}`, and export again."
+IMPORTED_OUT_OF = Fraction(100)
+
+
+def export(folder: str, options: Options) -> Export:
+    with Classroom(Path(folder), options.course) as room:
+        finals = Finals(room, options)
+        if sheet := worksheet_of(room):
+            numbers = _participants(sheet, finals)
+            grades, steps = to_csv(_filled(sheet, finals, numbers)), _steps(room, sheet, finals)
+        else:
+            numbers = {final.student.id: final.id_in("moodle") for final in finals.students}
+            grades, steps = _for_the_gradebook(finals, options)
+        finals.warn(
+            [s.id for s in finals.excused], "Left out: {} are excused. Exclude this grade in Moodle's gradebook."
+        )
+        above = [final.student.id for final in finals.students if final.score > room.assignment.max_score]
+        finals.warn(above, "Moodle takes no grade above the maximum, so {} get that, and lose the rest of their bonus.")
+        is_for_teams = sheet and is_for_groups(sheet)
+        feedback = _for_teams(finals, options) if is_for_teams else _for_each(finals, numbers)
+        return finals.export("moodle", grades, feedback, steps)
+
+
+def _for_each(finals: Finals, numbers: dict[str, str]) -> dict[str, bytes]:
+    feedback = {}
+    for student in (final.student for final in finals.students if numbers.get(final.student.id)):
+        for name, path in zip(("feedback", "other-sitting"), report_paths(finals.room, student), strict=True):
+            if path.exists():
+                feedback[f"{folder_for(student, numbers[student.id])}/{name}.html"] = path.read_bytes()
+    unknown = [final.student.id for final in finals.students if not numbers.get(final.student.id)]
+    finals.warn(unknown, "No feedback file for {}: their work did not come from Moodle.")
+    return feedback
+
+
+def _for_teams(finals: Finals, options: Options) -> dict[str, bytes]:
+    """Moodle then takes the number in a folder's name for a group's, and gives the file to all its members."""
+    wanted, alone = {}, []
+    for final in finals.students:
+        if final.entrant.id in finals.room.roll.groups and final.source and final.source.system == "moodle":
+            wanted[f"{folder_for(final.entrant, final.source.id)}/feedback.html"] = finals.standing(final), "html"
+        else:
+            alone.append(final.student.id)
+    finals.warn(alone, "No feedback file for {}: here Moodle gives those to whole groups only. Send their reports.")
+    reports = in_formats(finals.room, options.workers, list(wanted.values()))
+    return {name: text.encode() for name, text in zip(wanted, reports, strict=True)}
+
+
+def is_for_groups(sheet: Table) -> bool:
+    return sheet.column("group") is not None
+
+
+def worksheet_of(room: Classroom) -> Table | None:
+    """The latest that was collected, or else the roster if that was one."""
+    collected = room.store.worksheets()
+    sheet = stored_worksheet(room.store.content(collected[-1].digest)) if collected else None
+    return sheet or room.store.record("worksheet", Table)
+
+
+def folder_for(student: Student, number: str) -> str:
+    """In a zip of feedback files."""
+    who = re.sub(r"[_/\\]", " ", student.name or "Participant").lstrip(".~ ")
+    return f"{who}_{number}_assignsubmission_file_"
+
+
+def listed_on(sheet: Table, room: Classroom) -> dict[str, str]:
+    """Each student's number on this worksheet, by their address or name."""
+    directory, numbers = room.roll.people, {}
+    for _, row in sheet.rows:
+        listed = directory.one(sheet.cell(row, *EMAIL), "email", "id") or directory.find(sheet.cell(row, *NAME))
+        if listed:
+            numbers[listed.id] = participant(sheet, row)
+    return numbers
+
+
+def _participants(sheet: Table, finals: Finals) -> dict[str, str]:
+    """The same, and where marking is blind, by their download."""
+    numbers = listed_on(sheet, finals.room)
+    is_blind = sheet.column(*EMAIL, *NAME) is None
+    if is_for_groups(sheet):
+        return _by_group_alone(sheet, finals) if is_blind else numbers
+    on_sheet = {participant(sheet, row) for _, row in sheet.rows}
+    for final in finals.students:
+        id, downloaded = final.student.id, final.downloaded_as("moodle")
+        if id not in numbers and (own := final.id_in("moodle")) in on_sheet and own not in numbers.values():
+            numbers[id] = own
+        if downloaded and numbers.get(id, "" if is_blind else downloaded) != downloaded:
+            raise GraderError(
+                f"The worksheet is another assignment's: in the download, {id} is participant {downloaded}, "
+                f"and on the worksheet they are not. {_FRESH.format(finals.room.folder)}"
+            )
+    return numbers
+
+
+def _by_group_alone(sheet: Table, finals: Finals) -> dict[str, str]:
+    """Nothing says which of a group's rows is whose, so they are filled only if that makes no difference."""
+    roll, rows, numbers = finals.room.roll, defaultdict(list), dict[str, str]()
+    for _, row in sheet.rows:
+        rows[group_id(sheet.cell(row, "group")).casefold()].append(participant(sheet, row))
+    scores = {final.student.id: final.score for final in finals.students}
+    for group in roll.groups.values():
+        ids, own = [member.id for member in roll.members(group)], rows[group.id.casefold()]
+        if len(ids) == len(own) and len({scores.get(id) for id in ids}) == 1:
+            numbers.update(zip(ids, own, strict=True))
+    return numbers
+
+
+def _filled(sheet: Table, finals: Finals, numbers: dict[str, str]) -> list[list[str]]:
+    """The worksheet with its grades filled in. Moodle skips a blank grade, and rewrites any comment that is sent."""
+    if sheet.column("scale") is not None:
+        remedy = "Set its grade type to Point, and grade with a fresh worksheet."
+        raise GraderError(f"This Moodle assignment is graded on a scale, and the grader gives points. {remedy}")
+    by_number = {numbers[final.student.id]: final for final in finals.students if final.student.id in numbers}
+    kept = [at for at, cell in enumerate(sheet.header) if heading(cell) != "feedbackcomments"]
+    rows, grade_at = [[sheet.header[at] for at in kept]], sheet.column("grade")
+    for _, row in sheet.rows:
+        final = by_number.get(participant(sheet, row))
+        grade = _grade(finals, final, sheet.cell(row, "maximumgrade")) if final else ""
+        rows.append([grade if at == grade_at else row[at] for at in kept])
+    absent = [final.student.id for final in finals.students if final.student.id not in numbers]
+    finals.warn(absent, "Left out: {} are not on the worksheet, or not by name. Grade again with a newer one.")
+    return rows
+
+
+def _within_maximum(finals: Finals, final: Final) -> Final:
+    return final._replace(score=min(final.score, finals.room.assignment.max_score))
+
+
+def _grade(finals: Finals, final: Final, maximum: str) -> str:
+    final = _within_maximum(finals, final)
+    if not maximum:
+        return points(final.score)
+    if not re.fullmatch(r"\d+([.,]\d+)?", maximum):
+        raise GraderError(f"The worksheet's maximum grade, {quote(maximum)}, is not a number. Set it to use points.")
+    return finals.scaled(final, Fraction(maximum.replace(",", "."))).replace(".", "," if "," in maximum else ".")
+
+
+def _steps(room: Classroom, sheet: Table, finals: Finals) -> list[str]:
+    fresh = _FRESH.format(room.folder)
+    if room.store.setting("worksheet_used") == (used := editions.digest(sheet.rows)):
+        finals.warnings.append(
+            f"This worksheet was exported before. If you imported that, Moodle will skip these. {fresh}"
+        )
+    room.store.set("worksheet_used", used)
+    return [
+        "In Moodle, upload the grades first, as a grading worksheet, and only then the zip, as feedback files.",
+        f"Moodle skips the grades if it has had feedback or grades since the worksheet was downloaded. If so: {fresh}",
+    ]
+
+
+def gradebook(column: str, grades: Iterable[tuple[Student, str]]) -> str:
+    """For Grades > Import."""
+    rows = [[student.email, student.id, student.name, grade] for student, grade in grades]
+    return to_csv([["Email address", "ID number", "Full name", column], *rows])
+
+
+def _for_the_gradebook(finals: Finals, options: Options) -> tuple[str, list[str]]:
+    maximum = options.out_of or IMPORTED_OUT_OF
+    grades = [(final.student, finals.scaled(_within_maximum(finals, final), maximum)) for final in finals.students]
+    finals.warnings.append(
+        "The class has seen no grading worksheet, so this CSV is for Grades > Import, matched by email. Its scores are "
+        f"out of {points(maximum)}. A new column there is out of 100; for one with another maximum, give --out-of."
+    )
+    return gradebook(options.column or finals.room.assignment.title, grades), []

@@ -1,0 +1,1 @@
+"""One of a few named options."""

@@ -1,0 +1,97 @@
+"""One of a few named options."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import Any
+
+from grader.errors import CourseError, suggest
+from grader.kinds.base import RIGHT, Fault, Judgement, Pick, Reading, Setting, Spec, wrong
+from grader.kinds.choice.reader import chosen, option_named
+from grader.kinds.options import Listed, WithOptions, options_of
+from grader.maths.solver_values import is_truth
+from grader.maths.spelling import clean
+from grader.reading import phrasing
+
+
+class ChoiceSpec(Spec, frozen=True):
+    options: Listed = []
+    reasons: dict[str, str] = {}  # why each option is wrong, when it is; "*" is for any other
+
+    def form(self) -> "Choice":
+        return Choice(options_of(self.options), self.reasons)
+
+    def texts(self) -> dict[str, str]:
+        return {f"reasons.{option}": _about(option, text) for option, text in self.reasons.items() if option != "*"}
+
+
+def _about(option: str, reason: str) -> str:
+    """A reason may use the wrong option as `answer`."""
+    return f"{{% set answer = {option!r} %}}{reason}"
+
+
+@dataclass(frozen=True)
+class Choice(WithOptions[str]):
+    noun = "a choice"
+    widget = "buttons"
+    easily_guessed = True
+
+    reasons: Mapping[str, str] = field(default_factory=dict)
+    fill: Callable[[str, str], str] = field(default=lambda text, place: text, compare=False)
+
+    def in_variant(self, setting: Setting) -> "Choice":
+        return replace(super().in_variant(setting), fill=setting.fill)
+
+    def implied_options(self, value: Any) -> Iterable[str]:
+        return ("yes", "no") if is_truth(value) else ()
+
+    def describe(self) -> str:
+        return f"One of: {', '.join(self.options)}."
+
+    def choices(self) -> list[str]:
+        return list(self.options)
+
+    def quiz_field(self, value: str) -> Pick:
+        return Pick(tuple(self.options), value)
+
+    def key_from(self, value: Any) -> str:
+        return self.adopt(value)
+
+    def adopt(self, value: Any) -> str:
+        text = {"True": "yes", "False": "no"}.get(str(value), str(value))
+        if (found := self._option(text)) is None:
+            raise CourseError(f"the key {text!r} is not among the part's options. {suggest(text, self.options)}")
+        return found
+
+    def parse(self, text: str, name: str) -> Reading[str]:
+        if not self.options:
+            return Reading(phrasing.fold(clean(text)))
+        if found := self._option(clean(text)) or self._option(text):
+            return Reading(found)
+        option, clause, taken = chosen(text, self.options, name)
+        return Reading(option, taken, clause.line)
+
+    def _option(self, text: str) -> str | None:
+        return option_named(text, self.options)
+
+    def show(self, value: str) -> str:
+        return value
+
+    def judge(self, answer: str, key: str) -> Judgement:
+        return RIGHT if answer == key else wrong()
+
+    def faults(self, answer: str, key: str) -> Iterator[Fault]:
+        listed = answer if answer in self.reasons else "*"
+        if reason := self.reasons.get(listed):
+            name = "wrong_option" if listed == "*" else "chose_" + re.sub(r"\W+", "_", answer.casefold())
+            # A reason is about the options, and so points to the right one.
+            yield Fault(name, "This is not the right option.", self.fill(_about(answer, reason), f"reasons.{listed}"))
+
+    def key_fault(self, key: str) -> str:
+        if option := min(self.reasons.keys() - {*self.options, "*"}, default=""):
+            return f"`reasons` names “{option}”, which is no option. {suggest(option, self.options)}"
+        return ""
+
+    def slip(self, value: str, rng: Random) -> str:
+        return rng.choice([option for option in self.options if option != value] or [value])

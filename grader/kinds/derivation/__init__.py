@@ -1,0 +1,1 @@
+"""Typed algebra, step by step."""

@@ -1,0 +1,211 @@
+"""An interval of numbers, with half the credit for each end."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from random import Random
+from typing import Any, NamedTuple
+
+from grader.errors import CourseError, Unreadable, quote
+from grader.kinds.base import RIGHT, SLOT, Blanks, Evidence, Form, Judgement, Reading
+from grader.kinds.interval.reader import INFINITY, Typed, intervals
+from grader.kinds.number.calculation import Quantity
+from grader.kinds.number.form import Measured, Number
+from grader.markup import escape
+from grader.maths import printing
+from grader.maths.tolerance import Tolerance
+
+_SIDES = ("lower", "upper")
+
+
+class IntervalSpec(Measured, frozen=True):
+    unit: str = ""
+    strict: bool = False  # whether it matters if an end belongs to the interval
+
+    def as_answer(self, value: Any, options: tuple[str, ...]) -> Any:
+        if hasattr(value, "left_open"):
+            return value.start, value.end
+        return self.read_back(value, options) if isinstance(value, str) else value
+
+    def form(self) -> "Interval":
+        end = self.number(self.unit)
+        return Interval(end, end.tolerance, self.strict)
+
+
+class Ends(NamedTuple):
+    ends: tuple[Quantity | None, Quantity | None]  # None is infinite
+    closed: tuple[bool, bool] = (True, True)
+    is_centred: bool = False  # it was typed as a centre ± a half-width
+
+    @property
+    def finite(self) -> list[Quantity]:
+        return [end for end in self.ends if end]
+
+
+@dataclass(frozen=True)
+class Interval(Form[Ends]):
+    noun = "an interval"
+
+    end: Number
+    tolerance: Tolerance
+    strict: bool = False
+
+    def describe(self) -> str:
+        if self.strict:
+            return (
+                f"An interval like [a, b), with a round bracket where the end is left out; each end {self.tolerance}."
+            )
+        return f"An interval, written like [a, b] or m ± h; each end {self.tolerance}."
+
+    def note(self) -> dict[str, Any]:
+        return self.end.note() | {"strict": self.strict}
+
+    def quiz_field(self, value: Ends) -> Blanks | None:
+        fields = [end and self.end.quiz_field(end) for end in value.ends]
+        return None if self.strict else Blanks.of(f"From {SLOT} to {SLOT}.", fields)
+
+    def adopt(self, value: Any) -> Ends:
+        closed = (True, True)
+        if hasattr(value, "left_open"):  # sympy's
+            value, closed = (value.start, value.end), (not value.left_open, not value.right_open)
+        value = value.tolist() if hasattr(value, "tolist") else value
+        if not isinstance(value, list | tuple) or len(value) != 2:
+            raise CourseError(f"{value!r} is not an interval. Give its two ends, as in (low, high).")
+        low, high = (None if INFINITY.fullmatch(str(end)) else self.end.key_from(end) for end in value)
+        if low and high and low.value > high.value:
+            raise CourseError("the lower end is above the upper one.")
+        return Ends((low, high), (closed[0] and bool(low), closed[1] and bool(high)))
+
+    def release(self, value: Ends) -> Any:
+        from sympy import oo
+
+        return tuple(self.end.release(end) if end else far for end, far in zip(value.ends, (-oo, oo), strict=True))
+
+    def parse(self, text: str, name: str) -> Reading[Ends]:
+        *earlier, typed = intervals(text)
+        chain = list(map(self._ends, typed))
+        rivals = []
+        for other in earlier:
+            try:
+                rivals.append(self._ends(other[-1]))
+            except Unreadable:
+                continue  # working in symbols
+        fault = "the intervals on the two sides of = differ."
+        false = [(fault, a, b) for a, b in pairwise(chain) if not self._is_roughly(a, b)]
+        return Reading(chain[-1], false_steps=tuple(false), rivals=tuple(rivals))
+
+    def _ends(self, typed: Typed) -> Ends:
+        first, second = map(self._number, (typed.first, typed.second))
+        if self.strict and not typed.closed:
+            raise Unreadable("This does not say whether the ends belong to it. Write it like [a, b) or a <= x < b.")
+        closed = typed.closed or (True, True)
+        if typed.is_centred:
+            if not (first and second):
+                raise Unreadable("The two sides of ± must be numbers.")
+            centre, half = first.value, abs(second.value)
+            low, high = (Quantity(centre + gap, centre + gap) for gap in (-half, half))
+            return Ends((low, high), is_centred=True)
+        if (not first and "-" not in typed.first) or (not second and "-" in typed.second):
+            raise Unreadable("The ends are the wrong way round. Put the lower one first.")
+        if first and second and first.value > second.value:
+            return Ends((second, first), closed[::-1])
+        return Ends((first, second), (closed[0] and bool(first), closed[1] and bool(second)))
+
+    def _number(self, text: str) -> Quantity | None:
+        if INFINITY.fullmatch(text.strip()):
+            return None
+        try:
+            reading = self.end.parse(text.strip(), "")
+        except Unreadable as error:
+            raise Unreadable(f"{quote(text)} in this interval cannot be read. {error}") from None
+        if reading.false_steps:
+            raise Unreadable(f"A step of the working is false, so a person must look: {reading.false_steps[0][0]}")
+        return reading.value
+
+    def _is_roughly(self, a: Ends, b: Ends) -> bool:
+        if len(a.finite) != len(b.finite):
+            return False
+        scale = max((abs(end.value) for end in a.finite), default=0)
+        return all(abs(x.value - y.value) * 20 <= scale for x, y in zip(a.finite, b.finite, strict=True))
+
+    def _written(self, value: Ends, texts: list[str], infinity: str) -> str:
+        low, high = (texts.pop(0) if end else sign + infinity for end, sign in zip(value.ends, ("-", ""), strict=True))
+        return f"{'[' if value.closed[0] else '('}{low}, {high}{']' if value.closed[1] else ')'}"
+
+    def show(self, value: Ends) -> str:
+        return self._written(value, list(map(self.end.show, value.finite)), "inf")
+
+    def as_key(self, value: Ends) -> str:
+        return self._written(value, list(map(self.end.brief, value.finite)), "inf")
+
+    def typeset(self, value: Ends) -> str:
+        texts = [printing.latex_digits(self.end.brief(end)) for end in value.finite]
+        is_plain = "(" not in "".join(texts)
+        return "$" + self._written(value, texts, "\\infty") + "$" if is_plain else escape(self.as_key(value))
+
+    def fingerprint(self, value: Ends) -> str:
+        return self._written(value, list(map(self.end.fingerprint, value.finite)), "inf")
+
+    def judge(self, answer: Ends, key: Ends) -> Judgement:
+        has_centre, has_width = self._centred(answer, key)
+        pairs = zip(answer.ends, key.ends, strict=True)
+        near = [self.end.accepts(a, b) if a and b else a is b for a, b in pairs]
+        if answer.is_centred and has_centre and has_width:  # rounding both may put an end outside its band
+            near = [True, True]
+        complaints = [
+            f"The {side} end is not right." if not is_near else f"Check whether the {side} end belongs to it."
+            for side, is_near, ours, theirs in zip(_SIDES, near, answer.closed, key.closed, strict=True)
+            if not is_near or (self.strict and ours != theirs)
+        ]
+        if not complaints:
+            return RIGHT
+        if not any(near) and has_centre != has_width:
+            right, other = ("centre", "width") if has_centre else ("width", "centre")
+            return Judgement(Fraction(0), f"The {right} is right, but the {other} is not.")
+        return Judgement(1 - Fraction(len(complaints), 2), " ".join(complaints))
+
+    def _centred(self, answer: Ends, key: Ends) -> tuple[bool, bool]:
+        """Whether the centre is right, and whether the width is."""
+        if len(answer.finite) < 2 or len(key.finite) < 2:
+            return False, False
+        (a, b), (low, high) = ([end.value for end in value.finite] for value in (answer, key))
+        return self.tolerance.accepts((a + b) / 2, (low + high) / 2), self.tolerance.accepts(
+            (b - a) / 2, (high - low) / 2
+        )
+
+    def _pairs(self, a: Ends, b: Ends) -> Iterator[tuple[Quantity, Quantity]]:
+        return ((x, y) for x, y in zip(a.ends, b.ends, strict=True) if x and y)
+
+    def apart(self, a: Ends, b: Ends) -> bool:
+        if len(a.finite) != len(b.finite) or (self.strict and a.closed != b.closed):
+            return True
+        return any(self.end.apart(x, y) for x, y in self._pairs(a, b))
+
+    def evidence(self, answer: Ends, value: Ends) -> Evidence:
+        """Two ends that are both accepted are as telling as one with more figures."""
+        return Evidence.STRONG if len(answer.finite) == 2 else Evidence.THIN
+
+    def size(self, value: Ends) -> Fraction:
+        return sum((weight * end.value for weight, end in zip((-1, 2), value.finite, strict=False)), Fraction(0))
+
+    def can_carry(self, answer: Ends, key: Ends) -> bool:
+        is_alike = list(map(bool, answer.ends)) == list(map(bool, key.ends))
+        return is_alike and all(self.end.can_carry(a, b) for a, b in self._pairs(answer, key))
+
+    def is_rounded(self, answer: Ends, key: Ends) -> bool:
+        return any(self.end.is_rounded(a, b) for a, b in self._pairs(answer, key))
+
+    def is_degenerate(self, value: Ends, key: Ends) -> bool:
+        return len(value.finite) == 2 and value.finite[0].value == value.finite[1].value
+
+    def key_fault(self, key: Ends) -> str:
+        if len(key.finite) == 2 and not self.end.apart(*key.finite):
+            return "one number would pass for both ends. Tighten the `tolerance`."
+        return next(filter(None, map(self.end.key_fault, key.finite)), "")
+
+    def spelt(self, value: Ends, rng: Random) -> str:
+        return self._written(value, [self.end.spelt(end, rng) for end in value.finite], "inf")
+
+    def slip(self, value: Ends, rng: Random) -> str:
+        return self._written(value, [self.end.slip(end, rng) for end in value.finite], "inf")

@@ -1,0 +1,1 @@
+"""A number, with a unit or without."""

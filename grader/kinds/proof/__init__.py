@@ -1,0 +1,1 @@
+"""Steps of a proof, to pick and put in order."""

@@ -1,0 +1,1 @@
+"""Items in order, and rankings."""

@@ -1,0 +1,1 @@
+"""A set of spans, numbers or words."""

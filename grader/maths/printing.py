@@ -1,0 +1,109 @@
+"""Values as text that reads back as the same value, and as LaTeX."""
+
+import re
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+
+from grader.maths.expression import Expr
+from grader.maths.spelling import GREEK
+
+_SUM, _PRODUCT, _POWER, _ATOM = range(4)
+
+
+def exact_decimal(value: Fraction) -> str | None:
+    """`value` as a decimal, if that ends."""
+    places = value.denominator.bit_length()
+    if places > 400 or 10**places % value.denominator:
+        return None
+    digits = str(abs(value.numerator) * 10**places // value.denominator).rjust(places + 1, "0")
+    return f"{'-' if value < 0 else ''}{digits[:-places]}.{digits[-places:]}".rstrip("0").rstrip(".")
+
+
+def rounded(value: Fraction, figures: int = 4) -> str:
+    """`value` to so many significant figures."""
+    context = Context(prec=figures, rounding=ROUND_HALF_UP)
+    number = context.normalize(context.divide(Decimal(value.numerator), Decimal(value.denominator)))
+    return format(number, "f" if -7 < number.adjusted() < 16 else "e").replace("e+", "e")
+
+
+def number(value: Fraction) -> str:
+    """A simple fraction as such; otherwise the shortest exact spelling."""
+    if abs(value.numerator) < (10**16 if value.denominator == 1 else 20) and value.denominator <= 20:
+        return str(value)
+    if 10 ** value.denominator.bit_length() % value.denominator:
+        return str(value)
+    return min(rounded(value, value.numerator.bit_length() + value.denominator.bit_length()), str(value), key=len)
+
+
+def text(expr: Expr) -> str:
+    return _print(expr, False)[0]
+
+
+def latex(expr: Expr) -> str:
+    return _print(expr, True)[0]
+
+
+def latex_digits(digits: str) -> str:
+    return re.sub(r"e(-?\d+)$", r" \\times 10^{\1}", digits)
+
+
+def _latex_name(name: str) -> str:
+    stem, _, index = name.partition("_")
+    stem = f"\\{stem}" if stem in GREEK.values() else stem if len(stem) == 1 else f"\\text{{{stem}}}"
+    return f"{stem}_{{{index}}}" if index else stem
+
+
+def _print(expr: Expr, tex: bool) -> tuple[str, int]:
+    """The spelling of `expr`, and how tightly it binds."""
+
+    def inner(operand: Expr, needs: int = _SUM) -> str:
+        spelling, binds = _print(operand, tex)
+        return spelling if binds >= needs else f"\\left({spelling}\\right)" if tex else f"({spelling})"
+
+    if isinstance(expr, str):
+        return _latex_name(expr) if tex else expr, _ATOM
+    if isinstance(expr, Fraction):
+        spelling = number(expr)
+        binds = _SUM if expr < 0 else _PRODUCT if "/" in spelling or "e" in spelling else _ATOM
+        return latex_digits(re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", spelling)) if tex else spelling, binds
+    match expr:
+        case ("add", first, *rest):
+            terms = [inner(first)]
+            for term in rest:
+                negative = isinstance(term, tuple) and term[0] == "neg"
+                terms.append(f"- {inner(term[1], _PRODUCT)}" if negative else f"+ {inner(term, _PRODUCT)}")
+            return " ".join(terms), _SUM
+        case ("sum" | "prod", index, first, last, body):
+            sign = f"\\{expr[0]}" if tex else expr[0]
+            return (
+                f"{sign}_{{{index}={inner(first)}}}^{{{inner(last)}}} {inner(body, _PRODUCT if tex else _ATOM)}",
+                _SUM,
+            )
+        case ("neg", a):
+            return f"-{inner(a, _PRODUCT)}", _SUM
+        case ("mul", *factors):
+            return (" \\cdot " if tex else "*").join(inner(factor, _PRODUCT) for factor in factors), _PRODUCT
+        case ("div", a, b):
+            return (
+                f"\\frac{{{inner(a)}}}{{{inner(b)}}}" if tex else f"{inner(a, _PRODUCT)}/{inner(b, _POWER)}",
+                _PRODUCT,
+            )
+        case ("pow", a, b):
+            return f"{inner(a, _ATOM)}^{{{inner(b)}}}" if tex else f"{inner(a, _ATOM)}^{inner(b, _ATOM)}", _POWER
+        case ("factorial", a):
+            return f"{inner(a, _ATOM)}!", _POWER
+        case ("sqrt", a) if tex:
+            return f"\\sqrt{{{inner(a)}}}", _POWER
+        case ("abs", a) if tex:
+            return f"\\left|{inner(a)}\\right|", _ATOM
+        case ("ceil" | "floor", a) if tex:
+            return f"\\l{expr[0]} {inner(a)} \\r{expr[0]}", _ATOM
+        case ("binom", n, k) if tex:
+            return f"\\binom{{{inner(n)}}}{{{inner(k)}}}", _ATOM
+        case ("log", a, base) if tex:
+            return f"\\log_{{{inner(base)}}}{inner(a, _ATOM + 1)}", _POWER
+        case (function, a) if tex:
+            return f"\\{function}{inner(a, _ATOM + 1)}", _POWER
+        case (constant,):
+            return _latex_name(constant) if tex else constant, _ATOM
+    return f"{expr[0]}({', '.join(inner(operand) for operand in expr[1:])})", _ATOM

@@ -1,0 +1,105 @@
+"""Between solvers' sympy values and the engine's trees. sympy is imported only when a solver is at work."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache, partial
+from numbers import Rational, Real
+from typing import Any
+
+from grader.errors import CourseError
+from grader.maths.expression import Approximate, Expr
+from grader.maths.spelling import canonical_name
+
+_FUNCTIONS = {"log": "ln", "exp": "exp", "Abs": "abs", "factorial": "factorial", "binomial": "binom"}
+
+
+def is_truth(value: Any) -> bool:
+    """Whether `value` is true or false, as Python or sympy says it."""
+    return type(value).__name__ in ("bool", "bool_", "BooleanTrue", "BooleanFalse")
+
+
+def is_float(value: Any) -> bool:
+    """Python's, NumPy's or sympy's."""
+    return getattr(value, "is_Float", False) or (isinstance(value, Real) and not isinstance(value, Rational))
+
+
+def from_solver(value: Any, *, floats: bool = False) -> Expr:
+    """With `floats`, one is taken without the noise in its last digits."""
+    if getattr(value, "is_Rational", False):
+        return Fraction(value.p, value.q)
+    if isinstance(value, Rational) and not isinstance(value, bool):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if is_float(value):
+        if not math.isfinite(value):
+            raise CourseError(f"{value} is not a number that students can type. Check for a division by 0.")
+        if not floats:
+            raise CourseError(f"{value} is a float, which is not exact. Use sympy's Rational, as in Rational(7, 10).")
+        return Approximate(f"{float(value):.12g}")
+    inner = partial(from_solver, floats=floats)
+    name = type(value).__name__
+    if not hasattr(value, "free_symbols") or not hasattr(value, "evalf"):
+        raise CourseError(
+            f"{value!r} is a {name}, not a number or a formula. Give a sympy value, or set the part's `kind`."
+        )
+    if value.is_Symbol:
+        return canonical_name(value.name)
+    if name in ("Pi", "Exp1"):
+        return ("pi",) if name == "Pi" else ("e",)
+    if value.is_Add:
+        terms = sorted(value.args, key=lambda term: term.as_coeff_Mul(rational=True)[0].p < 0)
+        return ("add", *map(inner, terms))
+    if value.is_Mul or value.is_Pow:
+        return _product(value.args if value.is_Mul else (value,), inner)
+    if name in _FUNCTIONS:
+        return (_FUNCTIONS[name], *map(inner, value.args))
+    if value.free_symbols or not value.is_real:
+        raise CourseError(
+            f"{value} is not a real number or a formula that students can type. Check for a division by 0."
+        )
+    for argument in value.args:
+        inner(argument)  # may refuse a float inside
+    return Approximate(str(value.evalf(60)))
+
+
+def _product(factors: tuple[Any, ...], inner: Callable[[Any], Expr]) -> Expr:
+    """A product as a person writes it: one sign, one numerator, one denominator."""
+    top: list[Expr] = []
+    bottom: list[Expr] = []
+    negative = False
+    for factor in factors:
+        if factor.is_Rational:
+            negative ^= factor.p < 0
+            if abs(factor.p) != 1:
+                top.append(Fraction(abs(factor.p)))
+            if factor.q != 1:
+                bottom.append(Fraction(factor.q))
+        elif factor.is_Pow:
+            base, exponent = map(inner, factor.args)
+            side = top
+            if isinstance(exponent, Fraction) and exponent < 0:
+                side, exponent = bottom, -exponent
+            side.append(base if exponent == 1 else ("sqrt", base) if exponent == 0.5 else ("pow", base, exponent))
+        else:
+            top.append(inner(factor))
+    above, below = (side[0] if len(side) == 1 else ("mul", *side) if side else Fraction(1) for side in (top, bottom))
+    tree = ("div", above, below) if bottom else above
+    return ("neg", tree) if negative else tree
+
+
+@lru_cache(maxsize=4096)  # every run of a solver asks for the same few counts
+def to_solver(expr: Expr | int) -> Any:
+    """The sympy value of `expr`, built from its constructors: no text is involved."""
+    import sympy
+
+    if isinstance(expr, int | Fraction):
+        return sympy.Rational(expr.numerator, expr.denominator)
+    if isinstance(expr, str):
+        return sympy.Symbol(expr)
+    constructors = {
+        **{ours: getattr(sympy, theirs) for theirs, ours in _FUNCTIONS.items()},
+        **{"add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "sqrt": sympy.sqrt, "log": sympy.log},
+        **{"ceil": sympy.ceiling, "floor": sympy.floor},
+        **{"div": lambda a, b: a / b, "neg": lambda a: -a, "e": lambda: sympy.E, "pi": lambda: sympy.pi},
+    }
+    return constructors[expr[0]](*map(to_solver, expr[1:]))

@@ -1,0 +1,1 @@
+"""Worker processes, in which every solver runs, and the files that are shared among them."""

@@ -1,0 +1,105 @@
+"""Work on a variant, done in a worker and so within the time limit. Every command runs its solvers this way."""
+
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from grader.courses.assignment import Assignment
+from grader.courses.course import Course
+from grader.courses.spec import AssignmentSpec
+from grader.courses.variant import Variant, from_data, from_seed, public_name, without_solvers
+from grader.errors import Failure, GraderError
+from grader.records import decode, encode
+from grader.workers.pool import Workers
+
+J = TypeVar("J")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """An assignment in a form that can be stored, and sent to a worker."""
+
+    course: Path | None
+    name: str
+    spec: str
+    parts: tuple[str, ...]  # those that were set: any that the course has gained since are left out
+    token: str = field(default_factory=lambda: uuid.uuid4().hex)  # a new Setup reads the course afresh
+
+    @staticmethod
+    def of(assignment: Assignment) -> "Setup":
+        return Setup(assignment.course, assignment.name, encode(assignment.spec), tuple(map(str, assignment.points)))
+
+    @property
+    def assignment(self) -> Assignment:
+        return _assemble(self)
+
+
+@lru_cache(maxsize=32)
+def _assemble(setup: Setup) -> Assignment:
+    try:
+        spec = decode(setup.spec, AssignmentSpec)
+    except msgspec.DecodeError as error:
+        raise GraderError(f"The class's assignment is damaged ({error}). Restore the class from a backup.") from None
+    whole = Course(setup.course).assemble(setup.name, spec, f"the class's assignment “{setup.name}”")
+    if not (assignment := whole.with_only(setup.parts)).points:
+        raise GraderError(f"The assignment “{setup.name}” now has none of the parts that were issued. Restore them.")
+    return replace(assignment, dropped=frozenset(setup.parts).difference(assignment.points))
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """All that it takes to make one variant: from its `data` if that is known, and otherwise from its `seed`."""
+
+    setup: Setup
+    name: str
+    data: dict[str, Any] | None = None
+    seed: str = ""
+    failure: Failure | None = None  # its solver is known to hang or die, and is not run again
+
+    @staticmethod
+    def public(setup: Setup, variant: str) -> "Ticket":
+        name = public_name(variant)
+        return Ticket(setup, name, seed=name)
+
+    def variant(self) -> Variant:
+        assignment = self.setup.assignment
+        if self.failure:
+            return without_solvers(assignment, self.name, self.failure)
+        if self.data is None:
+            return from_seed(assignment, self.name, self.seed)
+        return from_data(assignment, self.name, self.data)
+
+
+def _act(action: Callable[[Variant, J], R], job: tuple[Ticket, J]) -> R:
+    ticket, details = job
+    return action(ticket.variant(), details)
+
+
+def on_variants(
+    workers: Workers, label: str, action: Callable[[Variant, J], R], jobs: Iterable[tuple[Ticket, J]], total: int
+) -> Iterator[tuple[J, R]]:
+    """Each job's details with what `action` makes of them, in order.
+
+    Where a solver hangs or dies, `action` is done here instead, on a variant that has that `failure` and no solvers.
+    Marking such a variant gives `error`, a report on it lacks the questions, and a sheet of it raises CourseError.
+    """
+    for (ticket, details), outcome in workers.map(label, partial(_act, action), jobs, total):
+        if isinstance(outcome, Failure):
+            yield details, action(replace(ticket, failure=outcome).variant(), details)
+        else:
+            yield details, outcome
+
+
+def _call(action: Callable[[Variant], R], variant: Variant, _: None) -> R:
+    return action(variant)
+
+
+def on_variant(workers: Workers, ticket: Ticket, action: Callable[[Variant], R]) -> R:
+    ((_, outcome),) = on_variants(workers, "", partial(_call, action), [(ticket, None)], 1)
+    return outcome
