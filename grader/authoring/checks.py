@@ -11,6 +11,7 @@ from grader.courses.text import check_syntax
 from grader.courses.variant import ORIGINAL, Variant, is_recognisable
 from grader.errors import Unreadable
 from grader.kinds.status import Status
+from grader.kinds.verifying import verifying
 from grader.marking.mark import mark
 from grader.marking.result import Result
 from grader.markup import to_html, to_text, tokens
@@ -68,14 +69,16 @@ def key_earns_full_marks(sample: Sample) -> Iterator[str]:
             is_example = not question.spec.parts[name].own.by_person and question.key(name).entry.check
             what = "the example does not meet its own condition" if is_example else f"the key is marked {part.status}"
             yield f"parts.{name}: {what}. {to_text(part.feedback)} Mend the key, or the part's kind."
-        elif part.status == Status.CORRECT and (fault := question.form(name).key_fault(question.key(name).value)):
+        elif part.status == Status.CORRECT and (
+            fault := verifying(question.form(name)).key_fault(question.key(name).value)
+        ):
             yield f"parts.{name}: {fault}"
 
 
 def _earns_full_marks(question: Question, name: str, text: str) -> bool | None:
     """None if the text is no answer at all."""
     try:
-        return question.judge(name, question.form(name).read(text), question.key(name)).credit == 1
+        return question.judge(name, question.form(name).read(text).value, question.key(name)).credit == 1
     except Unreadable:
         return None
 
@@ -92,7 +95,9 @@ def solution_earns_full_marks(sample: Sample) -> Iterator[str]:
             )
         form = question.form(part.name)
         pieces = (token for block in tokens(part.solution) for token in block.children or [block])
-        stated = (text for piece in pieces for text in form.values_in(piece.content, is_maths="math" in piece.type))
+        stated = (
+            text for piece in pieces for text in verifying(form).values_in(piece.content, is_maths="math" in piece.type)
+        )
         verdicts = {_earns_full_marks(question, part.name, text) for text in stated}
         if False in verdicts and True not in verdicts and not question.key(part.name).entry.check:
             yield (

@@ -6,6 +6,8 @@ from typing import Any
 
 from grader.courses.variant import Variant
 from grader.errors import Unreadable
+from grader.kinds.carrying import carrying
+from grader.kinds.simulation import slipped, spelt
 from grader.markup import to_text
 
 Answers = dict[str, str]
@@ -21,15 +23,15 @@ def simulate(variant: Variant, rng: Random, error_rate: float) -> Answers:
         for part in variant.parts(exercise):
             form = question.form(part.name)
             if part in variant.assignment.by_person:
-                answers[part] = form.spelt(to_text(question.part_text(part.name, "solution")), rng)
+                answers[part] = spelt(form, to_text(question.part_text(part.name, "solution")), rng)
                 continue
             key = question.key(part.name)
             value = (question.expected(question.explore(made, slips), part.name) or key).value
-            answers[part] = form.spelt(value, rng)
+            answers[part] = spelt(form, value, rng)
             if rng.random() < error_rate * 0.85:
-                answers[part] = "" if rng.random() < 0.1 else form.slip(value, rng)
+                answers[part] = "" if rng.random() < 0.1 else slipped(form, value, rng)
                 with suppress(Unreadable):
-                    if form.can_carry(slip := form.read(answers[part]), key.value):
+                    if carrying(form).can_carry(slip := form.read(answers[part]).value, key.value):
                         slips[part.name] = form.release(slip)
     return answers
 

@@ -10,6 +10,8 @@ from grader.authoring.checks import Sample
 from grader.courses.question import Question
 from grader.courses.work import Slip
 from grader.errors import GraderError
+from grader.kinds.carrying import carrying
+from grader.kinds.simulation import slipped, spelt
 from grader.kinds.status import Status
 from grader.marking.result import available, total
 from grader.part_id import PartId
@@ -42,8 +44,8 @@ def _slips(question: Question, rng: Random) -> Iterator[tuple[str, str]]:
         run = question.explore(frozenset([Slip(quantity, true + 1)])) if true.denominator == 1 else question.solved
         changed = ((name, value) for name in names if (value := question.expected(run, name)) and not value.is_key)
         if first := next(changed, None):
-            yield first[0], question.form(first[0]).spelt(first[1].value, rng)
-    yield from ((name, question.form(name).slip(question.key(name).value, rng)) for name in names)
+            yield first[0], spelt(question.form(first[0]), first[1].value, rng)
+    yield from ((name, slipped(question.form(name), question.key(name).value, rng)) for name in names)
 
 
 def _warnings(sample: Sample) -> Iterator[str]:
@@ -72,7 +74,7 @@ def _from_guess(question: Question, keys: dict[str, str], guess: str) -> dict[st
         form, following = question.form(name), question.expected(question.explore(frozenset(), values), name)
         for text in [form.show(following.value)] if following and not following.is_key else [guess, "1/2", key]:
             try:
-                if form.can_carry(value := form.read(text), question.key(name).value):
+                if carrying(form).can_carry(value := form.read(text).value, question.key(name).value):
                     sheet[name], values[name] = text, form.release(value)
                     break
             except GraderError:

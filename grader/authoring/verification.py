@@ -229,7 +229,7 @@ def _try_again(
 
     def credit(part: str, guess: str) -> Fraction:
         try:
-            return question.judge(part, question.form(part).read(guess), question.key(part)).credit
+            return question.judge(part, question.form(part).read(guess).value, question.key(part)).credit
         except GraderError:
             return Fraction(0)
 

@@ -122,7 +122,7 @@ def _readings(submission: Submission, name: str | None, course: Course) -> tuple
     varying = {
         part: item
         for part, item in noted.items()
-        if item.form.note().get("names") or asked[part].form.needs_its_variant()
+        if item.form.prompt().note.get("names") or asked[part].form.prompt().needs_its_variant
     }
     return readings(submission, asked | varying)
 

@@ -14,6 +14,7 @@ from grader.errors import CourseError, GraderError, PlacedError, suggest
 from grader.kinds.base import Form, Judgement, Setting
 from grader.maths.expression import evaluate
 from grader.maths.solver_values import from_solver, is_truth
+from grader.reading.question_words import QuestionWords
 
 ORDERS = "$orders"  # in a variant's data: the order of what each part shuffles
 _NO_ENTRY = Entry(None, None, (), ())
@@ -122,6 +123,9 @@ class Question:
         own.solved = run
         return own
 
+    def words_of(self, name: str) -> QuestionWords:
+        return QuestionWords(name)
+
     def form(self, name: str) -> Form[Any]:
         if name not in self._forms:
             entry = self.solved.entries[name] if self.spec.parts[name].own.solver_gives_key else _NO_ENTRY
@@ -137,7 +141,7 @@ class Question:
         """Raises CourseError."""
         if name not in self._keys:
             entries, form = self.solved.entries, self.form(name)
-            entry = entries[name] if (own := form.own_key()) is None else _NO_ENTRY._replace(value=own)
+            entry = entries[name] if self.spec.parts[name].own.solver_gives_key else _NO_ENTRY
             try:
                 self._keys[name] = Expected(form.key_from(entry.value), entry, is_key=True)
             except GraderError as error:

@@ -13,6 +13,7 @@ from grader.courses.exercise import Exercise
 from grader.courses.question import ORDERS, Expected, Question
 from grader.courses.work import Run
 from grader.errors import CourseError, Failure, GraderError, Unreadable, quote
+from grader.kinds.diagnosis import diagnosis
 from grader.part_id import PartId
 
 ORIGINAL = "original"
@@ -160,6 +161,7 @@ def _apart(question: Question, name: str, ours: Expected, rival: Expected) -> bo
     if ours.entry.check:
         return not question.accepts(name, ours.value, rival)
     try:
-        return question.form(name).apart(ours.value, rival.value)
+        form = question.form(name)
+        return not diagnosis(form).may_pass_for(ours.value, rival.value) and not form.accepts(ours.value, rival.value)
     except Unreadable:
         return False

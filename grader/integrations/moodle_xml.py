@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.integrations import quiz
 from grader.integrations.base import Export, Options
-from grader.kinds.base import SLOT, Band, Blanks, Pick, QuizField, Ticks, Typed
+from grader.kinds.quiz_fields import SLOT, Band, Blanks, Pick, QuizField, Ticks, TypedWord
 from grader.markup import to_foreign_html, to_text
 from grader.rendering.assets import REFERENCE
 from grader.rendering.views import PartView
@@ -122,7 +122,7 @@ def _field(right: QuizField, mistakes: list[tuple[QuizField, str]], hint: str, l
         return f"#{_inside_field(text)}" if text and level != "marks" else ""
 
     hint = feedback(hint)
-    if isinstance(right, Typed):
+    if isinstance(right, TypedWord):
         return "SHORTANSWER:=" + _inside_field(right.right).replace("*", "\\*")
     if isinstance(right, Ticks):
         cost = math.ceil(100 / (len(right.options) - len(right.right) or 1))  # so that ticking all earns nothing

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.integrations import qti_blanks, quiz
 from grader.integrations.base import Export, Options, zipped
-from grader.kinds.base import Band, Blanks, Pick, QuizField, Ticks
+from grader.kinds.quiz_fields import Band, Blanks, Pick, QuizField, Ticks
 from grader.markup import escape, to_foreign_html
 from grader.rendering.assets import REFERENCE
 from grader.rendering.views import PartView

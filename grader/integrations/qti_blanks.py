@@ -6,7 +6,7 @@ from fractions import Fraction
 from xml.etree.ElementTree import Element, SubElement
 
 from grader.integrations import quiz
-from grader.kinds.base import SLOT, Band, Blanks, Pick, QuizField, Typed
+from grader.kinds.quiz_fields import SLOT, Band, Blanks, Pick, QuizField, TypedWord
 from grader.maths import printing
 
 _MOST_VALUES = 120
@@ -55,8 +55,8 @@ def _values(band: Band, figures: int) -> list[Fraction] | None:
     return [step * unit for step in steps] if len(steps) <= _MOST_VALUES else None
 
 
-def _spellings(field: Band | Typed, figures: int) -> list[str]:
-    if isinstance(field, Typed):
+def _spellings(field: Band | TypedWord, figures: int) -> list[str]:
+    if isinstance(field, TypedWord):
         return [field.right]
     plain = [quiz.decimal(value) for value in _values(field, figures) or ()]
     padded = [

@@ -10,7 +10,7 @@ from grader.courses.course import Course
 from grader.courses.question import Question
 from grader.courses.variant import Variant
 from grader.integrations.base import Options
-from grader.kinds.base import Band, Blanks, QuizField
+from grader.kinds.quiz_fields import Band, Blanks, QuizField, quiz_field
 from grader.markup import escape, is_block, to_text
 from grader.maths.printing import exact_decimal
 from grader.rendering.assets import Assets
@@ -95,8 +95,9 @@ def _field(question: Question, part: PartView) -> Field | str:
     if part.by_person:
         return form.noun
     key = question.key(part.name)
-    if (right := form.quiz_field(key.value)) is None:
-        return f"the quiz cannot read {form.noun}" + (" like this one" if form.table() or form.choices() else "")
+    if (right := quiz_field(form, key.value)) is None:
+        prompt = form.prompt()
+        return f"the quiz cannot read {form.noun}" + (" like this one" if prompt.table or prompt.choices else "")
     if key.entry.check:
         return "it has many right answers"
     bands = [field for field in fields_of(right) if isinstance(field, Band)]
@@ -108,7 +109,7 @@ def _field(question: Question, part: PartView) -> Field | str:
     for mistake in key.entry.mistakes_before:
         expected = question.expected(question.explore(frozenset([mistake])), part.name)
         if expected and not question.accepts(part.name, expected.value, key):
-            if slip := form.quiz_field(expected.value):
+            if slip := quiz_field(form, expected.value):
                 mistakes.append((slip, to_text(question.mistake_text(mistake))))
     what = "decimal numbers" if bands[1:] else "a decimal number"  # quiz systems read nothing else
     return Field(right, mistakes, f"Type {what}, {form.tolerance}." if bands else "")

@@ -1,10 +1,9 @@
 """What every kind of answer provides: a Spec, for its keys in a part's TOML, and a Form, for its behaviour."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from enum import IntEnum
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from random import Random
+from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 import msgspec
@@ -14,12 +13,12 @@ from grader.kinds.layout import Layout
 from grader.markup import escape
 from grader.maths.grammar import MAX_LENGTH, check_length
 from grader.maths.tolerance import DEFAULT_TOLERANCE, Tolerance
+from grader.reading.question_words import NO_QUESTION, QuestionWords
 
 K = TypeVar("K")
 V = TypeVar("V")
 Check = Callable[[Any], str | None]
 Widget = Literal["line", "box", "order", "ranking", "buttons", "boxes", "grid", "tree"]
-SLOT = "QUIZFIELD"  # stands for a field in the text of Blanks
 
 
 class Judgement(NamedTuple):
@@ -28,13 +27,6 @@ class Judgement(NamedTuple):
     credit: Fraction
     message: str = ""
     marked: str = ""  # the answer, with a mark on each of its pieces
-
-
-class Followed(NamedTuple):
-    """The judgement of an answer whose pieces may follow from one another."""
-
-    judgement: Judgement
-    wrong: int  # pieces that neither are right nor follow
 
 
 RIGHT = Judgement(Fraction(1))
@@ -82,25 +74,6 @@ def reading_of_cells(cells: dict[K, V], readings: Mapping[K, Reading[V]]) -> Rea
     )
 
 
-class Evidence(IntEnum):
-    """How unlikely it is that an answer has some value by chance."""
-
-    NONE = 0
-    THIN = 1  # two figures, rounded
-    EXACT = 2  # just that value, but a short one
-    STRONG = 3  # a fraction or a calculation that has that value, or three figures of it
-
-
-class Fault(NamedTuple):
-    """What is amiss with an answer, as far as that shows in the answer and the key alone."""
-
-    name: str
-    message: str  # Markdown, which gives nothing away
-    detail: str = ""  # what may be said besides, where the solutions are shown
-    is_habit: bool = False  # the value meant is right, and the fault is charged once in a submission
-    is_arithmetic: bool = False  # the working is right
-
-
 class Setting(NamedTuple):
     """What one variant adds to a part."""
 
@@ -110,47 +83,16 @@ class Setting(NamedTuple):
     fill: Callable[[str, str], str]  # a text and its place within the part, to Markdown in the variant's numbers
 
 
-class Band(NamedTuple):
-    """A field of a quiz system that takes a decimal."""
+class Prompt(NamedTuple):
+    """How a sheet asks for the answer."""
 
-    centre: Fraction
-    margin: Fraction
-
-
-class Pick(NamedTuple):
-    """A field of a quiz system that takes one option."""
-
-    options: tuple[str, ...]
-    right: str
-
-
-class Typed(NamedTuple):
-    """A field of a quiz system that takes one word."""
-
-    right: str
-
-
-class Ticks(NamedTuple):
-    """A field of a quiz system that takes several options."""
-
-    options: tuple[str, ...]
-    right: frozenset[str]
-
-
-class Blanks(NamedTuple):
-    """Several fields for one part, which share its points."""
-
-    text: str  # Markdown, with a SLOT for each
-    fields: list[Band | Pick | Typed]
-
-    @staticmethod
-    def of(text: str, fields: Sequence["QuizField | None"]) -> "Blanks | None":
-        """None unless each is a simple field."""
-        simple = [field for field in fields if isinstance(field, Band | Pick | Typed)]
-        return Blanks(text, simple) if len(simple) == len(fields) else None
-
-
-QuizField = Band | Pick | Typed | Ticks | Blanks
+    how: str  # to write it, in plain text
+    offers: Mapping[str, str] = MappingProxyType({})  # the labelled texts to list under the question, not yet filled in
+    choices: Sequence[str] = ()  # what a page offers to pick, tick or put in order
+    table: Layout | None = None  # the cells that a page offers to fill in
+    tokens: str = ""  # the name, in the data, of the words that an answer can be made from by clicking
+    note: Mapping[str, Any] = MappingProxyType({})  # what `grader check` needs to read an answer without the course
+    needs_its_variant: bool = False  # no answer can be read until `in_variant`, or a note, has said more
 
 
 class Spec(msgspec.Struct, frozen=True):
@@ -195,7 +137,10 @@ class Spec(msgspec.Struct, frozen=True):
 
 
 class Form(ABC, Generic[V]):
-    """What one part takes for an answer. Its values are of type V."""
+    """What one part takes for an answer. Its values are of type V.
+
+    A form may also inherit Diagnosis, Carrying, QuizExport, Verifying and Simulation, each from a module beside this.
+    """
 
     noun: ClassVar[str]  # as in "the quiz cannot read a formula"
     widget: ClassVar[Widget] = "line"
@@ -209,47 +154,12 @@ class Form(ABC, Generic[V]):
     def in_variant(self, setting: Setting) -> "Form[V]":
         return self
 
-    def needs_its_variant(self) -> bool:
-        """Whether no answer can be read until `in_variant`, or a note, has said more."""
-        return False
-
     @abstractmethod
-    def describe(self) -> str:
-        """How to write the answer, in plain text."""
-
-    def offers(self) -> Mapping[str, str]:
-        """The labelled texts to list under the question, not yet filled in."""
-        return {}
-
-    def choices(self) -> list[str]:
-        """What a page offers to pick, tick or put in order."""
-        return []
-
-    def table(self) -> Layout | None:
-        """The cells that a page offers to fill in."""
-        return None
-
-    def clickable(self, names: Mapping[str, Any]) -> list[str]:
-        """The words of the variant's data that an answer can be made from by clicking."""
-        return []
-
-    def note(self) -> dict[str, Any]:
-        """What `grader check` needs in order to read an answer without the course."""
-        return {}
-
-    def quiz_field(self, value: V) -> QuizField | None:
-        """The field with which a quiz system accepts `value`, if it has one."""
-        return None
-
-    # Keys
-
-    def own_key(self) -> Any:
-        """The key of a kind that needs no solver for it."""
-        return None
+    def prompt(self) -> Prompt: ...
 
     def key_from(self, value: Any) -> V:
-        """The value for what a solver or a spec gave. Text is read as a student's would be."""
-        return self.read(value) if isinstance(value, str) else self.adopt(value)
+        """The value for what a solver or a spec gave."""
+        return self.read(value).value if isinstance(value, str) else self.adopt(value)
 
     @abstractmethod
     def adopt(self, value: Any) -> V:
@@ -261,16 +171,13 @@ class Form(ABC, Generic[V]):
 
     # Reading and showing
 
-    def read(self, text: str) -> V:
-        return self.reading(text).value
-
-    def reading(self, text: str, name: str = "") -> Reading[V]:
-        """What a student typed for the part of this name. Raises Unreadable."""
+    def read(self, text: str, question: QuestionWords = NO_QUESTION) -> Reading[V]:
+        """What a student typed. Raises Unreadable."""
         check_length(text, self.max_length)
-        return self.parse(text, name)
+        return self.parse(text, question)
 
     @abstractmethod
-    def parse(self, text: str, name: str) -> Reading[V]: ...
+    def parse(self, text: str, question: QuestionWords) -> Reading[V]: ...
 
     @abstractmethod
     def show(self, value: V) -> str:
@@ -278,14 +185,6 @@ class Form(ABC, Generic[V]):
 
     def as_key(self, value: V) -> str:
         """The same, for a person to compare answers with."""
-        return self.show(value)
-
-    def brief(self, value: V) -> str:
-        """Short text for one cell of a table, which is accepted for `value`."""
-        return self.show(value)
-
-    def summary(self, value: V) -> str:
-        """What `grader check` says of `value`."""
         return self.show(value)
 
     def typeset(self, value: V) -> str:
@@ -305,92 +204,7 @@ class Form(ABC, Generic[V]):
     def accepts(self, answer: V, key: V) -> bool:
         return self.judge(answer, key).credit == 1
 
-    def is_precisely(self, answer: V, value: V) -> bool:
-        """Whether `answer` is `value` itself, and written so that it can be no rounding of something else."""
-        return False
-
-    def apart(self, a: V, b: V) -> bool:
-        """Whether no honest way to write `a`, rounding included, would pass for `b`."""
-        return not self.accepts(a, b)
-
     def meets(self, answer: V, check: Check) -> Judgement:
         """Judge by a condition. `check` returns the complaint, if it has one."""
         complaint = check(self.release(answer))
         return RIGHT if complaint is None else wrong(complaint)
-
-    # Explaining
-
-    def evidence(self, answer: V, value: V) -> Evidence:
-        """That `answer` came from `value`, given that it would be accepted for it."""
-        return Evidence.EXACT if self.easily_guessed else Evidence.STRONG
-
-    def evidence_for(self, answer: V, number: Fraction) -> Evidence:
-        """That `answer` is this number."""
-        return Evidence.NONE
-
-    def faults(self, answer: V, key: V) -> Iterator[Fault]:
-        """Those that would each account for a wrong answer, the likeliest first."""
-        return iter(())
-
-    def size(self, value: V) -> Fraction | None:
-        """One number that changes when `value` does, by which slips are searched for."""
-        return None
-
-    def numbers_in(self, answer: V) -> Sequence[Fraction]:
-        """Those of the student's working."""
-        return ()
-
-    def with_exact_numbers(self, answer: V, known: Collection[Fraction]) -> Iterator[V]:
-        """What the working comes to, if its decimals are roundings of `known` numbers."""
-        return iter(())
-
-    # Carrying
-
-    def can_carry(self, answer: V, key: V) -> bool:
-        """Whether `answer` could have been right at all, so that later parts may go on from it."""
-        return True
-
-    def follow(self, answer: V, key: V, rerun: Callable[[V | None], V | None], carry: Fraction) -> Followed | None:
-        """For a kind whose pieces follow from one another. `rerun` gives what the solver makes of some, or of none."""
-        return None
-
-    def rounded_from(self, answer: V) -> tuple[V, V]:
-        """The least and the greatest value that `answer` may be a rounding of."""
-        return answer, answer
-
-    def is_empty(self, value: V) -> bool:
-        return False
-
-    def is_rounded(self, answer: V, key: V) -> bool:
-        """Whether a right `answer` differs from the key enough to change later parts."""
-        return False
-
-    def is_degenerate(self, value: V, key: V) -> bool:
-        """Whether `value` is one that wrong inputs give without any work."""
-        return False
-
-    def repeats(self, value: V, earlier: object) -> bool:
-        """Whether `value` is just an earlier answer again."""
-        return False
-
-    # Verifying and simulating
-
-    def key_fault(self, key: V) -> str:
-        return ""
-
-    def values_in(self, text: str, *, is_maths: bool) -> list[str]:
-        """The pieces of a worked solution that may state the answer."""
-        return []
-
-    def spelt(self, value: V, rng: Random) -> str:
-        """`value` as some honest student would type it."""
-        return self.show(value)
-
-    def slip(self, value: V, rng: Random) -> str:
-        """A careless student's try at `value`."""
-        text = self.show(value)
-        digits = [at for at, character in enumerate(text) if character.isdigit() and text[at - 1] != "_"]
-        if not digits:
-            return text
-        at = rng.choice(digits)
-        return f"{text[:at]}{int(text[at]) % 9 + 1}{text[at + 1 :]}"

@@ -6,6 +6,7 @@ from typing import Any
 
 from grader.errors import CourseError, GraderError, Unreadable
 from grader.kinds.base import Form
+from grader.kinds.diagnosis import diagnosis
 from grader.kinds.formula import Formula, Member
 from grader.kinds.number.calculation import Quantity
 from grader.kinds.number.form import Number
@@ -40,12 +41,12 @@ def compare(answer: str, key: str, tolerance: str = "2sf") -> Verdict:
         return Verdict(Status.BLANK, "", "There is no answer.")
     try:
         try:
-            reading = form.reading(answer)
+            reading = form.read(answer)
         except Unreadable:
             if not isinstance(form, Formula):
                 raise
             form = _in_variables({*form.variables, *_other_letters(answer, form)}, form.tolerance)
-            reading = form.reading(answer)
+            reading = form.read(answer)
         value = reading.value
         credit, message, _ = form.judge(value, expected)
         reading.check(credit == 1, lambda other: form.accepts(other, expected))
@@ -55,7 +56,7 @@ def compare(answer: str, key: str, tolerance: str = "2sf") -> Verdict:
         raise GraderError(f"The key {key!r} has no value for most values of its variables.") from None
     if credit == 1:
         return Verdict(Status.CORRECT, form.show(value), f"This is right. {reading.note}".strip())
-    if fault := next(form.faults(value, expected), None):
+    if fault := next(diagnosis(form).faults(value, expected), None):
         message = f"{fault.message} {fault.detail}".strip()
     return Verdict(Status.WRONG, form.show(value), to_text(message) or "This is not the expected value.")
 
@@ -68,7 +69,7 @@ def _read_key(key: str, tolerance: Tolerance) -> tuple[Form[Any], Any]:
         are_letters = re.fullmatch(r"\{\s*[a-z](\s*,\s*[a-z])+\s*\}|\{\s*[a-df-z]\s*\}", text)
         are_spans = re.fullmatch(r"\{(\s*[(<]\s*\d+\s*,\s*\d+\s*[)>]\s*,?)+\s*\}", text)
         form = Set({}, "words" if are_words or are_letters else "spans" if are_spans else "numbers", tolerance)
-        return form, form.read(key)
+        return form, form.read(key).value
     expr = parse(text.replace("~", "=").rpartition("=")[2].strip(), None)
     if names := variables(expr):
         return _in_variables(names, tolerance), (Member(expr),)

@@ -6,9 +6,12 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from grader.errors import CourseError, Unreadable
-from grader.kinds.base import RIGHT, Form, Judgement, Reading, wrong
+from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, wrong
+from grader.kinds.carrying import Carrying
+from grader.kinds.diagnosis import Diagnosis
 from grader.kinds.number.calculation import literals
 from grader.kinds.number.form import Measured, reading_of, stated_in_maths
+from grader.kinds.verifying import Verifying
 from grader.maths import printing
 from grader.maths.bounds import Bounds, Range, ranges_of
 from grader.maths.domain import Domain, domain
@@ -18,6 +21,7 @@ from grader.maths.solver_values import from_solver, to_solver
 from grader.maths.spelling import GREEK
 from grader.maths.tolerance import Tolerance
 from grader.reading.claims import Notation, Value
+from grader.reading.question_words import QuestionWords
 from grader.reading.working import read_working
 
 _LETTER_FOR = {name: letter for letter, name in GREEK.items()}
@@ -50,7 +54,7 @@ class FormulaSpec(Measured, frozen=True):
 
 
 @dataclass(frozen=True)
-class Formula(Form[Chain]):
+class Formula(Form[Chain], Diagnosis[Chain], Carrying[Chain], Verifying[Chain]):
     noun = "a formula"
 
     domain: Domain
@@ -62,21 +66,19 @@ class Formula(Form[Chain]):
     def variables(self) -> list[str]:
         return [name for name, _ in self.domain.ranges]
 
-    def describe(self) -> str:
+    def prompt(self) -> Prompt:
         names = []
         for name in self.variables:
             stem, _, index = name.partition("_")
             names.append(f"{_LETTER_FOR[stem]}{index} (or {stem}{index})" if stem in _LETTER_FOR else name)
         decimals = "no rounded decimals" if self.tolerance.mode == "exact" else f"decimals {self.tolerance}"
         base = f"; log means base {self.log_base}" if self.log_base else ""
-        return f"A formula in {' and '.join(names)}; {decimals}{base}."
+        how = f"A formula in {' and '.join(names)}; {decimals}{base}."
+        return Prompt(how, note={"names": self.variables, "log_base": self.log_base})
 
-    def note(self) -> dict[str, Any]:
-        return {"names": self.variables, "log_base": self.log_base}
-
-    def parse(self, text: str, name: str) -> Reading[Chain]:
+    def parse(self, text: str, question: QuestionWords) -> Reading[Chain]:
         notation = Notation(tuple(self.variables), self.domain.points[0], self.log_base)
-        working = read_working(text, notation, name)
+        working = read_working(text, notation, question.name)
         return reading_of(working, tuple(_chain(member)[0] for member in working.chain), _chain)
 
     def show(self, value: Chain) -> str:
@@ -117,8 +119,8 @@ class Formula(Form[Chain]):
             raise CourseError(f"the key uses {', '.join(sorted(unknown))}. Add that to the part's `variables`.")
         return (Member(expr),)
 
-    def apart(self, a: Chain, b: Chain) -> bool:
-        return not self.accepts((Member(a[-1].expr, has_decimals=True),), b)
+    def may_pass_for(self, a: Chain, b: Chain) -> bool:
+        return self.accepts((Member(a[-1].expr, has_decimals=True),), b)
 
     def release(self, value: Chain) -> Any:
         return to_solver(value[-1].expr)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from grader.kinds.base import Form, Setting, V
+from grader.kinds.base import Form, Prompt, Setting, V
 
 Listed = dict[str, str] | list[str]  # as a spec gives them: with descriptions, or without
 Options = Mapping[str, str | None]
@@ -29,8 +29,8 @@ class WithOptions(Form[V]):
         """Those that the solver's value implies, where neither spec nor solver lists any."""
         return ()
 
-    def offers(self) -> Mapping[str, str]:
-        return {name: text for name, text in self.options.items() if text is not None}
 
-    def note(self) -> dict[str, Any]:
-        return {"names": list(self.options)}
+def prompt_with(options: Options, how: str, **note: Any) -> Prompt:
+    """The sheet lists those options that have descriptions."""
+    offers = {name: text for name, text in options.items() if text is not None}
+    return Prompt(how, offers, note={"names": list(options), **note})

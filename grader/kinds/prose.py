@@ -4,7 +4,9 @@ from random import Random
 from typing import Any
 
 from grader.errors import Unreadable
-from grader.kinds.base import Form, Judgement, Reading, Spec
+from grader.kinds.base import Form, Judgement, Prompt, Reading, Spec
+from grader.kinds.simulation import Simulation
+from grader.reading.question_words import QuestionWords
 
 
 class ProseSpec(Spec, frozen=True):
@@ -15,25 +17,22 @@ class ProseSpec(Spec, frozen=True):
         return Prose()
 
 
-class Prose(Form[str]):
+class Prose(Form[str], Simulation[str]):
     noun = "prose"
     widget = "box"
     max_length = 20_000
 
-    def describe(self) -> str:
-        return "A few sentences, which a person will mark."
+    def prompt(self) -> Prompt:
+        return Prompt("A few sentences, which a person will mark.")
 
     def adopt(self, value: Any) -> str:
         return str(value)
 
-    def parse(self, text: str, name: str) -> Reading[str]:
+    def parse(self, text: str, question: QuestionWords) -> Reading[str]:
         return Reading(text)
 
     def show(self, value: str) -> str:
         return value
-
-    def summary(self, value: str) -> str:
-        return f"prose, {len(value.split())} words"
 
     def judge(self, answer: str, key: str) -> Judgement:
         raise Unreadable("A person must mark this.")

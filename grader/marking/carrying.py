@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from grader.courses.question import Expected
 from grader.courses.work import Mistakes, Slip
+from grader.kinds.carrying import carrying
+from grader.kinds.diagnosis import diagnosis
 from grader.marking.trail import NO_MISTAKES, Case, Values, together
 
 
@@ -61,22 +63,22 @@ def _leaves_no_work(case: Case, expected: Expected, sources: Values, slipped: li
     """Whether the carried values are 0, are all alike, give 0 or a bound, or all equal the result."""
     if any(value == 0 and source in case.trail.lost for source, value in sources.items()):
         return True
-    if any(case.question.form(part).size(case.answers[part]) == 0 for part in slipped):
+    if any(diagnosis(case.question.form(part)).size(case.answers[part]) == 0 for part in slipped):
         return True
     if any(_is_filled_in_blindly(case, source) for source in (*sources, *slipped) if source in case.answers):
         return True
-    if case.form.is_degenerate(expected.value, case.key.value):
+    if case.carrying.is_degenerate(expected.value, case.key.value):
         return True
     if len(sources) < 2 or sources.keys() & case.trail.carried:
         return False
-    return all(case.form.repeats(expected.value, case.answers.get(source)) for source in sources)
+    return all(case.carrying.repeats(expected.value, case.answers.get(source)) for source in sources)
 
 
 def _is_filled_in_blindly(case: Case, source: str) -> bool:
     """Whether three answers running are the same, as in tp = fp = fn = 1, and two of them wrong."""
     earlier, form = case.trail.earlier, case.question.form(source)
     for run in zip(earlier, earlier[1:], earlier[2:], strict=False):
-        is_alike = all(form.repeats(case.answers[source], case.answers[part.name]) for part in run)
+        is_alike = all(carrying(form).repeats(case.answers[source], case.answers[part.name]) for part in run)
         if is_alike and source in (part.name for part in run) and sum(not part.is_right for part in run) > 1:
             return True
     return False

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from grader.kinds.base import Evidence
+from grader.kinds.diagnosis import Evidence
 from grader.marking.slips import Suspect
 from grader.marking.trail import Case
 from grader.maths import printing
@@ -26,8 +26,8 @@ def is_evident(case: Case, suspect: Suspect) -> bool:
         return True
     if suspect.evidence < Evidence.STRONG:
         # Where the part asks for a count itself, one more or less is a miscount.
-        true, size = case.question.single_quantities[suspect.slip.quantity], case.form.size(case.answer)
-        return case.form.size(case.key.value) == true and size == suspect.slip.value and abs(size - true) == 1
+        true, size = case.question.single_quantities[suspect.slip.quantity], case.diagnosis.size(case.answer)
+        return case.diagnosis.size(case.key.value) == true and size == suspect.slip.value and abs(size - true) == 1
     return suspect.is_shown or suspect.is_usual
 
 
@@ -64,12 +64,12 @@ def another_quantity(case: Case) -> Cause | None:
     known = list(case.question.single_quantities.items())[: case.key.entry.quantities_before]
     for name, value in reversed(known):
         is_telling = value.denominator > 1 or (value >= _UNMISTAKABLE and case.form.tolerance.mode != "exact")
-        if is_telling and case.form.evidence_for(case.answer, value) >= Evidence.EXACT:
+        if is_telling and case.diagnosis.evidence_for(case.answer, value) >= Evidence.EXACT:
             text = f"This is {case.question.quantity_text(name)}, which is not what the part asks for."
             return Cause(f"{SLIP}{name}_as_answer", text, text)
-    if (key := case.form.size(case.key.value)) and not case.form.can_carry(case.answer, case.key.value):
+    if (key := case.diagnosis.size(case.key.value)) and not case.carrying.can_carry(case.answer, case.key.value):
         for name, value in reversed(known):
-            if value > 1 and case.form.evidence_for(case.answer, key * value) >= Evidence.EXACT:
+            if value > 1 and case.diagnosis.evidence_for(case.answer, key * value) >= Evidence.EXACT:
                 text = f"This has not been divided by {case.question.quantity_text(name)}."
                 return Cause(f"{SLIP}{name}_left_out", text, text)
     return None

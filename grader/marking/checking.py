@@ -10,6 +10,7 @@ from grader.errors import GraderError, Unreadable
 from grader.kinds import KINDS
 from grader.kinds.base import Form
 from grader.part_id import PartId
+from grader.reading.question_words import QuestionWords
 
 
 class Asked(NamedTuple):
@@ -38,19 +39,22 @@ def asked_in_comments(submission: Submission) -> dict[str, Asked]:
 def readings(submission: Submission, asked: dict[str, Asked]) -> tuple[list[Checked], list[Note]]:
     answers, notes = submission.answers(asked, {part for part, item in asked.items() if item.by_person})
     doubts = {answer.doubt for answer in answers.values()}
-    found = [_reading(part, answers.get(part, Answer("")), item.form) for part, item in asked.items()]
+    found = [_reading(part, answers.get(part, Answer("")), item) for part, item in asked.items()]
     return found, [note for note in notes if note.message not in doubts]
 
 
-def _reading(part: str, answer: Answer, form: Form[Any]) -> Checked:
+def _reading(part: str, answer: Answer, asked: Asked) -> Checked:
+    form = asked.form
     if answer.doubt or not answer.text:
         return Checked(part, answer, fault=answer.doubt)
-    if form.needs_its_variant():
+    if form.prompt().needs_its_variant:
         return Checked(part, answer, "(not checked: the file lacks this part's “# form of” comment)")
     try:
-        reading = form.reading(answer.text, PartId(part).name)
+        reading = form.read(answer.text, QuestionWords(PartId(part).name))
         if reading.false_steps:
             return Checked(part, answer, fault=f"A step of the working is false: {reading.false_steps[0][0]}")
-        return Checked(part, answer, form.summary(reading.value))
+        if asked.by_person:
+            return Checked(part, answer, f"prose, {len(answer.text.split())} words")
+        return Checked(part, answer, form.as_key(reading.value) if form.prompt().table else form.show(reading.value))
     except Unreadable as error:
         return Checked(part, answer, fault=str(error))

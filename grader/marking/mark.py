@@ -13,6 +13,7 @@ from grader.courses.question import Question
 from grader.courses.variant import Variant
 from grader.errors import BadFile, CourseError, GraderError, Undecided, Unreadable
 from grader.kinds.base import Reading
+from grader.kinds.carrying import carrying
 from grader.kinds.status import Status
 from grader.marking.blind import without_blind_carrying
 from grader.marking.result import PartResult, Result
@@ -112,7 +113,7 @@ class _Marking:
             self.findings[name] = Finding(Status.PENDING, feedback="A person will mark this.")
         else:
             self.question.key(name)
-            self.readings[name] = self.question.form(name).reading(answer.text, name)
+            self.readings[name] = self.question.form(name).read(answer.text, self.question.words_of(name))
             self.values[name] = self.readings[name].value
 
     def _assess(self) -> None:
@@ -134,7 +135,7 @@ class _Marking:
 
     def _is_the_key(self, name: str) -> bool:
         question, key = self.question, self.question.key(name)
-        is_rounded = question.form(name).is_rounded(self.values[name], key.value)
+        is_rounded = carrying(question.form(name)).is_rounded(self.values[name], key.value)
         return not key.entry.check and not is_rounded and question.accepts(name, self.values[name], key)
 
     def _mishap(self, name: str, error: Exception) -> None:
@@ -178,7 +179,7 @@ class _Marking:
         elif finding.status is Status.UNREADABLE:
             with suppress(GraderError):  # its words may be those of another variant
                 form = self.question.exercise.forms[part.name]
-                fingerprint = form.fingerprint(form.read(answer.text))
+                fingerprint = form.fingerprint(form.read(answer.text).value)
         reading = self.readings.get(part.name, Reading(None))
         return PartResult(
             part,

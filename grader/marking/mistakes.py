@@ -1,7 +1,8 @@
 """Which of the author's named mistakes gives an answer."""
 
 from grader.courses.question import Expected
-from grader.kinds.base import Evidence
+from grader.kinds.carrying import carrying
+from grader.kinds.diagnosis import Evidence, diagnosis
 from grader.marking.trail import Case
 
 
@@ -32,12 +33,20 @@ def _passed(case: Case) -> set[str]:
 def mistake_within_the_band(case: Case) -> dict[str, Expected]:
     """One whose very value the answer has, though that is close enough to the key to pass."""
     form, key = case.form, case.key
-    if key.entry.check or not form.is_rounded(case.answer, key.value) or form.is_precisely(case.answer, key.value):
+    if (
+        key.entry.check
+        or not carrying(form).is_rounded(case.answer, key.value)
+        or diagnosis(form).is_precisely(case.answer, key.value)
+    ):
         return {}
-    if not form.is_precisely(case.answer, case.answer):
+    if not diagnosis(form).is_precisely(case.answer, case.answer):
         return {}
     values = {name: case.expected(frozenset([name]), {}) for name in key.entry.mistakes_before}
-    return {name: found for name, found in values.items() if found and form.is_precisely(case.answer, found.value)}
+    return {
+        name: found
+        for name, found in values.items()
+        if found and diagnosis(form).is_precisely(case.answer, found.value)
+    }
 
 
 def _value_under(case: Case, mistake: str) -> Expected | None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from grader.courses.question import Expected
 from grader.courses.work import Mistakes
-from grader.kinds.base import Followed
+from grader.kinds.carrying import Followed
 from grader.marking.trail import NO_MISTAKES, Case, Values
 
 _TELLING = 2  # pieces that a mistake must account for, beyond those that follow without it
@@ -18,7 +18,7 @@ def followed(case: Case, key: Expected, mistakes: Mistakes, values: Values) -> F
         found = case.expected(mistakes, values if own is None else values | {case.name: case.form.release(own)})
         return found and found.value
 
-    return case.form.follow(case.answer, key.value, rerun, Fraction(case.question.spec.parts[case.name].carry))
+    return case.carrying.follow(case.answer, key.value, rerun, Fraction(case.question.spec.parts[case.name].carry))
 
 
 def best_followed(case: Case, key: Expected) -> Followed | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from grader.courses.question import Expected
 from grader.courses.work import Mistakes, Slip
-from grader.kinds.base import Evidence
+from grader.kinds.diagnosis import Evidence
 from grader.marking.trail import NO_MISTAKES, Case
 
 _MISCOUNTS = (1, -1, 2, -2)
@@ -53,20 +53,20 @@ class _Curve(NamedTuple):
 
 def suspects(case: Case) -> list[Suspect]:
     """The likeliest first. The slip may come on top of mistakes that have been charged already."""
-    size = None if case.key.entry.check else case.form.size(case.answer)
+    size = None if case.key.entry.check else case.diagnosis.size(case.answer)
     if size is None or abs(size) > 10**100:
         return []
-    if case.name == case.last and case.form.evidence(case.answer, case.answer) < Evidence.STRONG:
+    if case.name == case.last and case.diagnosis.evidence(case.answer, case.answer) < Evidence.STRONG:
         if case.form.tolerance.mode != "exact":
             return []  # two figures show nothing, and no later answer will bear them out
     found = _under(case, float(size), NO_MISTAKES)
-    if case.bearing and case.form.numbers_in(case.answer) and not any(s.is_shown or s.is_usual for s in found):
+    if case.bearing and case.diagnosis.numbers_in(case.answer) and not any(s.is_shown or s.is_usual for s in found):
         found += _under(case, float(size), case.bearing)
     return sorted(found, key=lambda suspect: suspect.weight, reverse=True)
 
 
 def _under(case: Case, size: float, base: Mistakes) -> list[Suspect]:
-    question, shown = case.question, Counter(case.form.numbers_in(case.answer))
+    question, shown = case.question, Counter(case.diagnosis.numbers_in(case.answer))
     known, taken = question.single_quantities, {slip.quantity for slip in base if isinstance(slip, Slip)}
     names = [name for name in list(question.quantities)[: case.key.entry.quantities_before] if name in known]
     used = [name for name in names if case.is_moved_by(Slip(name, _nearby(known[name])[0]))]
@@ -123,7 +123,7 @@ def _nearby(true: Fraction) -> tuple[Fraction, Fraction]:
 def _curve(case: Case, base: Mistakes, name: str) -> _Curve | None:
     true = case.question.single_quantities[name]
     runs = (base, *(base | {Slip(name, value)} for value in _nearby(true)))
-    sizes = [case.form.size(expected.value) for mistakes in runs if (expected := case.expected(mistakes, {}))]
+    sizes = [case.diagnosis.size(expected.value) for mistakes in runs if (expected := case.expected(mistakes, {}))]
     ys = tuple(float(size) for size in sizes if size is not None and abs(size) < 10**100)
     return _Curve(tuple(map(float, (true, *_nearby(true)))), ys) if len(set(ys)) == 3 else None
 

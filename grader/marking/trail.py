@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from grader.courses.question import Expected, Question
 from grader.courses.work import Mistakes, Run, Slip
-from grader.kinds.base import Evidence
+from grader.kinds.carrying import carrying
+from grader.kinds.diagnosis import Evidence, diagnosis
 
 Values = dict[str, Any]  # by part, as a solver takes them
 NO_MISTAKES: Mistakes = frozenset()
@@ -101,6 +102,7 @@ class Case:
         order = list(question.solved.entries)
         self._horizon = max((name, last), key=lambda part: order.index(part) if part in order else -1)
         self.answer, self.key, self.form = answers[name], question.key(name), question.form(name)
+        self.diagnosis, self.carrying = diagnosis(self.form), carrying(self.form)
         self._known: list[tuple[Mistakes, Values, Run]] = []
 
     def expected(self, mistakes: Mistakes, values: Values) -> Expected | None:
@@ -138,7 +140,9 @@ class Case:
     def evidence(self, expected: Expected | None) -> Evidence:
         if expected is None or not self.matches(expected):
             return Evidence.NONE
-        return Evidence.STRONG if expected.entry.check else self.form.evidence(self.answer, expected.value)
+        if expected.entry.check:
+            return Evidence.STRONG
+        return Evidence.EXACT if self.form.easily_guessed else self.diagnosis.evidence(self.answer, expected.value)
 
     def support(self, mistake: str | Slip) -> int:
         """How many of the student's other answers this accounts for, where the key does not."""

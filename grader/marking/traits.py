@@ -7,6 +7,7 @@ from itertools import permutations
 from typing import Any
 
 from grader.courses.question import Question
+from grader.kinds.diagnosis import diagnosis
 from grader.maths import printing
 
 _CLOSE = 0.005
@@ -19,8 +20,8 @@ def traits_of(question: Question, name: str, answers: Mapping[str, Any]) -> tupl
         return ()
     form, key = question.form(name), question.key(name)
     traits = [f"`{' '.join(form.show(answers[name]).replace('`', '').split())[:60]}`, whatever the data"]
-    ours, theirs = form.size(answers[name]), None if key.entry.check else form.size(key.value)
-    if ours and theirs is not None and abs(ours) < 10**100 and form.evidence_for(answers[name], ours):
+    ours, theirs = diagnosis(form).size(answers[name]), None if key.entry.check else diagnosis(form).size(key.value)
+    if ours and theirs is not None and abs(ours) < 10**100 and diagnosis(form).evidence_for(answers[name], ours):
         formulas, size = _formulas(question, name, answers, float(theirs)), float(ours)
         traits += [text for text, value in formulas if math.isclose(value, size, rel_tol=_CLOSE)]
     return tuple(traits[:12])
@@ -32,7 +33,7 @@ def _formulas(question: Question, name: str, answers: Mapping[str, Any], key: fl
     yield from (("the square of the key", key * key), ("the square root of the key", math.sqrt(abs(key))))
     numbers = {quantity: float(value) for quantity, value in question.single_quantities.items()}
     for other, answer in answers.items():
-        if other != name and (size := question.form(other).size(answer)) and abs(size) < 10**100:
+        if other != name and (size := diagnosis(question.form(other)).size(answer)) and abs(size) < 10**100:
             numbers.setdefault(other, float(size))
     yield from ((f"`{a}`", x) for a, x in numbers.items())
     for (a, x), (b, y) in permutations(numbers.items(), 2):

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from grader.courses.question import Expected
 from grader.courses.work import Slip
-from grader.kinds.base import Evidence, Fault, Judgement, Reading, wrong
+from grader.kinds.base import Judgement, Reading, wrong
+from grader.kinds.carrying import carrying
+from grader.kinds.diagnosis import Evidence, Fault, diagnosis
 from grader.kinds.status import Status
 from grader.marking import causes
 from grader.marking.carrying import find_carried
@@ -96,7 +98,7 @@ class _Tutor:
             return []
         values = [self.own, *(case.expected(NO_MISTAKES, values) for values in case.value_sets if values)]
         others = [value for value in values if value and not case.matches(value)]
-        return [(fault, value) for value in others for fault in case.form.faults(case.answer, value.value)]
+        return [(fault, value) for value in others for fault in case.diagnosis.faults(case.answer, value.value)]
 
     @property
     def _is_an_old_habit(self) -> bool:
@@ -109,7 +111,7 @@ class _Tutor:
 
     @property
     def _suspected(self) -> tuple[Slip, ...]:
-        if not self.case.form.can_carry(self.case.answer, self.case.key.value):
+        if not self.case.carrying.can_carry(self.case.answer, self.case.key.value):
             return ()
         plausible = [suspect for suspect in self._suspects if suspect.is_shown or not suspect.is_contradicted]
         return tuple(dict.fromkeys(suspect.slip for suspect in plausible[:_MOST_SUSPECTED]))
@@ -158,13 +160,15 @@ class _Tutor:
     def rounded_on_the_way(self) -> Finding | None:
         """The working is right, but for the rounding of the quantities in it."""
         case, question = self.case, self.case.question
-        if self.reading.false_steps or case.key.entry.check or not case.form.numbers_in(case.answer):
+        if self.reading.false_steps or case.key.entry.check or not case.diagnosis.numbers_in(case.answer):
             return None
-        keys = (question.form(name).size(question.key(name).value) for name in case.answers if name != case.name)
+        keys = (
+            diagnosis(question.form(name)).size(question.key(name).value) for name in case.answers if name != case.name
+        )
         known = [*(value for values in question.quantities.values() for value in values), *filter(None, keys)]
-        target = case.form.size(self.own.value) or Fraction(0)
-        for exact in case.form.with_exact_numbers(case.answer, known):
-            if abs((case.form.size(exact) or Fraction(0)) - target) * 10**9 <= abs(target):
+        target = case.diagnosis.size(self.own.value) or Fraction(0)
+        for exact in case.diagnosis.with_exact_numbers(case.answer, known):
+            if abs((case.diagnosis.size(exact) or Fraction(0)) - target) * 10**9 <= abs(target):
                 return Finding(Status.CORRECT, _FULL, "Your working is right. Keep more digits until the end.")
         return None
 
@@ -193,7 +197,7 @@ class _Tutor:
         if not case.support(nearest) and (self._is_an_old_habit or (case.contradicts(nearest) and self.slip())):
             return None
         # Where a slip gives the same answer, the later answers tell which it was.
-        can_be_a_slip = case.name != case.last and case.form.numbers_in(case.answer)
+        can_be_a_slip = case.name != case.last and case.diagnosis.numbers_in(case.answer)
         rivals = self._suspects if can_be_a_slip else []
         if rivals and rivals[0].support > case.support(nearest) and self.slip():
             return None
@@ -235,12 +239,12 @@ def remembered(case: Case, finding: Finding) -> Earlier:
     form, key, is_right, is_free = case.form, case.key, finding.status == Status.CORRECT, bool(case.key.entry.check)
     is_carried = finding.status == Status.CARRIED
     earlier = Earlier(case.name, is_right, is_carried, finding.charged, finding.suspected, finding.mistake, is_free)
-    is_the_key = is_right and not is_free and not form.is_rounded(case.answer, key.value)
+    is_the_key = is_right and not is_free and not carrying(form).is_rounded(case.answer, key.value)
     if is_the_key:
         return earlier
     meant = form.release(finding.matched.value) if finding.matched and not (is_right or is_free) else None
-    if not form.can_carry(case.answer, key.value):
-        is_sound = finding.matched and form.can_carry(finding.matched.value, key.value)
+    if not carrying(form).can_carry(case.answer, key.value):
+        is_sound = finding.matched and carrying(form).can_carry(finding.matched.value, key.value)
         return earlier._replace(meant=meant if is_sound else None)
     typed = form.release(case.answer)
     return earlier._replace(typed=typed, meant=None if is_right or is_free else typed if meant is None else meant)

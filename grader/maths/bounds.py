@@ -24,6 +24,12 @@ class Bounds(NamedTuple):
     def surrounds(self, value: Fraction) -> bool:
         return (self.low is None or value > self.low) and (self.high is None or value < self.high)
 
+    def as_range(self) -> list[str]:
+        """As a spec would give it. Empty if there is no bound."""
+        low = "-inf" if self.low is None else printing.rounded(self.low, 12)
+        high = "inf" if self.high is None else printing.rounded(self.high, 12)
+        return [] if self == Bounds() else [low, high]
+
     def __str__(self) -> str:
         low, high = (None if bound is None else printing.number(bound) for bound in self)
         if low is None or high is None:

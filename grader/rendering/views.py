@@ -13,7 +13,7 @@ from msgspec import Struct
 from grader.courses.question import Question
 from grader.courses.variant import Variant
 from grader.errors import CourseError
-from grader.kinds.base import Widget
+from grader.kinds.base import Prompt, Widget
 from grader.kinds.layout import Layout, as_markdown
 from grader.markup import escape, is_block, to_html, to_text
 from grader.part_id import PartId
@@ -152,13 +152,13 @@ def _part(variant: Variant, part: PartId, number: str, sheet: _Writer, solutions
     spec = question.spec.parts[name]
     form = sheet.attempt(place, lambda: question.form(name), None)
     key = sheet.attempt(place, lambda: question.key(name), None) if form and not spec.own.by_person else None
-    prompt = sheet.field(name, "ask")
-    offers = {label: sheet.text(place, text) for label, text in form.offers().items()} if form else {}
+    ask = sheet.field(name, "ask")
+    prompt = form.prompt() if form else Prompt("")
+    offers = {label: sheet.text(place, text) for label, text in prompt.offers.items()}
     listed = "".join(f"\n- **{escape(label)}**: {text}" for label, text in offers.items())
-    table = form.table() if form else None
-    if form and table and form.widget == "grid":
-        listed = "\n" + as_markdown(table, {})
-    note = {field: value for field, value in form.note().items() if value} if form else {}
+    if form and prompt.table and form.widget == "grid":
+        listed = "\n" + as_markdown(prompt.table, {})
+    note = {field: value for field, value in prompt.note.items() if value}
     figure = partial(draw_figure, question, spec.figure, f"{place}.figure", variant.assignment.course)
     return PartView(
         id=part,
@@ -166,15 +166,15 @@ def _part(variant: Variant, part: PartId, number: str, sheet: _Writer, solutions
         kind=spec.kind,
         by_person=spec.own.by_person,
         widget=form.widget if form else "line",
-        prompt=prompt,
+        prompt=ask,
         offers=offers,
-        ask=sheet.markdown(f"{place}.ask", lambda: f"{prompt}\n{listed}") if listed else prompt,
-        tokens=solutions.attempt(f"{place}.tokens", lambda: form.clickable(question.names), []) if form else [],
-        how=form.describe() if form else "",
+        ask=sheet.markdown(f"{place}.ask", lambda: f"{ask}\n{listed}") if listed else ask,
+        tokens=solutions.attempt(f"{place}.tokens", partial(_clickable, question, prompt.tokens), []),
+        how=prompt.how,
         form_note=f"{spec.kind} {json.dumps(note, ensure_ascii=False)}" if note else spec.kind,
         number=number,
-        choices=form.choices() if form else [],
-        table=table,
+        choices=list(prompt.choices),
+        table=prompt.table,
         is_bonus=part in variant.assignment.bonus,
         hint=solutions.field(name, "hint"),
         solution=solutions.field(name, "solution"),
@@ -184,3 +184,9 @@ def _part(variant: Variant, part: PartId, number: str, sheet: _Writer, solutions
         lead="One right answer" if form and key and (form.key_is_an_example or key.entry.check) else "Answer",
         value=solutions.markdown(place, lambda: form.typeset(key.value)) if form and key else "",
     )
+
+
+def _clickable(question: Question, tokens: str) -> list[str]:
+    if tokens and tokens not in question.names:
+        raise CourseError(f"the data has no “{tokens}”. Name the list of words.")
+    return list(map(str, question.names[tokens])) if tokens else []

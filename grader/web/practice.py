@@ -120,9 +120,11 @@ def _read(attempt: _Attempt, variant: Variant) -> dict[str, str]:
     part = attempt.part
     if not attempt.answers.get(part) or part in variant.assignment.by_person:
         return {"html": ""}
-    form = variant.questions[part.exercise].form(part.name)
+    question = variant.questions[part.exercise]
+    form = question.form(part.name)
     try:
-        return {"html": to_inline_html(form.typeset(form.reading(attempt.answers[part], PartId(part).name).value))}
+        reading = form.read(attempt.answers[part], question.words_of(part.name))
+        return {"html": to_inline_html(form.typeset(reading.value))}
     except Unreadable as error:
         return {"fault": str(error)}
 

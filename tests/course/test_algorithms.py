@@ -143,7 +143,7 @@ def test_the_parser_agrees_with_nltk(number):
     )
     (best,) = nltk.ViterbiParser(grammar).parse(data.words)
     form = variant("cky", number).questions["cky"].form("tree")
-    assert form.release(form.adopt(best)) == form.release(form.read(repr(best))) == key("tree")
+    assert form.release(form.adopt(best)) == form.release(form.read(repr(best)).value) == key("tree")
     assert float(key("probability")) == pytest.approx(best.prob())
     every = nltk.InsideChartParser(grammar).parse(data.words)
     assert float(key("total")) == pytest.approx(sum(tree.prob() for tree in every))

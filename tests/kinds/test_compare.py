@@ -86,7 +86,7 @@ def test_printing_then_reading_returns_the_number(value, power):
     value *= Fraction(10) ** power
     assume(abs(value) < 10**900)
     for text in (printing.number(value), printing.latex(value)):
-        assert Number().read(text).value == value
+        assert Number().read(text).value.value == value
 
 
 LEAVES = st.integers(1, 30).map(lambda n: (Fraction(n), sympy.Integer(n)))

@@ -13,7 +13,8 @@ from support import edit, run
 
 from grader.errors import Unreadable
 from grader.kinds import KINDS
-from grader.kinds.base import RIGHT, Form, Reading, Setting, Spec, wrong
+from grader.kinds.base import RIGHT, Form, Prompt, Reading, Setting, Spec, wrong
+from grader.kinds.simulation import slipped, spelt
 from grader.markup import to_html
 
 X = sympy.Symbol("x")
@@ -85,12 +86,12 @@ def posed(example, data):
     spec, value = msgspec.convert(keys, KINDS[kind]), data.draw(values)
     spec.check()
     form = spec.form().in_variant(Setting(value, (), tuple(reversed(spec.shuffled())), lambda text, place: text))
-    return form, form.key_from(form.own_key() or value)
+    return form, form.key_from(value)
 
 
 def credit(form, text, key):
     try:
-        return form.judge(form.read(text), key).credit
+        return form.judge(form.read(text).value, key).credit
     except Unreadable as refusal:
         assert str(refusal).endswith((".", "?"))
         return None
@@ -107,8 +108,8 @@ def test_the_key_earns_full_marks_however_it_is_shown(example, data):
     form, key = posed(example, data)
     full = None if KINDS[example[0]].by_person else 1
     assert credit(form, form.show(key), key) == full
-    assert credit(form, form.spelt(key, Random(0)), key) == full
-    assert form.fingerprint(form.read(form.show(key))) == form.fingerprint(key)
+    assert credit(form, spelt(form, key, Random(0)), key) == full
+    assert form.fingerprint(form.read(form.show(key)).value) == form.fingerprint(key)
     assert to_html(form.typeset(key))
 
 
@@ -118,8 +119,8 @@ def test_the_key_earns_full_marks_however_it_is_shown(example, data):
 def test_a_value_survives_the_solver_and_the_answer_files_note(example, data):
     form, key = posed(example, data)
     assert form.fingerprint(form.key_from(form.release(key))) == form.fingerprint(key)
-    note = json.loads(json.dumps({name: value for name, value in form.note().items() if value}))
-    assert KINDS[example[0]].from_note(note).read(form.show(key)) == form.read(form.show(key))
+    note = json.loads(json.dumps({name: value for name, value in form.prompt().note.items() if value}))
+    assert KINDS[example[0]].from_note(note).read(form.show(key)).value == form.read(form.show(key)).value
 
 
 @every_kind
@@ -127,10 +128,10 @@ def test_a_value_survives_the_solver_and_the_answer_files_note(example, data):
 @given(st.data(), TEXTS, st.integers(0, 99))
 def test_any_text_earns_a_share_or_is_refused_with_a_cause(example, data, text, seed):
     form, key = posed(example, data)
-    for typed in (text, form.slip(key, Random(seed))):
+    for typed in (text, slipped(form, key, Random(seed))):
         share = credit(form, typed, key)
         assert share is None or (isinstance(share, Fraction) and 0 <= share <= 1)
-        assert share is None or form.accepts(form.read(typed), key) == (share == 1)
+        assert share is None or form.accepts(form.read(typed).value, key) == (share == 1)
 
 
 @every_kind
@@ -152,13 +153,13 @@ class ColourSpec(Spec, frozen=True):
 class Colour(Form):
     noun = "a colour"
 
-    def describe(self):
-        return "A colour, in hexadecimal."
+    def prompt(self):
+        return Prompt("A colour, in hexadecimal.")
 
     def adopt(self, value):
         return int(value)
 
-    def parse(self, text, name):
+    def parse(self, text, question):
         return Reading(int(text.removeprefix("0x"), 16))
 
     def show(self, value):

@@ -71,7 +71,7 @@ def posed(part):
 
 def judged(part, text):
     form, key = posed(part)
-    reading = form.reading(text)
+    reading = form.read(text)
     judgement = form.judge(reading.value, key)
     reading.check(judgement.credit == 1, lambda other: form.accepts(other, key))
     return judgement
@@ -369,7 +369,7 @@ def test_a_counterexample_is_one():
 
 def test_a_square_grid_that_is_transposed_is_named():
     form, key = posed("square")
-    assert [fault.name for fault in form.faults(form.read("1 3\n2 4"), key)] == ["transposed"]
+    assert [fault.name for fault in form.faults(form.read("1 3\n2 4").value, key)] == ["transposed"]
 
 
 def test_wrong_constituents_are_marked_in_the_drawing():

@@ -296,8 +296,8 @@ def test_a_proof_in_words():
 def test_brackets_count_in_a_sentence():
     form = SentenceSpec().form()
     key = form.key_from("(S (NP dogs) (VP bark))")
-    assert form.accepts(form.read("( S (NP dogs)(VP bark) )"), key)
-    assert not form.accepts(form.read("(S (NP dogs (VP bark)"), key)
+    assert form.accepts(form.read("( S (NP dogs)(VP bark) )").value, key)
+    assert not form.accepts(form.read("(S (NP dogs (VP bark)").value, key)
 
 
 def test_the_report_marks_what_was_taken():
@@ -322,12 +322,12 @@ REMARKS = st.sampled_from(
 
 @given(WORKING, VALUES, REMARKS, VALUES)
 def test_a_remark_never_changes_the_value(working, value, remark, other):
-    assert Number().read(working.format(value) + remark.format(other)).value == Number().read(value).value
+    assert Number().read(working.format(value) + remark.format(other)).value.value == Number().read(value).value.value
 
 
 @given(WORKING, VALUES, REMARKS | st.just(""), VALUES, st.sampled_from(["", "R = {}\n", "{} = ", "First {}, then "]))
 def test_the_key_elsewhere_earns_nothing(working, value, remark, key, lead):
-    if abs(Number().read(value).value / Number().read(key).value - 1) > 0.5:
+    if abs(Number().read(value).value.value / Number().read(key).value.value - 1) > 0.5:
         answer = lead.format(key) + working.format(value) + remark.format(key)
         assert compare(answer, key).status != "correct"
 

@@ -64,8 +64,9 @@ def decision_from(queue: Queue, item: Item, entered: Entered) -> Decision:
 
 
 def _try_reading(part: PartId, text: str, variant: Variant) -> None:
+    question = variant.questions[part.exercise]
     try:
-        variant.questions[part.exercise].form(part.name).read(text)
+        question.form(part.name).read(text, question.words_of(part.name))
     except Unreadable as error:
         raise GraderError(f"That cannot be read either. {error}") from None
 

@@ -7,12 +7,17 @@ from random import Random
 from typing import Any
 
 from grader.errors import CourseError, suggest
-from grader.kinds.base import RIGHT, Fault, Judgement, Pick, Reading, Setting, Spec, wrong
+from grader.kinds.base import RIGHT, Judgement, Prompt, Reading, Setting, Spec, wrong
 from grader.kinds.choice.reader import chosen, option_named
-from grader.kinds.options import Listed, WithOptions, options_of
+from grader.kinds.diagnosis import Diagnosis, Fault
+from grader.kinds.options import Listed, WithOptions, options_of, prompt_with
+from grader.kinds.quiz_fields import Pick, QuizExport
+from grader.kinds.simulation import Simulation
+from grader.kinds.verifying import Verifying
 from grader.maths.solver_values import is_truth
 from grader.maths.spelling import clean
 from grader.reading import phrasing
+from grader.reading.question_words import QuestionWords
 
 
 class ChoiceSpec(Spec, frozen=True):
@@ -32,7 +37,7 @@ def _about(option: str, reason: str) -> str:
 
 
 @dataclass(frozen=True)
-class Choice(WithOptions[str]):
+class Choice(WithOptions[str], Diagnosis[str], QuizExport[str], Verifying[str], Simulation[str]):
     noun = "a choice"
     widget = "buttons"
     easily_guessed = True
@@ -46,11 +51,9 @@ class Choice(WithOptions[str]):
     def implied_options(self, value: Any) -> Iterable[str]:
         return ("yes", "no") if is_truth(value) else ()
 
-    def describe(self) -> str:
-        return f"One of: {', '.join(self.options)}."
-
-    def choices(self) -> list[str]:
-        return list(self.options)
+    def prompt(self) -> Prompt:
+        how = f"One of: {', '.join(self.options)}."
+        return prompt_with(self.options, how)._replace(choices=list(self.options))
 
     def quiz_field(self, value: str) -> Pick:
         return Pick(tuple(self.options), value)
@@ -64,12 +67,12 @@ class Choice(WithOptions[str]):
             raise CourseError(f"the key {text!r} is not among the part's options. {suggest(text, self.options)}")
         return found
 
-    def parse(self, text: str, name: str) -> Reading[str]:
+    def parse(self, text: str, question: QuestionWords) -> Reading[str]:
         if not self.options:
             return Reading(phrasing.fold(clean(text)))
         if found := self._option(clean(text)) or self._option(text):
             return Reading(found)
-        option, clause, taken = chosen(text, self.options, name)
+        option, clause, taken = chosen(text, self.options, question.name)
         return Reading(option, taken, clause.line)
 
     def _option(self, text: str) -> str | None:

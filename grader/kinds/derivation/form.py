@@ -12,18 +12,23 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 
 from grader.errors import CourseError, Undecided, Unreadable, quote
-from grader.kinds.base import RIGHT, Check, Fault, Form, Judgement, Reading, Setting, Spec
+from grader.kinds.base import RIGHT, Check, Form, Judgement, Prompt, Reading, Setting, Spec
+from grader.kinds.carrying import Carrying
 from grader.kinds.derivation.reader import typed_steps
 from grader.kinds.derivation.sums import Symbols, parse_with_sums
 from grader.kinds.derivation.trials import Counterexample, Trials
+from grader.kinds.diagnosis import Diagnosis, Fault
 from grader.kinds.formula import is_modest
+from grader.kinds.simulation import Simulation
 from grader.kinds.status import SIGNS, Status
+from grader.kinds.verifying import Verifying
 from grader.maths import printing
 from grader.maths.bounds import Range, ranges_of
 from grader.maths.expression import Expr, variables
 from grader.maths.solver_values import from_solver, to_solver
 from grader.maths.spelling import clean
 from grader.reading.claims import Notation
+from grader.reading.question_words import QuestionWords
 
 _SPELT = {"=": "=", "≤": "<=", "≥": ">="}
 _TYPESET = {"=": "=", "≤": "\\le", "≥": "\\ge"}
@@ -72,7 +77,7 @@ class DerivationSpec(Spec, frozen=True):
 
 
 @dataclass(frozen=True)
-class Derivation(Form[Steps]):
+class Derivation(Form[Steps], Diagnosis[Steps], Carrying[Steps], Verifying[Steps], Simulation[Steps]):
     noun = "a derivation"
     widget = "box"
     max_length = 6000
@@ -89,22 +94,23 @@ class Derivation(Form[Steps]):
             self, trials=self.spec.form(limit[1] if limit else "").trials, fill=setting.fill, example=setting.value
         )
 
-    def describe(self) -> str:
-        symbols = self.trials.symbols
+    def prompt(self) -> Prompt:
+        symbols, spec = self.trials.symbols, self.spec
         names = ", ".join([*(f"{family}_i" for family in symbols.families), *symbols.names])
         sums = " Write sums and products like sum_i (…) and prod_i (…)." if symbols.terms else ""
-        return f"A chain in {names}: one step on each line, starting with =, <= or >=.{sums}"
-
-    def note(self) -> dict[str, Any]:
-        names = [name for name, _ in self.trials.ranges]
-        spec, terms = self.spec, self.trials.symbols.terms
-        return {"names": names, "terms": terms, "definitions": spec.definitions, "log_base": spec.log_base}
+        note = {
+            "names": [name for name, _ in self.trials.ranges],
+            "terms": symbols.terms,
+            "definitions": spec.definitions,
+            "log_base": spec.log_base,
+        }
+        return Prompt(f"A chain in {names}: one step on each line, starting with =, <= or >=.{sums}", note=note)
 
     def adopt(self, value: Any) -> Steps:
         if not isinstance(value, list | tuple) or not value:
             raise CourseError(f"{value!r} is not a derivation. Give its lines as text, or a list of equal formulas.")
         if all(isinstance(line, str) for line in value):
-            return self.read("\n".join(value))
+            return self.read("\n".join(value)).value
         triples = value if isinstance(value[0], list | tuple) else [(a, "=", b) for a, b in pairwise(value)]
         signs = {spelt: sign for sign, spelt in _SPELT.items()} | {sign: sign for sign in _SPELT}
         return tuple(Step(from_solver(a), signs[sign], from_solver(b)) for a, sign, b in triples)
@@ -117,7 +123,7 @@ class Derivation(Form[Steps]):
 
         return [(released(step.left), _SPELT[step.relation], released(step.right)) for step in value]
 
-    def parse(self, text: str, name: str) -> Reading[Steps]:
+    def parse(self, text: str, question: QuestionWords) -> Reading[Steps]:
         typed = typed_steps(text, self._is_maths, {clean(a): clean(b) for a, b in self.spec.definitions.items()})
         lines = {line: self._line(line) for step in typed for line in (step.left, step.right)}
         work = 0

@@ -11,19 +11,10 @@ from typing import Any, Literal
 import msgspec
 
 from grader.errors import CourseError, Unreadable, quote
-from grader.kinds.base import (
-    SLOT,
-    Blanks,
-    Check,
-    Fault,
-    Followed,
-    Form,
-    Judgement,
-    Reading,
-    Setting,
-    reading_of_cells,
-    wrong,
-)
+from grader.kinds.base import Check, Form, Judgement, Prompt, Reading, Setting, reading_of_cells, wrong
+from grader.kinds.carrying import Carrying, Followed
+from grader.kinds.cell import Cell
+from grader.kinds.diagnosis import Diagnosis, Fault
 from grader.kinds.grid.cells import Contents, contents_in, contents_of, looks_like_a_number, position
 from grader.kinds.grid.marks import Filled, Rerun, followed, summed_up
 from grader.kinds.grid.printing import as_matrix, as_rows
@@ -32,9 +23,13 @@ from grader.kinds.grid.word import Word, Words
 from grader.kinds.layout import Layout, Place, Texts, as_markdown
 from grader.kinds.number.form import Measured, Number
 from grader.kinds.options import options_of
+from grader.kinds.quiz_fields import SLOT, Blanks, QuizExport, quiz_field
+from grader.kinds.simulation import Simulation, slipped, spelt
+from grader.kinds.verifying import Verifying, verifying
 from grader.markup import escape
 from grader.maths.tolerance import Tolerance
 from grader.reading import phrasing
+from grader.reading.question_words import QuestionWords
 
 _ONE_CELL = Layout([], [], [[None]])
 
@@ -52,7 +47,7 @@ class GridSpec(Measured, frozen=True):
     def as_answer(self, value: Any, options: tuple[str, ...]) -> Any:
         return self.read_back(value, options) if isinstance(value, str) else value
 
-    def cell(self, cells: str, options: tuple[str, ...] = (), *, case_matters: bool = False) -> Form[Any]:
+    def cell(self, cells: str, options: tuple[str, ...] = (), *, case_matters: bool = False) -> Cell[Any]:
         word = Word(options_of(self.options or options), case_matters)
         return self.number() if cells == "numbers" else word if cells == "words" else Words(word)
 
@@ -79,13 +74,15 @@ def _held_by(contents: Contents) -> str:
 
 
 @dataclass(frozen=True)
-class Grid(Form[Filled]):
+class Grid(
+    Form[Filled], Diagnosis[Filled], Carrying[Filled], QuizExport[Filled], Verifying[Filled], Simulation[Filled]
+):
     noun = "a grid"
     widget = "grid"
     max_length = 12_000
 
     spec: GridSpec
-    cell: Form[Any]
+    cell: Cell[Any]
     layout: Layout
     tolerance: Tolerance = Form.tolerance
     contents: Contents | None = None  # of the key
@@ -113,22 +110,19 @@ class Grid(Form[Filled]):
     def _holds(self) -> str:
         return "numbers" if isinstance(self.cell, Number) else "words" if isinstance(self.cell, Word) else "sets"
 
-    def needs_its_variant(self) -> bool:
-        return self.layout is _ONE_CELL
-
-    def describe(self) -> str:
-        each = self.cell.describe()
+    def prompt(self) -> Prompt:
+        cell = self.cell.prompt()
         rows = ", a row on each line" if self.layout.height > 1 else ""
-        return f"A grid of {self.layout.size}{rows}, with | between the cells. Each is {each[0].lower()}{each[1:]}"
-
-    def table(self) -> Layout:
-        return self.layout
-
-    def note(self) -> dict[str, Any]:
-        return self.cell.note() | msgspec.structs.asdict(self.layout) | {"cells": self._holds}
+        each = cell.how[0].lower() + cell.how[1:]
+        return Prompt(
+            f"A grid of {self.layout.size}{rows}, with | between the cells. Each is {each}",
+            table=self.layout,
+            note={**cell.note, **msgspec.structs.asdict(self.layout), "cells": self._holds},
+            needs_its_variant=self.layout is _ONE_CELL,
+        )
 
     def quiz_field(self, value: Filled) -> Blanks | None:
-        fields = [self.cell.quiz_field(cell) for cell in value.values()]
+        fields = [quiz_field(self.cell, cell) for cell in value.values()]
         return Blanks.of(as_markdown(self.layout, dict.fromkeys(value, SLOT)), fields)
 
     def adopt(self, value: Any) -> Filled:
@@ -152,8 +146,8 @@ class Grid(Form[Filled]):
             return dict(zip(labels, flat, strict=True))
         return {name: dict(zip(labels, row, strict=True)) for name, row in zip(self.contents.rows, rows, strict=True)}
 
-    def parse(self, text: str, name: str) -> Reading[Filled]:
-        read = cache(self.cell.reading)
+    def parse(self, text: str, question: QuestionWords) -> Reading[Filled]:
+        read = cache(self.cell.read)
         texts = laid_out(text, self.layout, self._is_own, lambda fit: self.show(_values(self._readings(read, fit))))
         readings = self._readings(read, texts)
         return reading_of_cells(_values(readings), readings)
@@ -192,9 +186,6 @@ class Grid(Form[Filled]):
 
     def as_key(self, value: Filled) -> str:
         return as_rows(self.layout, self._texts(value, self.cell.brief))
-
-    def summary(self, value: Filled) -> str:
-        return "; ".join(as_rows(Layout([], [], self.layout.fixed), self._texts(value, self.cell.brief)).splitlines())
 
     def typeset(self, value: Filled) -> str:
         texts = self._texts(value, self.cell.brief)
@@ -241,14 +232,14 @@ class Grid(Form[Filled]):
         return len(ours) == 1 < len(theirs)
 
     def key_fault(self, key: Filled) -> str:
-        return next(filter(None, map(self.cell.key_fault, key.values())), "")
+        return next(filter(None, map(verifying(self.cell).key_fault, key.values())), "")
 
     def spelt(self, value: Filled, rng: Random) -> str:
-        return as_rows(self.layout, self._texts(value, partial(self.cell.spelt, rng=rng)))
+        return as_rows(self.layout, self._texts(value, partial(spelt, self.cell, rng=rng)))
 
     def slip(self, value: Filled, rng: Random) -> str:
         place = rng.choice(sorted(value))
-        return as_rows(self.layout, self._texts(value, self.cell.show) | {place: self.cell.slip(value[place], rng)})
+        return as_rows(self.layout, self._texts(value, self.cell.show) | {place: slipped(self.cell, value[place], rng)})
 
 
 def _values(readings: Mapping[Place, Reading[Any]]) -> Filled:

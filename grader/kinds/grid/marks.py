@@ -5,7 +5,9 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from grader.kinds.base import Followed, Form, Judgement
+from grader.kinds.base import Judgement
+from grader.kinds.carrying import Followed
+from grader.kinds.cell import Cell
 from grader.kinds.layout import Layout, Place, as_markdown
 from grader.kinds.status import SIGNS, Status
 from grader.markup import escape
@@ -15,7 +17,7 @@ Rerun = Callable[[Filled | None], Filled | None]  # what the solver makes of the
 _MOST_NAMED = 3
 
 
-def followed(cell: Form[Any], answer: Filled, key: Filled, rerun: Rerun) -> dict[Place, Status]:
+def followed(cell: Cell[Any], answer: Filled, key: Filled, rerun: Rerun) -> dict[Place, Status]:
     marks = {
         place: Status.CORRECT if place in answer and cell.accepts(answer[place], value) else Status.WRONG
         for place, value in key.items()
@@ -47,7 +49,7 @@ def followed(cell: Form[Any], answer: Filled, key: Filled, rerun: Rerun) -> dict
     return marks | {place: Status.CARRIED for place in carried if is_mostly_right or place not in idle}
 
 
-def summed_up(marks: dict[Place, Status], cell: Form[Any], layout: Layout, answer: Filled, carry: Fraction) -> Followed:
+def summed_up(marks: dict[Place, Status], cell: Cell[Any], layout: Layout, answer: Filled, carry: Fraction) -> Followed:
     counts = Counter(marks.values())
     credit = (counts[Status.CORRECT] + carry * counts[Status.CARRIED]) / len(marks) if marks else Fraction(1)
     texts = {place: escape(cell.brief(value)) for place, value in answer.items()}

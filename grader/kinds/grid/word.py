@@ -7,29 +7,33 @@ from random import Random
 from typing import Any
 
 from grader.errors import CourseError, Unreadable, quote
-from grader.kinds.base import RIGHT, Form, Judgement, Pick, Reading, Typed, wrong
-from grader.kinds.options import WithOptions
+from grader.kinds.base import RIGHT, Judgement, Prompt, Reading, wrong
+from grader.kinds.cell import Cell
+from grader.kinds.options import WithOptions, prompt_with
+from grader.kinds.quiz_fields import Pick, QuizExport, TypedWord
 from grader.kinds.sets.reader import is_empty
+from grader.kinds.simulation import Simulation
 from grader.maths.spelling import clean
 from grader.reading import phrasing
+from grader.reading.question_words import QuestionWords
 
 
 @dataclass(frozen=True)
-class Word(WithOptions[str]):
+class Word(WithOptions[str], Cell[str], QuizExport[str], Simulation[str]):
     noun = "a word"
 
     case_matters: bool = False
 
-    def describe(self) -> str:
-        return f"One of: {', '.join(self.options)}." if self.options else "One word."
+    def prompt(self) -> Prompt:
+        return prompt_with(self.options, f"One of: {', '.join(self.options)}." if self.options else "One word.")
 
-    def quiz_field(self, value: str) -> Pick | Typed | None:
-        return Pick(tuple(self.options), value) if self.options else None if self.case_matters else Typed(value)
+    def quiz_field(self, value: str) -> Pick | TypedWord | None:
+        return Pick(tuple(self.options), value) if self.options else None if self.case_matters else TypedWord(value)
 
     def adopt(self, value: Any) -> str:
-        return self.read(str(value))
+        return self.read(str(value)).value
 
-    def parse(self, text: str, name: str) -> Reading[str]:
+    def parse(self, text: str, question: QuestionWords) -> Reading[str]:
         word = text.strip()
         if word not in self.options and re.search(r"\\|^\$.+\$$", word):
             word = "$" if word == "\\$" else clean(word)
@@ -53,30 +57,27 @@ class Word(WithOptions[str]):
 
 
 @dataclass(frozen=True)
-class Words(Form[frozenset[str]]):
+class Words(Cell[frozenset[str]], Simulation[frozenset[str]]):
     noun = "a set"
 
     word: Word
 
-    def describe(self) -> str:
-        return "A set, with commas between its members, or - if it is empty."
-
-    def note(self) -> dict[str, Any]:
-        return self.word.note()
+    def prompt(self) -> Prompt:
+        return Prompt("A set, with commas between its members, or - if it is empty.", note=self.word.prompt().note)
 
     def adopt(self, value: Any) -> frozenset[str]:
         if not isinstance(value, Iterable):
             raise CourseError(f"{value!r} is not a collection. Give a set of words.")
         return frozenset(map(self.word.adopt, value))
 
-    def parse(self, text: str, name: str) -> Reading[frozenset[str]]:
+    def parse(self, text: str, question: QuestionWords) -> Reading[frozenset[str]]:
         if is_empty(clean(text)) and text not in self.word.options:
             return Reading(frozenset())
         body = re.sub(r"^(?:\\?\{(.*?)\\?\}|\((.+,.+)\)|\[(.+)\])$", r"\1\2\3", text.strip())
         if self.word.options and not any("/" in option for option in self.word.options):
             body = re.sub(r" ?\([\d.e-]+\)|/| and ", " ", body)  # with probabilities, as a chart may have them
         members = (re.sub(r"^(['\"])(.+)\1$", r"\2", member) for member in re.split(r"[\s,;]+", body) if member)
-        return Reading(frozenset(map(self.word.read, members)))
+        return Reading(frozenset(self.word.read(member).value for member in members))
 
     def show(self, value: frozenset[str]) -> str:
         return f"{{{', '.join(sorted(value))}}}"

@@ -8,13 +8,19 @@ from random import Random
 from typing import Any, NamedTuple
 
 from grader.errors import CourseError, Unreadable, quote
-from grader.kinds.base import RIGHT, SLOT, Blanks, Evidence, Form, Judgement, Reading
+from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading
+from grader.kinds.carrying import Carrying
+from grader.kinds.diagnosis import Diagnosis, Evidence
 from grader.kinds.interval.reader import INFINITY, Typed, intervals
 from grader.kinds.number.calculation import Quantity
 from grader.kinds.number.form import Measured, Number
+from grader.kinds.quiz_fields import SLOT, Blanks, QuizExport
+from grader.kinds.simulation import Simulation
+from grader.kinds.verifying import Verifying
 from grader.markup import escape
 from grader.maths import printing
 from grader.maths.tolerance import Tolerance
+from grader.reading.question_words import NO_QUESTION, QuestionWords
 
 _SIDES = ("lower", "upper")
 
@@ -44,22 +50,17 @@ class Ends(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Interval(Form[Ends]):
+class Interval(Form[Ends], Diagnosis[Ends], Carrying[Ends], QuizExport[Ends], Verifying[Ends], Simulation[Ends]):
     noun = "an interval"
 
     end: Number
     tolerance: Tolerance
     strict: bool = False
 
-    def describe(self) -> str:
-        if self.strict:
-            return (
-                f"An interval like [a, b), with a round bracket where the end is left out; each end {self.tolerance}."
-            )
-        return f"An interval, written like [a, b] or m ± h; each end {self.tolerance}."
-
-    def note(self) -> dict[str, Any]:
-        return self.end.note() | {"strict": self.strict}
+    def prompt(self) -> Prompt:
+        spelling = "like [a, b), with a round bracket where the end is left out"
+        how = f"An interval {spelling}" if self.strict else "An interval, written like [a, b] or m ± h"
+        return Prompt(f"{how}; each end {self.tolerance}.", note={**self.end.prompt().note, "strict": self.strict})
 
     def quiz_field(self, value: Ends) -> Blanks | None:
         fields = [end and self.end.quiz_field(end) for end in value.ends]
@@ -82,7 +83,7 @@ class Interval(Form[Ends]):
 
         return tuple(self.end.release(end) if end else far for end, far in zip(value.ends, (-oo, oo), strict=True))
 
-    def parse(self, text: str, name: str) -> Reading[Ends]:
+    def parse(self, text: str, question: QuestionWords) -> Reading[Ends]:
         *earlier, typed = intervals(text)
         chain = list(map(self._ends, typed))
         rivals = []
@@ -116,7 +117,7 @@ class Interval(Form[Ends]):
         if INFINITY.fullmatch(text.strip()):
             return None
         try:
-            reading = self.end.parse(text.strip(), "")
+            reading = self.end.parse(text.strip(), NO_QUESTION)
         except Unreadable as error:
             raise Unreadable(f"{quote(text)} in this interval cannot be read. {error}") from None
         if reading.false_steps:
@@ -177,10 +178,10 @@ class Interval(Form[Ends]):
     def _pairs(self, a: Ends, b: Ends) -> Iterator[tuple[Quantity, Quantity]]:
         return ((x, y) for x, y in zip(a.ends, b.ends, strict=True) if x and y)
 
-    def apart(self, a: Ends, b: Ends) -> bool:
+    def may_pass_for(self, a: Ends, b: Ends) -> bool:
         if len(a.finite) != len(b.finite) or (self.strict and a.closed != b.closed):
-            return True
-        return any(self.end.apart(x, y) for x, y in self._pairs(a, b))
+            return False
+        return all(self.end.may_pass_for(x, y) for x, y in self._pairs(a, b))
 
     def evidence(self, answer: Ends, value: Ends) -> Evidence:
         """Two ends that are both accepted are as telling as one with more figures."""
@@ -200,7 +201,7 @@ class Interval(Form[Ends]):
         return len(value.finite) == 2 and value.finite[0].value == value.finite[1].value
 
     def key_fault(self, key: Ends) -> str:
-        if len(key.finite) == 2 and not self.end.apart(*key.finite):
+        if len(key.finite) == 2 and self.end.may_pass_for(*key.finite):
             return "one number would pass for both ends. Tighten the `tolerance`."
         return next(filter(None, map(self.end.key_fault, key.finite)), "")
 

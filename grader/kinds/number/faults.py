@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from grader.errors import quote
-from grader.kinds.base import Evidence, Fault
+from grader.kinds.diagnosis import Evidence, Fault
 from grader.kinds.number.calculation import Quantity, is_calculation
 from grader.markup import escape
 from grader.maths import printing

@@ -11,15 +11,21 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from grader.errors import CourseError
-from grader.kinds.base import RIGHT, Band, Evidence, Fault, Form, Judgement, Reading, Spec, V, wrong
+from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, Spec, V, wrong
+from grader.kinds.cell import Cell
+from grader.kinds.diagnosis import Evidence, Fault
 from grader.kinds.number.calculation import Quantity, has_decimals, is_calculation, literals, unrounded
 from grader.kinds.number.faults import number_faults
+from grader.kinds.quiz_fields import Band, QuizExport
+from grader.kinds.simulation import Simulation
+from grader.kinds.verifying import Verifying
 from grader.maths import printing
 from grader.maths.bounds import Bounds, Range
 from grader.maths.expression import Approximate, equal, evaluate, variables
 from grader.maths.solver_values import from_solver, to_solver
 from grader.maths.tolerance import DEFAULT_TOLERANCE, Tolerance
 from grader.reading.claims import Notation, Value
+from grader.reading.question_words import QuestionWords
 from grader.reading.steps import is_rounding, last_place
 from grader.reading.working import Working, read_working
 
@@ -49,7 +55,7 @@ class NumberSpec(Measured, frozen=True):
 
 
 @dataclass(frozen=True)
-class Number(Form[Quantity]):
+class Number(Cell[Quantity], QuizExport[Quantity], Verifying[Quantity], Simulation[Quantity]):
     noun = "a number"
 
     tolerance: Tolerance = Form.tolerance
@@ -57,25 +63,22 @@ class Number(Form[Quantity]):
     unit: str = ""
     log_base: int | None = None
 
-    def describe(self) -> str:
+    def prompt(self) -> Prompt:
         unit = f" of {self.unit}" if self.unit else ""
         base = f"; log means base {self.log_base}" if self.log_base else ""
         if self.tolerance.mode == "exact":
-            return f"An exact number{unit}{base}."
-        return f"A number{unit}: a fraction, or a decimal {self.tolerance}{base}."
-
-    def note(self) -> dict[str, Any]:
-        ends = [
-            f"{sign}inf" if end is None else printing.rounded(end, 12)
-            for end, sign in zip(self.bounds, ("-", ""), strict=True)
-        ]
-        return {"unit": self.unit, "log_base": self.log_base, "range": self.bounds != Bounds() and ends}
+            how = f"An exact number{unit}{base}."
+        else:
+            how = f"A number{unit}: a fraction, or a decimal {self.tolerance}{base}."
+        return Prompt(how, note={"unit": self.unit, "log_base": self.log_base, "range": self.bounds.as_range()})
 
     def quiz_field(self, value: Quantity) -> Band:
         return Band(value.value, self.tolerance.margin(value.value))
 
-    def parse(self, text: str, name: str) -> Reading[Quantity]:
-        working = read_working(text, Notation(log_base=self.log_base, unit=self.unit), name, self.bounds.allows)
+    def parse(self, text: str, question: QuestionWords) -> Reading[Quantity]:
+        working = read_working(
+            text, Notation(log_base=self.log_base, unit=self.unit), question.name, self.bounds.allows
+        )
         *earlier, last = working.chain
         value = Quantity(
             _quantity(last).value,
@@ -177,8 +180,8 @@ class Number(Form[Quantity]):
     def is_precisely(self, answer: Quantity, value: Quantity) -> bool:
         return any(equal(evaluate(expr), self.size(value)) for expr in answer.calculations)
 
-    def apart(self, a: Quantity, b: Quantity) -> bool:
-        return abs(a.value - b.value) > self.tolerance.margin(a.value) + self.tolerance.margin(b.value)
+    def may_pass_for(self, a: Quantity, b: Quantity) -> bool:
+        return abs(a.value - b.value) <= self.tolerance.margin(a.value) + self.tolerance.margin(b.value)
 
     def release(self, value: Quantity) -> Any:
         return to_solver(value.value)

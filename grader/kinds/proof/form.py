@@ -11,9 +11,13 @@ from typing import Any, NamedTuple
 import msgspec
 
 from grader.errors import CourseError, Unreadable, suggest
-from grader.kinds.base import RIGHT, Fault, Form, Judgement, Reading, Setting, Spec
+from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, Setting, Spec
+from grader.kinds.carrying import Carrying
+from grader.kinds.diagnosis import Diagnosis, Fault
 from grader.kinds.proof.reader import letters_in_order
+from grader.kinds.simulation import Simulation
 from grader.reading import phrasing
+from grader.reading.question_words import QuestionWords
 
 MAX_STEPS = 20
 Order = tuple[str, ...]
@@ -68,7 +72,7 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Proof(Form[Order]):
+class Proof(Form[Order], Diagnosis[Order], Carrying[Order], Simulation[Order]):
     noun = "a proof"
     widget = "order"
     key_is_an_example = True
@@ -86,25 +90,19 @@ class Proof(Form[Order]):
             steps[labels[name]] = Step(name, frozenset(direct).union(*(steps[need].needs for need in direct)), refute)
         return Proof(self.spec, steps)
 
-    def describe(self) -> str:
-        return "The letters of the steps that you use, in order, with commas between."
-
-    def offers(self) -> Mapping[str, str]:
-        return {label: self.spec.steps[self.steps[label].name].text for label in sorted(self.steps)}
-
-    def choices(self) -> list[str]:
-        return sorted(self.steps)
-
-    def note(self) -> dict[str, Any]:
-        return {"names": sorted(self.steps)}
-
-    def own_key(self) -> list[str]:
-        return [label for label, step in self.steps.items() if not step.refute]
+    def prompt(self) -> Prompt:
+        labels = sorted(self.steps)
+        # A form that was made from a note has no texts.
+        offers = {label: self.spec.steps[self.steps[label].name].text for label in labels if self.spec.steps}
+        how = "The letters of the steps that you use, in order, with commas between."
+        return Prompt(how, offers, labels, note={"names": labels})
 
     def adopt(self, value: Any) -> Order:
-        return tuple(value)
+        """Without a value, the true steps in the order of the spec."""
+        true = (label for label, step in self.steps.items() if not step.refute)
+        return tuple(true if value is None else value)
 
-    def parse(self, text: str, name: str) -> Reading[Order]:
+    def parse(self, text: str, question: QuestionWords) -> Reading[Order]:
         typed = letters_in_order(text)
         order = tuple(phrasing.pick(word, sorted(self.steps), "steps").upper() for word in typed)
         if not order:

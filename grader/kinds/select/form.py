@@ -11,10 +11,16 @@ from typing import Any
 import msgspec
 
 from grader.errors import CourseError, Unreadable, suggest
-from grader.kinds.base import RIGHT, Fault, Form, Judgement, Reading, Setting, Spec, Ticks
+from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, Setting, Spec
+from grader.kinds.carrying import Carrying
+from grader.kinds.diagnosis import Diagnosis, Fault
 from grader.kinds.options import Listed, options_of
+from grader.kinds.quiz_fields import QuizExport, Ticks
 from grader.kinds.select.reader import as_labels
 from grader.kinds.sets.form import Set
+from grader.kinds.simulation import Simulation
+from grader.kinds.verifying import Verifying
+from grader.reading.question_words import QuestionWords
 
 Chosen = frozenset[str]  # labels
 MAX_OPTIONS = 26
@@ -49,7 +55,9 @@ class SelectSpec(Spec, frozen=True):
 
 
 @dataclass(frozen=True)
-class Select(Form[Chosen]):
+class Select(
+    Form[Chosen], Diagnosis[Chosen], Carrying[Chosen], QuizExport[Chosen], Verifying[Chosen], Simulation[Chosen]
+):
     noun = "a selection"
     widget = "boxes"
     easily_guessed = True
@@ -68,22 +76,16 @@ class Select(Form[Chosen]):
         labels = order if any(len(name) == 1 and name.isalpha() for name in order) else string.ascii_uppercase
         return Select(self.spec, dict(zip(labels, order, strict=False)), setting.fill)
 
-    def needs_its_variant(self) -> bool:
-        return not self.names
+    def prompt(self) -> Prompt:
+        how = f"All that apply, of {', '.join(sorted(self.names))}, with commas between; or “none”."
+        # In the note an option's text stands for its name, which may give it away.
+        plain = {label: "" if "{" in text or "$" in text else text for label, text in self._texts.items()}
+        return Prompt(how, self._texts, list(self.names), note={"names": plain}, needs_its_variant=not self.names)
 
-    def describe(self) -> str:
-        return f"All that apply, of {', '.join(sorted(self.names))}, with commas between; or “none”."
-
-    def offers(self) -> Mapping[str, str]:
+    @property
+    def _texts(self) -> Mapping[str, str]:
         texts = options_of(self.spec.options)
         return {label: texts.get(name) or name for label, name in self.names.items()}
-
-    def choices(self) -> list[str]:
-        return list(self.names)
-
-    def note(self) -> dict[str, Any]:
-        """An option's text stands for its name, which may give it away."""
-        return {"names": {label: "" if "{" in text or "$" in text else text for label, text in self.offers().items()}}
 
     def quiz_field(self, value: Chosen) -> Ticks | None:
         return Ticks(tuple(self.names), value) if value else None
@@ -94,7 +96,7 @@ class Select(Form[Chosen]):
         # The letters of a variant mean nothing in a spec.
         by_name = Select(self.spec, {f"option{n}": name for n, name in enumerate(self.names.values())})
         try:
-            return self.adopt(by_name.release(by_name.read(value)))
+            return self.adopt(by_name.release(by_name.read(value).value))
         except Unreadable:
             raise CourseError(f"{value!r} is not a list of options. {suggest(value, self.names.values())}") from None
 
@@ -109,10 +111,10 @@ class Select(Form[Chosen]):
     def release(self, value: Chosen) -> Any:
         return frozenset(self.names[label] for label in value)
 
-    def parse(self, text: str, name: str) -> Reading[Chosen]:
-        texts = {label: text for label, text in self.offers().items() if "{" not in text}
+    def parse(self, text: str, question: QuestionWords) -> Reading[Chosen]:
+        texts = {label: text for label, text in self._texts.items() if "{" not in text}
         spellings = [*self.names.items(), *texts.items()]
-        reading = Set(options_of(list(self.names)), "words").parse(as_labels(text, spellings), name)
+        reading = Set(options_of(list(self.names)), "words").parse(as_labels(text, spellings), question)
         chosen, *rivals = (frozenset(map(str, members)) for members in (reading.value, *reading.rivals))
         return Reading(chosen, rivals=tuple(rivals))
 

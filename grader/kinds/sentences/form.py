@@ -1,6 +1,6 @@
 """Words in order: one sentence, or several, a line each."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -9,12 +9,15 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from grader.errors import CourseError, Unreadable
-from grader.kinds.base import RIGHT, Check, Fault, Form, Judgement, Reading, Setting, Spec, wrong
-from grader.kinds.options import Listed, WithOptions, options_of
+from grader.kinds.base import RIGHT, Check, Form, Judgement, Prompt, Reading, Setting, Spec, wrong
+from grader.kinds.diagnosis import Diagnosis, Fault
+from grader.kinds.options import Listed, WithOptions, options_of, prompt_with
 from grader.kinds.sentences.reader import BRACKETS, SentenceReader
+from grader.kinds.simulation import Simulation
 from grader.markup import escape
 from grader.reading import phrasing
 from grader.reading.english import found
+from grader.reading.question_words import QuestionWords
 
 Words = tuple[str, ...]
 
@@ -42,21 +45,19 @@ class SentencesSpec(_WordsSpec, frozen=True):
 
 
 @dataclass(frozen=True)
-class Sentence(WithOptions[Words]):
+class Sentence(WithOptions[Words], Diagnosis[Words], Simulation[Words]):
     noun = "a sentence"
 
     markers: tuple[str, ...]  # an opening and a closing one, which may be left out
     slots: tuple[tuple[str, ...], ...] = ()  # for each place in the answer, what students call it
     links: tuple[str, ...] = ()  # what may stand between its words, and keeps their order
 
-    def describe(self) -> str:
-        return f"The words in order, with spaces between{self.about_markers()}."
+    def prompt(self) -> Prompt:
+        how = f"The words in order, with spaces between{self.about_markers()}."
+        return prompt_with(self.options, how, optional=self.markers, slots=self.slots, links=self.links)
 
     def about_markers(self) -> str:
         return f"; {' and '.join(self.markers)} may be left out" if self.markers else ""
-
-    def note(self) -> dict[str, Any]:
-        return super().note() | {"optional": self.markers, "slots": self.slots, "links": self.links}
 
     def adopt(self, value: Any) -> Words:
         if not isinstance(value, str | list | tuple):
@@ -67,7 +68,7 @@ class Sentence(WithOptions[Words]):
     def reader(self) -> SentenceReader:
         return SentenceReader(self.options, self.markers, self.slots, self.links)
 
-    def parse(self, text: str, name: str) -> Reading[Words]:
+    def parse(self, text: str, question: QuestionWords) -> Reading[Words]:
         taken = " ".join(self.reader.lines(text))
         if not (sentence := self.reader.words_of(taken)):
             raise Unreadable("There are no words here. Write them in order, with spaces between.")
@@ -113,19 +114,15 @@ class Sentences(Form[tuple[Words, ...]]):
     def in_variant(self, setting: Setting) -> "Sentences":
         return Sentences(self.sentence.in_variant(setting), self.count)
 
-    def describe(self) -> str:
-        return f"{self.count} sentences, one on each line{self.sentence.about_markers()}."
-
-    def offers(self) -> Mapping[str, str]:
-        return self.sentence.offers()
-
-    def note(self) -> dict[str, Any]:
-        return {"count": self.count} | self.sentence.note()
+    def prompt(self) -> Prompt:
+        one = self.sentence.prompt()
+        how = f"{self.count} sentences, one on each line{self.sentence.about_markers()}."
+        return Prompt(how, one.offers, note={"count": self.count, **one.note})
 
     def adopt(self, value: Any) -> tuple[Words, ...]:
         return tuple(map(self.sentence.adopt, value))
 
-    def parse(self, text: str, name: str) -> Reading[tuple[Words, ...]]:
+    def parse(self, text: str, question: QuestionWords) -> Reading[tuple[Words, ...]]:
         if not (sentences := self.sentence.reader.sentences(text)):
             raise Unreadable("There are no sentences here. Write one on each line.")
         return Reading(sentences)

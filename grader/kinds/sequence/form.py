@@ -11,18 +11,23 @@ from typing import Any
 import msgspec
 
 from grader.errors import CourseError, Unreadable, quote
-from grader.kinds.base import RIGHT, SLOT, Blanks, Check, Fault, Form, Judgement, Reading, Setting, Spec, wrong
+from grader.kinds.base import RIGHT, Check, Form, Judgement, Prompt, Reading, Setting, Spec, wrong
+from grader.kinds.carrying import Carrying
+from grader.kinds.diagnosis import Diagnosis, Fault
 from grader.kinds.grid.cells import looks_like_a_number
 from grader.kinds.grid.word import Word
 from grader.kinds.layout import Layout, as_markdown
 from grader.kinds.number.form import Number
-from grader.kinds.options import Listed, Options, options_of
+from grader.kinds.options import Listed, Options, options_of, prompt_with
+from grader.kinds.quiz_fields import SLOT, Blanks, QuizExport
 from grader.kinds.sequence.ranking import Ranking, is_a_ranking
 from grader.kinds.sequence.reader import has_signs, listed, listed_with_signs
+from grader.kinds.simulation import Simulation
 from grader.kinds.status import SIGNS, Status
 from grader.markup import escape, to_text
 from grader.maths.tolerance import DEFAULT_TOLERANCE, Tolerance
 from grader.reading import phrasing
+from grader.reading.question_words import QuestionWords
 
 Items = tuple[str, ...]
 _GAP = "?"
@@ -53,7 +58,7 @@ class SequenceSpec(Spec, frozen=True):
 
 
 @dataclass(frozen=True)
-class Sequence(Form[Items]):
+class Sequence(Form[Items], Diagnosis[Items], Carrying[Items], QuizExport[Items], Simulation[Items]):
     noun = "a sequence"
     easily_guessed = True
 
@@ -80,27 +85,21 @@ class Sequence(Form[Items]):
             tokens = (str(pair[0]) for pair in value)
         return replace(self, options=options, tokens=tuple(tokens), has_signs=with_signs)
 
-    def needs_its_variant(self) -> bool:
-        return self.has_signs is None
-
-    def describe(self) -> str:
+    def prompt(self) -> Prompt:
         each = f", each one of: {', '.join(self.options)}" if self.options else ""
         if self.tokens:
-            return f"One item for each word, in order, alone or like word/ITEM{each}."
-        return f"The items in order, with spaces between{each}."
+            how = f"One item for each word, in order, alone or like word/ITEM{each}."
+        else:
+            how = f"The items in order, with spaces between{each}."
+        prompt = prompt_with(self.options, how, tokens=list(self.tokens), signs=self.has_signs)
+        return prompt._replace(table=self._table(), needs_its_variant=self.has_signs is None)
 
-    def offers(self) -> Mapping[str, str]:
-        return {name: text for name, text in self.options.items() if text is not None}
-
-    def table(self) -> Layout | None:
+    def _table(self) -> Layout | None:
         return Layout([], list(self.tokens), [[None] * len(self.tokens)]) if self.tokens else None
-
-    def note(self) -> dict[str, Any]:
-        return {"names": list(self.options), "tokens": list(self.tokens), "signs": self.has_signs}
 
     def quiz_field(self, value: Items) -> Blanks | None:
         """Without words to go with, the number of fields would give the length away."""
-        if not (layout := self.table()):
+        if not (layout := self._table()):
             return None
         fields = [Word(self.options).quiz_field(item) for item in value]
         return Blanks.of(as_markdown(layout, dict.fromkeys(layout.asked, SLOT)), fields)
@@ -108,7 +107,7 @@ class Sequence(Form[Items]):
     def adopt(self, value: Any) -> Items:
         return self._checked(_tags(value))
 
-    def parse(self, text: str, name: str) -> Reading[Items]:
+    def parse(self, text: str, question: QuestionWords) -> Reading[Items]:
         known = [*self.options, *self._described]
         items, tokens = listed_with_signs(text, self.tokens) if self.has_signs else listed(text, known, self.tokens)
         if tokens and self.tokens and list(map(phrasing.fold, tokens)) != list(map(phrasing.fold, self.tokens)):
@@ -150,7 +149,7 @@ class Sequence(Form[Items]):
         if item and key and not self.options and looks_like_a_number(item) and looks_like_a_number(key):
             with suppress(Unreadable):
                 number = Number(Tolerance() if key.isdigit() else self.tolerance)
-                return number.accepts(number.read(item), number.read(key))
+                return number.accepts(number.read(item).value, number.read(key).value)
         return item == key or (not (self.options or case_matters) and (item or "").casefold() == (key or "").casefold())
 
     def judge(self, answer: Items, key: Items) -> Judgement:
@@ -168,7 +167,7 @@ class Sequence(Form[Items]):
         if len(answer) != len(key):
             complaints.append(f"It is too {'short' if len(answer) < len(key) else 'long'}.")
         signs = [SIGNS[Status.CORRECT if right else Status.WRONG] for right in is_right]
-        layout = self.table() or Layout([], [str(n) for n in range(1, len(answer) + 1)], [[None] * len(answer)])
+        layout = self._table() or Layout([], [str(n) for n in range(1, len(answer) + 1)], [[None] * len(answer)])
         marked = as_markdown(layout, {(0, at): f"{escape(item)} {signs[at]}" for at, item in enumerate(answer)})
         return Judgement(Fraction(sum(is_right), len(is_right)), escape(" ".join(complaints)), marked)
 

@@ -9,13 +9,18 @@ from random import Random
 from typing import Any
 
 from grader.errors import CourseError, Unreadable, quote
-from grader.kinds.base import RIGHT, SLOT, Blanks, Fault, Judgement, Pick, Reading
-from grader.kinds.options import WithOptions
+from grader.kinds.base import RIGHT, Judgement, Prompt, Reading
+from grader.kinds.carrying import Carrying
+from grader.kinds.diagnosis import Diagnosis, Fault
+from grader.kinds.options import WithOptions, prompt_with
+from grader.kinds.quiz_fields import SLOT, Blanks, Pick, QuizExport
 from grader.kinds.sequence.reader import ranked
+from grader.kinds.simulation import Simulation
 from grader.markup import escape
 from grader.maths.expression import evaluate
 from grader.maths.solver_values import from_solver
 from grader.reading import phrasing
+from grader.reading.question_words import QuestionWords
 
 Groups = tuple[tuple[str, ...], ...]  # of ties, from the top down
 
@@ -49,7 +54,7 @@ def _groups(value: Any) -> list[list[str]]:
 
 
 @dataclass(frozen=True)
-class Ranking(WithOptions[Groups]):
+class Ranking(WithOptions[Groups], Diagnosis[Groups], Carrying[Groups], QuizExport[Groups], Simulation[Groups]):
     noun = "a ranking"
     widget = "ranking"
     easily_guessed = True
@@ -57,14 +62,9 @@ class Ranking(WithOptions[Groups]):
     def implied_options(self, value: Any) -> Iterable[str]:
         return sorted(item for group in _groups(value) for item in group)
 
-    def describe(self) -> str:
-        return f"A ranking of {', '.join(self.options)} from the top down, written like a > b > c, with = for a tie."
-
-    def choices(self) -> list[str]:
-        return list(self.options)
-
-    def note(self) -> dict[str, Any]:
-        return super().note() | {"ranking": True}
+    def prompt(self) -> Prompt:
+        how = f"A ranking of {', '.join(self.options)} from the top down, written like a > b > c, with = for a tie."
+        return prompt_with(self.options, how, ranking=True)._replace(choices=list(self.options))
 
     def quiz_field(self, value: Groups) -> Blanks | None:
         """A place for each item. Ties have no one right order."""
@@ -79,7 +79,7 @@ class Ranking(WithOptions[Groups]):
     def release(self, value: Groups) -> Any:
         return [frozenset(group) if group[1:] else group[0] for group in value]
 
-    def parse(self, text: str, name: str) -> Reading[Groups]:
+    def parse(self, text: str, question: QuestionWords) -> Reading[Groups]:
         groups, may_be_reversed = ranked(text, self.options)
         value = self._checked(groups)
         return Reading(

@@ -1,16 +1,18 @@
 """A set of spans, numbers or words."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
 from grader.errors import CourseError, Unreadable, quote
-from grader.kinds.base import RIGHT, Fault, Form, Judgement, Reading, Spec
+from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, Spec
+from grader.kinds.carrying import Carrying
+from grader.kinds.diagnosis import Diagnosis, Fault
 from grader.kinds.number.form import Number
-from grader.kinds.options import Listed, WithOptions, options_of
+from grader.kinds.options import Listed, WithOptions, options_of, prompt_with
 from grader.kinds.sets.reader import SetReader, is_empty, listed
 from grader.markup import escape
 from grader.maths import printing
@@ -20,6 +22,7 @@ from grader.maths.solver_values import to_solver
 from grader.maths.tolerance import DEFAULT_TOLERANCE, Tolerance
 from grader.reading import phrasing
 from grader.reading.english import phrases
+from grader.reading.question_words import QuestionWords
 
 Member: TypeAlias = str | Fraction | tuple[Fraction, ...]
 Members = frozenset[Member]
@@ -40,26 +43,19 @@ class SetSpec(Spec, frozen=True):
 
 
 @dataclass(frozen=True)
-class Set(WithOptions[Members]):
+class Set(WithOptions[Members], Diagnosis[Members], Carrying[Members]):
     noun = "a set"
 
     members: str
     tolerance: Tolerance = Form.tolerance
     tokens: str = ""  # the name, in the data, of the words that spans count
 
-    def describe(self) -> str:
+    def prompt(self) -> Prompt:
         precision = f", each {self.tolerance}" if self.members == "numbers" else ""
-        return f"A set of {self.members}, written like {_EXAMPLES[self.members]}{precision}."
+        how = f"A set of {self.members}, written like {_EXAMPLES[self.members]}{precision}."
+        return prompt_with(self.options, how, members=self.members)._replace(tokens=self.tokens)
 
-    def clickable(self, names: Mapping[str, Any]) -> list[str]:
-        if self.tokens and self.tokens not in names:
-            raise CourseError(f"the data has no “{self.tokens}”. Name the list of words.")
-        return list(map(str, names.get(self.tokens, ())))
-
-    def note(self) -> dict[str, Any]:
-        return super().note() | {"members": self.members}
-
-    def parse(self, text: str, name: str) -> Reading[Members]:
+    def parse(self, text: str, question: QuestionWords) -> Reading[Members]:
         *others, taken = SetReader(self.members, self.options).sets(text)
         rivals = []
         for other in others:

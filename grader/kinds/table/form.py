@@ -7,15 +7,18 @@ from fractions import Fraction
 from typing import Any
 
 from grader.errors import CourseError, Unreadable, quote
-from grader.kinds.base import RIGHT, Check, Fault, Judgement, Reading, reading_of_cells, wrong
+from grader.kinds.base import RIGHT, Check, Judgement, Prompt, Reading, reading_of_cells, wrong
+from grader.kinds.carrying import Carrying
+from grader.kinds.diagnosis import Diagnosis, Fault
 from grader.kinds.number.calculation import Quantity
 from grader.kinds.number.form import Measured, Number
-from grader.kinds.options import Listed, WithOptions, options_of
+from grader.kinds.options import Listed, WithOptions, options_of, prompt_with
 from grader.kinds.table.reader import pairs
 from grader.markup import escape
 from grader.maths.tolerance import Tolerance
 from grader.reading import phrasing
 from grader.reading.english import phrases
+from grader.reading.question_words import NO_QUESTION, QuestionWords
 
 Cells = dict[str, Quantity]
 _ZERO = Quantity(Fraction(0), Fraction(0))
@@ -31,7 +34,7 @@ class TableSpec(Measured, frozen=True):
 
 
 @dataclass(frozen=True)
-class Table(WithOptions[Cells]):
+class Table(WithOptions[Cells], Diagnosis[Cells], Carrying[Cells]):
     noun = "a table"
 
     cell: Number
@@ -44,18 +47,16 @@ class Table(WithOptions[Cells]):
     def _shows_labels(self) -> bool:
         return len(self.options) <= 5
 
-    def describe(self) -> str:
+    def prompt(self) -> Prompt:
         example = ", ".join(f"{name} = …" for name in (self.options if self._shows_labels else ("word", "word")))
-        return f"A list, written like {example}; each value {self.tolerance}."
+        how = f"A list, written like {example}; each value {self.tolerance}."
+        return prompt_with(self.options, how, **self.cell.prompt().note)
 
-    def note(self) -> dict[str, Any]:
-        return super().note() | self.cell.note()
-
-    def parse(self, text: str, name: str) -> Reading[Cells]:
+    def parse(self, text: str, question: QuestionWords) -> Reading[Cells]:
         found: dict[str, Reading[Quantity]] = {}
         for label, typed in pairs(text, self.options, self._shows_labels):
             try:
-                reading = self.cell.parse(self._with_values(typed, found), "")
+                reading = self.cell.parse(self._with_values(typed, found), NO_QUESTION)
             except Unreadable as error:
                 raise Unreadable(f"The value of {quote(label)} cannot be read. {error}") from None
             first = found.get(label)

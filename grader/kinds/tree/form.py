@@ -10,11 +10,15 @@ from typing import Any, NamedTuple
 
 from grader import trees
 from grader.errors import CourseError, Unreadable, quote
-from grader.kinds.base import RIGHT, Fault, Judgement, Reading, Spec
-from grader.kinds.options import WithOptions, options_of
+from grader.kinds.base import RIGHT, Judgement, Prompt, Reading, Spec
+from grader.kinds.carrying import Carrying
+from grader.kinds.diagnosis import Diagnosis, Fault
+from grader.kinds.options import WithOptions, options_of, prompt_with
+from grader.kinds.simulation import Simulation
 from grader.kinds.tree.reader import plain_brackets
 from grader.markup import escape
 from grader.reading import phrasing
+from grader.reading.question_words import QuestionWords
 from grader.trees import Node
 
 _SIGNS = str.maketrans("′’×·−÷", "''**-/")
@@ -39,13 +43,13 @@ class _Span(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Tree(WithOptions[Node]):
+class Tree(WithOptions[Node], Diagnosis[Node], Carrying[Node], Simulation[Node]):
     noun = "a tree"
     widget = "tree"
     max_length = 5000
 
-    def describe(self) -> str:
-        return "A tree in labelled brackets, written like (A (B one) (C two three))."
+    def prompt(self) -> Prompt:
+        return prompt_with(self.options, "A tree in labelled brackets, written like (A (B one) (C two three)).")
 
     def adopt(self, value: Any) -> Node:
         return self._checked(_from_solver(value))
@@ -53,7 +57,7 @@ class Tree(WithOptions[Node]):
     def release(self, value: Node) -> Any:
         return value.label, *(child if isinstance(child, str) else self.release(child) for child in value.children)
 
-    def parse(self, text: str, name: str) -> Reading[Node]:
+    def parse(self, text: str, question: QuestionWords) -> Reading[Node]:
         return Reading(self._checked(trees.parse(plain_brackets(text))))
 
     def _checked(self, tree: Node) -> Node:
