@@ -11,7 +11,9 @@ from lark import Lark, Token, Transformer, UnexpectedInput
 
 from grader.errors import Unreadable, quote
 from grader.files import cache_folder
-from grader.maths.expression import CONSTANTS, MAX_EXPONENT, Expr, TooLarge
+from grader.maths.arithmetic import MAX_EXPONENT, TooLarge
+from grader.maths.expression import CONSTANTS, Expr
+from grader.maths.functions import ANY_FUNCTION, FUNCTIONS
 from grader.maths.spelling import mathematics
 
 MAX_LENGTH = 2000
@@ -55,8 +57,13 @@ _HELP = {
 }
 
 
-def parse(text: str, names: Collection[str] | None = (), log_base: int | None = None) -> Expr:
-    """The tree of cleaned `text`. It may use the variables in `names`, or any if that is None."""
+def parse(text: str, names: Collection[str] | None = (), log_base: int | None = None, *, units: bool = False) -> Expr:
+    """The tree of cleaned `text`. It may use the variables in `names`, or any if that is None.
+
+    With `units`, `2 §0` is `("unit", 2, 0)`: two of the caller's first unit.
+    """
+    if "§" in text and not units:
+        raise Unreadable("“§” cannot be read. Write it like 0.75, 3/4 or (1+2)/4.")
     if plain := _PLAIN.fullmatch(text):
         return _literal(plain[1]) if plain[2] is None else ("div", _literal(plain[1]), _literal(plain[2]))
     tree: Expr = _parse(text, "value", names, log_base)
@@ -65,6 +72,8 @@ def parse(text: str, names: Collection[str] | None = (), log_base: int | None = 
 
 def parse_members(text: str, names: Collection[str] | None = ()) -> list[Expr]:
     """The trees of a list of values. A tuple is `("tuple", ...)`."""
+    if "§" in text:
+        raise Unreadable("“§” cannot be read.")
     return list(_parse(text, "members", names, None)[1:])
 
 
@@ -77,7 +86,7 @@ def _parse(text: str, start: str, names: Collection[str] | None, log_base: int |
     spelt = mathematics(text, ("x",) if names is None else names, in_list=start == "members")
     if hedge := re.search(r"(?i)\b(or|maybe|between)\b", text):
         raise Unreadable(f"{quote(hedge[0])} offers more than one answer. Give exactly one.")
-    if len(re.findall(r"\^|ln|log|exp|sqrt|root|!|binom", spelt)) > MAX_FUNCTIONS:
+    if len(re.findall(rf"\^|!|root|{ANY_FUNCTION}", spelt)) > MAX_FUNCTIONS:
         raise Unreadable(f"This has more than {MAX_FUNCTIONS} powers and functions. Simplify it.")
     for pattern, complaint in _DOUBTFUL:
         if pattern.search(spelt):
@@ -151,7 +160,7 @@ def _shape(tree: Any) -> str:
 def _check_neighbours(items: list[Any], at: int) -> None:
     """Refuse the product of `items[at]` and what stands just before it, if a person could read it otherwise."""
     left, right = items[at - 1], items[at]
-    leading = right[1] if _shape(right) in ("pow", "percent", "factorial") else right
+    leading = right[1] if _shape(right) in ("pow", "percent", "factorial", "unit") else right
     if _shape(leading) == "number":
         if _shape(left) in ("number", "percent", "fraction"):
             raise Unreadable("Two numbers stand side by side. Put an operator between them; write 1 1/2 as 3/2 or 1.5.")
@@ -203,11 +212,16 @@ class _Builder(Transformer[Token, Any]):
     def call(self, items: list[Any]) -> Expr:
         function, _, index = items[0].value.partition("_")
         arguments = [*items[1:], *([_literal(index)] if index else [])]
-        if len(arguments) not in {"log": (1, 2), "binom": (2,), "root": (2,)}.get(function, (1,)):
+        wanted = 2 if function == "root" else FUNCTIONS[function].arguments
+        is_without_base = function == "log" and len(arguments) == 1
+        if len(arguments) != wanted and not is_without_base:
             raise Unreadable(f"{function} is given the wrong number of values.")
-        return (
-            ("pow", arguments[0], ("div", Fraction(1), arguments[1])) if function == "root" else (function, *arguments)
-        )
+        if function == "root":
+            return ("pow", arguments[0], ("div", Fraction(1), arguments[1]))
+        return (function, *arguments)
+
+    def unit(self, items: list[Any]) -> Expr:
+        return ("unit", items[0], Fraction(items[1].value[1:]))
 
     def bare_call(self, items: list[Any]) -> Expr:
         return ("bare", self.call(items))
@@ -236,6 +250,6 @@ def _check_argument_ends(items: list[Any], at: int) -> None:
 
 @cache
 def _parser() -> Lark:
-    grammar = Path(__file__).with_name("answer.lark").read_text("utf-8")
+    grammar = Path(__file__).with_name("answer.lark").read_text("utf-8").replace("<<functions>>", ANY_FUNCTION)
     kept = str(folder / "answer.lark.cache") if (folder := cache_folder()) else False
     return Lark(grammar, parser="lalr", lexer="basic", start=["value", "members"], transformer=_Builder(), cache=kept)

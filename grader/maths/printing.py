@@ -5,6 +5,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 from grader.maths.expression import Expr
+from grader.maths.functions import FUNCTIONS
 from grader.maths.spelling import GREEK
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
@@ -48,6 +49,9 @@ def latex_digits(digits: str) -> str:
 
 
 def _latex_name(name: str) -> str:
+    if accented := re.fullmatch(rf"([A-Za-z]|{'|'.join(GREEK.values())})_?(hat|tilde|bar)(_\w+)?", name):
+        index = f"_{{{accented[3][1:]}}}" if accented[3] else ""
+        return f"\\{accented[2]}{{{_latex_name(accented[1])}}}{index}"
     stem, _, index = name.partition("_")
     stem = f"\\{stem}" if stem in GREEK.values() else stem if len(stem) == 1 else f"\\text{{{stem}}}"
     return f"{stem}_{{{index}}}" if index else stem
@@ -92,18 +96,11 @@ def _print(expr: Expr, tex: bool) -> tuple[str, int]:
             return f"{inner(a, _ATOM)}^{{{inner(b)}}}" if tex else f"{inner(a, _ATOM)}^{inner(b, _ATOM)}", _POWER
         case ("factorial", a):
             return f"{inner(a, _ATOM)}!", _POWER
-        case ("sqrt", a) if tex:
-            return f"\\sqrt{{{inner(a)}}}", _POWER
-        case ("abs", a) if tex:
-            return f"\\left|{inner(a)}\\right|", _ATOM
-        case ("ceil" | "floor", a) if tex:
-            return f"\\l{expr[0]} {inner(a)} \\r{expr[0]}", _ATOM
-        case ("binom", n, k) if tex:
-            return f"\\binom{{{inner(n)}}}{{{inner(k)}}}", _ATOM
-        case ("log", a, base) if tex:
-            return f"\\log_{{{inner(base)}}}{inner(a, _ATOM + 1)}", _POWER
-        case (function, a) if tex:
-            return f"\\{function}{inner(a, _ATOM + 1)}", _POWER
+        case (function, *arguments) if tex and function in FUNCTIONS:
+            template = FUNCTIONS[function].latex
+            spelling = re.sub(r"#(\d)", lambda place: inner(arguments[int(place[1]) - 1]), template)
+            is_enclosed = template.startswith((r"\left", r"\lceil", r"\lfloor", r"\binom"))
+            return spelling, _ATOM if is_enclosed else _POWER
         case (constant,):
             return _latex_name(constant) if tex else constant, _ATOM
     return f"{expr[0]}({', '.join(inner(operand) for operand in expr[1:])})", _ATOM

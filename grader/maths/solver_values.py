@@ -9,9 +9,11 @@ from typing import Any
 
 from grader.errors import CourseError
 from grader.maths.expression import Approximate, Expr
+from grader.maths.functions import FUNCTIONS
 from grader.maths.spelling import canonical_name
 
-_FUNCTIONS = {"log": "ln", "exp": "exp", "Abs": "abs", "factorial": "factorial", "binomial": "binom"}
+# sympy's log is always the natural one.
+_FROM_SYMPY = {function.sympy: name for name, function in FUNCTIONS.items()} | {"log": "ln", "factorial": "factorial"}
 
 
 def is_truth(value: Any) -> bool:
@@ -51,8 +53,8 @@ def from_solver(value: Any, *, floats: bool = False) -> Expr:
         return ("add", *map(inner, terms))
     if value.is_Mul or value.is_Pow:
         return _product(value.args if value.is_Mul else (value,), inner)
-    if name in _FUNCTIONS:
-        return (_FUNCTIONS[name], *map(inner, value.args))
+    if name in _FROM_SYMPY:
+        return (_FROM_SYMPY[name], *map(inner, value.args))
     if value.free_symbols or not value.is_real:
         raise CourseError(
             f"{value} is not a real number or a formula that students can type. Check for a division by 0."
@@ -96,10 +98,16 @@ def to_solver(expr: Expr | int) -> Any:
         return sympy.Rational(expr.numerator, expr.denominator)
     if isinstance(expr, str):
         return sympy.Symbol(expr)
+    if expr[0] in FUNCTIONS:
+        return getattr(sympy, FUNCTIONS[expr[0]].sympy)(*map(to_solver, expr[1:]))
     constructors = {
-        **{ours: getattr(sympy, theirs) for theirs, ours in _FUNCTIONS.items()},
-        **{"add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "sqrt": sympy.sqrt, "log": sympy.log},
-        **{"ceil": sympy.ceiling, "floor": sympy.floor},
-        **{"div": lambda a, b: a / b, "neg": lambda a: -a, "e": lambda: sympy.E, "pi": lambda: sympy.pi},
+        "add": sympy.Add,
+        "mul": sympy.Mul,
+        "div": lambda a, b: a / b,
+        "pow": sympy.Pow,
+        "neg": lambda a: -a,
+        "factorial": sympy.factorial,
+        "e": lambda: sympy.E,
+        "pi": lambda: sympy.pi,
     }
     return constructors[expr[0]](*map(to_solver, expr[1:]))

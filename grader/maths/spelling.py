@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Collection
 
 from grader.errors import Unreadable, quote
+from grader.maths.functions import FUNCTIONS, SYNONYMS, is_function
 
 _LETTERS = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
 GREEK = dict(zip("αβγδεζηθικλμνξπρστφχψω", _LETTERS.split(), strict=True))
-FUNCTIONS = {"ln", "log", "exp", "sqrt", "abs", "binom", "ceil", "floor"}
-_SYNONYMS = {"comb": "binom", "choose": "binom", "ncr": "binom", "log_e": "ln", "percent": "%", "cbrt": "root_3"}
+_SYNONYMS = SYNONYMS | {"percent": "%", "cbrt": "root_3"}
 
 _SYMBOLS = str.maketrans(
     {
@@ -43,29 +43,59 @@ _COMMANDS = {
     **{character: character for character in "%{}_*<>"},
     **{name: f" {name}" for name in [*GREEK.values(), *FUNCTIONS]},
     **{"div": "/", "langle": "<", "rangle": ">", "lbrace": "{", "rbrace": "}", "binom": "\\binom"},
+    "Omega": "Ω",
 }
-_WRAPPER = re.compile(r"\\(?:text\w*|math[a-z]+|operatorname|mbox)\s*\{([^{}]*)\}")
+_WRAPPER = re.compile(r"\\(?:text\w*|math[a-z]+|operatorname|mbox|si|unit)\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
+_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar", "\u0307": "dot", "\u20d7": "vec"}
+_TEX_ACCENT = re.compile(r"\\(?:wide)?(hat|tilde|bar|dot|vec|overline)(?:\s*\{\s*\\?([^\W\d]+)\s*\}|\s+\\?([^\W\d_]+))")
 _DECORATION = re.compile(r"(\*\*|__|[*`\"'])(.+)\1|\\boxed\s*\{(.+)\}", re.S)
 
 
 def clean(text: str) -> str:
     """`text` without the dress of Unicode, LaTeX and Markdown. Words and brackets stay as they are."""
+    if not text.isascii() and re.search(r"(?<![\d.])0[·⋅]\d|(?:^|[=≈:])\s*[-−]?\d+[·⋅]\d+\s*%?\s*$", text):
+        raise Unreadable("A raised dot may be a decimal point or a product. Write 0.75, or 2*3.")
+    return undress(plain_text(text))
+
+
+def plain_text(text: str) -> str:
     if not text.isascii():
-        if re.search(r"(?<![\d.])0[·⋅]\d|(?:^|[=≈:])\s*[-−]?\d+[·⋅]\d+\s*%?\s*$", text):
-            raise Unreadable("A raised dot may be a decimal point or a product. Write 0.75, or 2*3.")
-        # Plain NFKC would turn 1½ into 11/2 and 10² into 102.
-        text = re.sub("[¼-¾⅐-⅞]", lambda m: f"\\frac{{{_plain(m[0]).replace('⁄', '}{')}}}", text)
-        text = re.sub(r"([⁰¹²³⁴-⁹]+|\b\d+)[⁄/]([₀-₉]+)", lambda m: f"\\frac{{{_plain(m[1])}}}{{{_plain(m[2])}}}", text)
-        text = re.sub("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱʰ-ʸˡ-ˣᴬ-ᵡᶜᶠᶻ]+", lambda m: f"^({_plain(m[0])})", text)
-        text = re.sub("[₀-₉ₐ-ₜ]+", lambda m: f"_{_plain(m[0])} ", text)
-        text = _plain(text).translate(_SYMBOLS)
+        text = _without_unicode(text)
     if "\\" in text:
-        text = re.sub(r"\{([^{}]*?)\\over(?![a-z])([^{}]*)\}", r"\\frac{\1}{\2}", text)
-        text = _WRAPPER.sub(r" \1 ", text).replace("\\left|", " abs(").replace("\\right|", ")")
-        text = re.sub(r"\\([A-Za-z]+|.)", lambda m: _COMMANDS.get(m[1], m[0]), text.replace("<\\s>", "</s>"))
-    return undress(
-        text.replace("$", " ").replace("{,}", ",").replace("&=", "=").replace("&lt;", "<").replace("&gt;", ">")
-    )
+        text = _without_latex(text)
+    return text.replace("$", " ").replace("{,}", ",").replace("&=", "=").replace("&lt;", "<").replace("&gt;", ">")
+
+
+def _without_unicode(text: str) -> str:
+    # Plain NFKC would turn 1½ into 11/2 and 10² into 102.
+    text = re.sub("[¼-¾⅐-⅞]", lambda m: f"\\frac{{{_plain(m[0]).replace('⁄', '}{')}}}", text)
+    text = re.sub(r"([⁰¹²³⁴-⁹]+|\b\d+)[⁄/]([₀-₉]+)", lambda m: f"\\frac{{{_plain(m[1])}}}{{{_plain(m[2])}}}", text)
+    text = re.sub("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱʰ-ʸˡ-ˣᴬ-ᵡᶜᶠᶻ]+", lambda m: f"^({_plain(m[0])})", text)
+    text = re.sub("[₀-₉ₐ-ₜ]+", lambda m: f"_{_plain(m[0])} ", text)
+    return _plain(text.replace("º", "°")).translate(_SYMBOLS)
+
+
+def _without_latex(text: str) -> str:
+    text = re.sub(r"\{([^{}]*?)\\over(?![a-z])([^{}]*)\}", r"\\frac{\1}{\2}", text)
+    text = re.sub(r"\\(?:SI|qty)\{([^{}]*)\}", r"\1 \\si", text)
+    text = re.sub(r"\s*\^\s*(?:\\circ\b|\{\s*\\circ\s*\})|\\(?:text)?degree\b", "°", text)
+    text = _WRAPPER.sub(r" \1 ", text).replace("\\left|", " (abs(").replace("\\right|", "))")
+    text = re.sub(
+        r"(\\(?:wide)?(?:hat|tilde|bar)\{\\?[^\W_]+)(_\w+|_\{\w+\})\}", r"\1}\2", text
+    )  # an index goes outside
+    text = re.sub(r"(\\[dt]?frac)\s*(\d)", r"\1{\2}", text)
+    text = re.sub(r"(\\[dt]?frac\s*\{[^{}]*\})\s*(\d)", r"\1{\2}", text)
+    text = re.sub(r"(?<=\d),\\!\s*(?=\d{3})", "", text)  # 1,\!234 groups thousands
+    text = _TEX_ACCENT.sub(_accented, text)
+    return re.sub(r"\\([A-Za-z]+|.)", lambda m: _COMMANDS.get(m[1], m[0]), text.replace("<\\s>", "</s>"))
+
+
+def _accented(match: re.Match[str]) -> str:
+    """`\\hat{y}` as ŷ, so that it stays another name than y."""
+    accent, name = match[1].replace("overline", "bar"), match[2] or match[3]
+    letter = next((letter for letter, spelt in GREEK.items() if spelt == name), name)
+    mark = next(mark for mark, spelt in _ACCENTS.items() if spelt == accent)
+    return f" {_plain(letter + mark)}" if len(letter) == 1 else match[0]
 
 
 def undress(text: str) -> str:
@@ -83,7 +113,8 @@ def _plain(text: str) -> str:
 
 
 def canonical_name(text: str) -> str:
-    """One spelling for λ₁, \\lambda_{1}, Lambda1 and lambda_1."""
+    """One spelling for λ₁, \\lambda_{1}, Lambda1 and lambda_1. ŷ is yhat."""
+    text = _with_accents_spelt(text)
     text = "".join(GREEK.get(letter, letter) for letter in text)
     match = re.fullmatch(r"\s*([A-Za-z]+)(?:\s*_\s*\{\s*(\w+)\s*\}|\s*_\s*(\w+)|(\d+))?\s*", text)
     if not match:
@@ -91,6 +122,15 @@ def canonical_name(text: str) -> str:
     stem = match[1].lower() if match[1].lower() in GREEK.values() else match[1]
     index = match[2] or match[3] or match[4]
     return f"{stem}_{index}" if index else stem
+
+
+def _with_accents_spelt(text: str) -> str:
+    """ŷ as yhat. A word with an accent, such as "fête", stays as it is."""
+    if text.isascii():
+        return text
+    apart = unicodedata.normalize("NFD", text)
+    spelt = re.sub(rf"(?<![^\W\d]{{2}})(?<=[^\W\d])[{''.join(_ACCENTS)}](?![^\W\d_])", lambda m: _ACCENTS[m[0]], apart)
+    return unicodedata.normalize("NFC", spelt)
 
 
 _TEX_ARGUMENT = r"\s*(\{[^{}]*\}|\d|[A-Za-z]+)"
@@ -103,6 +143,7 @@ _BRACKETS = str.maketrans("{[}]", "(())")
 def mathematics(text: str, names: Collection[str], *, in_list: bool = False) -> str:
     """Cleaned `text` in the grammar's own spelling. `names` are the variables that it may use."""
     if not text.isascii():
+        text = _with_accents_spelt(text)
         text = "".join(f" {GREEK[letter]}" if letter in GREEK else letter for letter in text)
     if "\\" in text:
         text = text.replace("\\boxed", "")
@@ -111,7 +152,7 @@ def mathematics(text: str, names: Collection[str], *, in_list: bool = False) -> 
         text = re.sub(r"\\frac\s*(\d|[A-Za-z]+)", r"\\frac{\1}", text)
         text = re.sub(r"(\\frac\s*\{[^{}]*\})\s*(\d|[A-Za-z]+)", r"\1{\2}", text)
     if "|" in text:
-        text = re.sub(r"\|([^|]+)\|", r" abs(\1)", text)
+        text = re.sub(r"\|([^|]+)\|", r" (abs(\1))", text)
     if "," in text:
         text = re.sub(r"\b(?:C|binom|comb|choose|nCr)\((\d+),\s*(\d+)\)", r"binom(\1; \2)", text)
     if not in_list and ("," in text or " " in text):
@@ -159,8 +200,10 @@ def _words(match: re.Match[str], names: Collection[str]) -> str:
     whole = canonical_name(match[0])
     if whole in names or whole in ("e", "pi"):
         return f"{whole} "
+    if accented := _accented_name(whole, names):
+        return f"{accented} "
     lower = whole.lower()
-    if lower in _SYNONYMS or lower in FUNCTIONS or re.fullmatch(r"(log|root)_\d+", lower):
+    if lower in _SYNONYMS or is_function(lower):
         return f"{_SYNONYMS.get(lower, lower)} "
     if letters.lower() in FUNCTIONS and index.isdigit():
         return f"{letters.lower()} {index}"
@@ -171,3 +214,14 @@ def _words(match: re.Match[str], names: Collection[str]) -> str:
         return f"{whole} "
     last = _WORD.sub(lambda rest: _words(rest, names), pieces[-1] + index)
     return f"{' '.join(pieces[:-1])} {last}"
+
+
+def _accented_name(word: str, names: Collection[str]) -> str:
+    """The one of `names` that `word` is, but for where its accent is spelt: yhat, y_hat or hat_y."""
+    for accent in set(_ACCENTS.values()):
+        if accent in word:
+            rest = word.replace(accent, "").replace("_", "")
+            for name in names:
+                if accent in name and name.replace(accent, "").replace("_", "") == rest:
+                    return name
+    return ""
