@@ -14,7 +14,7 @@ from grader.errors import CourseError, GraderError, PlacedError, suggest
 from grader.kinds.base import Form, Judgement, Setting
 from grader.maths.expression import evaluate
 from grader.maths.solver_values import from_solver, is_truth
-from grader.reading.question_words import QuestionWords
+from grader.reading.question_words import QuestionWords, Wording
 
 ORDERS = "$orders"  # in a variant's data: the order of what each part shuffles
 _NO_ENTRY = Entry(None, None, (), ())
@@ -124,7 +124,12 @@ class Question:
         return own
 
     def words_of(self, name: str) -> QuestionWords:
-        return QuestionWords(name)
+        return QuestionWords(name, lambda: self._wording)
+
+    @cached_property
+    def _wording(self) -> Wording:
+        asks = {name: self.part_text(name, "ask") for name in self.spec.parts}
+        return Wording(asks, self.text(self.spec.statement, "statement"), tuple(self.spec.quantities))
 
     def form(self, name: str) -> Form[Any]:
         if name not in self._forms:

@@ -13,7 +13,7 @@ from grader.kinds.layout import Layout
 from grader.markup import escape
 from grader.maths.grammar import MAX_LENGTH, check_length
 from grader.maths.tolerance import DEFAULT_TOLERANCE, Tolerance
-from grader.reading.question_words import NO_QUESTION, QuestionWords
+from grader.reading.question_words import A_KEY, NO_QUESTION, QuestionWords
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -159,7 +159,7 @@ class Form(ABC, Generic[V]):
 
     def key_from(self, value: Any) -> V:
         """The value for what a solver or a spec gave."""
-        return self.read(value).value if isinstance(value, str) else self.adopt(value)
+        return self.read(value, A_KEY).value if isinstance(value, str) else self.adopt(value)
 
     @abstractmethod
     def adopt(self, value: Any) -> V:

@@ -20,8 +20,8 @@ from grader.maths.expression import Approximate, Expr, evaluate, variables
 from grader.maths.solver_values import from_solver, to_solver
 from grader.maths.spelling import GREEK
 from grader.maths.tolerance import Tolerance
-from grader.reading.claims import Notation, Value
 from grader.reading.question_words import QuestionWords
+from grader.reading.values import Notation, Value
 from grader.reading.working import read_working
 
 _LETTER_FOR = {name: letter for letter, name in GREEK.items()}
@@ -77,8 +77,8 @@ class Formula(Form[Chain], Diagnosis[Chain], Carrying[Chain], Verifying[Chain]):
         return Prompt(how, note={"names": self.variables, "log_base": self.log_base})
 
     def parse(self, text: str, question: QuestionWords) -> Reading[Chain]:
-        notation = Notation(tuple(self.variables), self.domain.points[0], self.log_base)
-        working = read_working(text, notation, question.name)
+        notation = Notation(tuple(self.variables), self.domain.points[0], self.log_base, question=question)
+        working = read_working(text, notation)
         return reading_of(working, tuple(_chain(member)[0] for member in working.chain), _chain)
 
     def show(self, value: Chain) -> str:

@@ -6,8 +6,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
+from grader.maths.units import unit_at
 from grader.reading.dialects import Line
 from grader.reading.english import found, pattern, phrases
+from grader.reading.rules import PERSON, rule
 
 IsOwn = Callable[[str], bool]  # whether a word belongs to the answer itself, as `and` may to a sentence
 
@@ -26,6 +28,7 @@ class Clause(NamedTuple):
     line: int
     opener: str = ""  # the signs and words that led into it
     opens_sentence: bool = False
+    around: tuple[str, str] | None = None  # if it was boxed: the words before the box, and those after it
 
 
 _BREAK = (
@@ -48,7 +51,9 @@ _COMMENT = re.compile(r"(?:^| )(?:#|//(?! ?[\d(])|--|<-+)(?: |(?=[^\W\d])|$)| - 
 WORD = re.compile(r"(?<![\w\\])[^\W\d_]{2,}(?![\w(])")
 
 
+@rule(takes={"0.4, no wait, 0.5": PERSON, "0.5 (this is wrong)": PERSON}, leaves={"0.5 (this is right)": "1/2"})
 def check_not_retracted(text: str) -> None:
+    """What is taken back must be deleted."""
     if retraction := found(text, "retractions"):
         raise Unreadable(f"{quote(retraction)} takes something back. Delete what does not count.")
 
@@ -58,11 +63,11 @@ def clauses(lines: Sequence[Line], is_own: IsOwn) -> list[Clause]:
     result: list[Clause] = []
     for number, text in lines:
         check_not_retracted(text)
-        if pattern(r"<<notes>> ?[:,]").match(text) and result:
+        if result and _note(text):
             result.append(Clause(text, Role.REMARK, number))
             continue
-        text, comment = _without_comment(text, is_own)
-        text, asides = _without_asides(text, is_own)
+        text, comment = _comment(text, is_own) or (text, "")
+        text, asides = _asides(text, is_own) or (text, [])
         result += _split(text, number, is_own)
         for aside in filter(None, [*asides, comment]):
             other = pattern(r"(?:but )?<<alternatives|additions>>[,:]?|and(?= \S+$)").match(aside)
@@ -71,7 +76,15 @@ def clauses(lines: Sequence[Line], is_own: IsOwn) -> list[Clause]:
     return result
 
 
-def _without_comment(text: str, is_own: IsOwn) -> tuple[str, str]:
+@rule(takes={"2/4 = 0.5\nCheck: 0.5 * 4 = 2": "1/2"}, leaves={"2/4 = 0.5\n0.5 * 4 = 2": "2"})
+def _note(line: str) -> bool:
+    """A later line that starts with "Note:" or "Check:" is a remark."""
+    return bool(pattern(r"<<notes>> ?[:,]").match(line))
+
+
+@rule(takes={"0.5 # not 0.4": "1/2", "0.5 - two of four": "1/2"}, leaves={"1 - the precision": PERSON})
+def _comment(text: str, is_own: IsOwn) -> tuple[str, str] | None:
+    """What follows #, or a dash before words, is a remark."""
     for match in _COMMENT.finditer(text):
         if _depth(text[: match.start()]) > 0:
             continue
@@ -81,28 +94,30 @@ def _without_comment(text: str, is_own: IsOwn) -> tuple[str, str]:
             if is_own(word) or (is_minus and not found(word, "reasons", "tails")):
                 continue
         return text[: match.start()], text[match.end() :].strip()
-    return text, ""
+    return None
 
 
-def _without_asides(text: str, is_own: IsOwn) -> tuple[str, list[str]]:
-    """Brackets that stand apart, and hold words or a relation."""
+@rule(takes={"1/2 (two of four)": "1/2", "0.4 (or maybe 0.5)": PERSON}, leaves={"2 * (1 + 3)": "8"})
+def _asides(text: str, is_own: IsOwn) -> tuple[str, list[str]] | None:
+    """Brackets that stand apart, and hold words or a relation, are a remark."""
     asides, kept, at = [], [], 0
     for start, end in bracketed(text):
-        before, inside, after = text[:start], text[start + 1 : end - 1].strip(), text[end:]
-        is_apart = (
-            text[start] != "{" and not re.search(r"(?:\S|[-+*/^=~] )$", before) and not re.match(r" ?[+*/^]", after)
-        )
-        is_apart = is_apart or bool(re.search(r"[\d)] $", before) and re.fullmatch(r"[a-z]{4,}", inside))
-        has_words = any(not is_own(word) for word in WORD.findall(inside))
-        if (
-            is_apart
-            and (has_words or re.search(r"[=~≤≥]| [<>] |^\?+$|^i\.e|^e\.g", inside))
-            and (before or after or has_words)
-        ):
-            asides.append(inside)
+        if text[start] != "{" and _is_an_aside(text[:start], text[start + 1 : end - 1].strip(), text[end:], is_own):
+            asides.append(text[start + 1 : end - 1].strip())
             kept.append(text[at:start].rstrip())
             at = end
-    return "".join([*kept, text[at:]]).strip(), asides
+    return ("".join([*kept, text[at:]]).strip(), asides) if asides else None
+
+
+def _is_an_aside(before: str, inside: str, after: str, is_own: IsOwn) -> bool:
+    is_an_operand = re.search(r"(?:\S|[-+*/^=~] )$", before) or re.match(r" ?[+*/^]", after)
+    is_a_noun = re.search(r"[\d)] $", before) and re.fullmatch(r"[a-z]{4,}", inside)  # 3 (bags) * 4
+    if is_an_operand and not is_a_noun:
+        return False
+    if any(not is_own(word) for word in WORD.findall(inside)):
+        return True
+    is_a_unit = re.search(r"[^\W\d] $", before) and re.match(" ?[=:]", after) and unit_at(inside)  # length (m) = 2
+    return bool(before or after) and bool(is_a_unit or re.search(r"[=~≤≥]| [<>] |^\?+$|^i\.e|^e\.g", inside))
 
 
 def bracketed(text: str) -> Iterator[tuple[int, int]]:
@@ -136,13 +151,24 @@ def _split(text: str, line: int, is_own: IsOwn) -> Iterator[Clause]:
         # A remark on a short answer goes on to the end of its sentence; one that leads up to the answer does not.
         if kind == "stop":
             role, has_host, is_first = Role.PLAIN, False, True
-        elif not (role == Role.REMARK and has_host and kind in ("comma", "conclusion", "turn")):
+        elif _result_after_a_remark(match[0], role) or not (
+            role == Role.REMARK and has_host and kind in ("comma", "conclusion", "turn")
+        ):
             role = _ROLES.get(kind, Role.PLAIN if before else role)
         start, opener = match.end(), opener + match[0]
     if rest := text[start:].strip():
         yield Clause(rest, role, line, opener, is_first)
     elif role in (Role.MARKED, Role.ALTERNATIVE):
         yield Clause("", role, line, opener)
+
+
+@rule(
+    takes={"c/(N + 1) where c = 1, N = 8, which gives 1/9": "1/9"},
+    leaves={"1/3 as there are 3 tokens, so each counts 1": "1/3"},
+)
+def _result_after_a_remark(joint: str, role: Role) -> bool:
+    """A remark ends at "which gives", since that leads to a result."""
+    return role == Role.REMARK and joint.strip(", ").lower() in ("which gives", "giving", "which leaves", "leaving")
 
 
 def _is_short(clause: str) -> bool:
@@ -153,17 +179,33 @@ def _is_no_break(match: re.Match[str], before: str, is_own: IsOwn) -> bool:
     if any(map(is_own, WORD.findall(match[0])[-1:])):
         return True
     if match.lastgroup == "stop":
-        last = before.rpartition(" ")[2].lower().lstrip("(")
-        return match[0].startswith(".") and last in phrases("abbreviations") and last != "no"
+        return match[0].startswith(".") and _abbreviation(before)
     if match.lastgroup == "turn":
         return bool(pattern("<<negations>>$").search(f"{before} but"))
+    if match[0].startswith(","):
+        return False
     if match.lastgroup == "marker":
-        return not match[0].startswith(",") and bool(
-            found(before, "negations", "denials", "hedges", "changers", "before")
-        )
-    if match.lastgroup == "alternative":  # and not the "or" of "heads or tails"
-        return bool(before) and not match[0].startswith(",") and not re.search(r"[\d)}%](?: \w+){0,2}$", before)
-    return False
+        return _marker_that_is_denied(before)
+    return match.lastgroup == "alternative" and _or_between_words(before)
+
+
+@rule(takes={"approx. 0.5": "1/2"}, leaves={"I add. 0.5": "1/2"})
+def _abbreviation(before: str) -> bool:
+    """The full stop of an abbreviation ends no sentence."""
+    last = before.rpartition(" ")[2].lower().lstrip("(")
+    return last in phrases("abbreviations") and last != "no"
+
+
+@rule(takes={"I don't think the answer is 0.5": PERSON}, leaves={"I think the answer is 0.5": "1/2"})
+def _marker_that_is_denied(before: str) -> bool:
+    """After a negation or a hedge, "the answer is" marks nothing."""
+    return bool(found(before, "negations", "denials", "hedges", "changers", "before"))
+
+
+@rule(takes={"Heads or tails gives 0.5": "1/2"}, leaves={"0.4 or 0.5": PERSON})
+def _or_between_words(before: str) -> bool:
+    """An "or" offers another answer only after a value."""
+    return bool(before) and not re.search(r"[\d)}%](?: \w+){0,2}$", before)
 
 
 def main_lines(parts: Sequence[Clause], has_answer: Callable[[str], bool] | None = None) -> list[str]:

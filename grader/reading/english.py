@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 
 _LISTS = tomllib.loads(Path(__file__).with_name("english.toml").read_text("utf-8"))
+FAMILIES: dict[str, list[str]] = _LISTS.pop("families")
+_LISTS["statistics"] = ", ".join(member for family in FAMILIES.values() for member in family)
 
 
 @cache

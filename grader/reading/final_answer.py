@@ -1,192 +1,343 @@
-"""Which claim is the answer: what is marked as such, else the result of the last chain, else the one value."""
+"""Which statement is the answer: what is marked as such, else the result of the last chain, else the one value."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from grader.errors import Unreadable, quote
-from grader.reading.claims import Claim, Notation
+from grader.reading.beside.labels import names_the_part
+from grader.reading.beside.surroundings import check_its_clause, check_surroundings
 from grader.reading.clauses import Clause, Role, check_affirmed
 from grader.reading.english import found, pattern, phrases
+from grader.reading.rules import PERSON, rule
+from grader.reading.statements import Statement
 from grader.reading.steps import same, uses
-from grader.reading.vetoes import check_claim, check_later
+from grader.reading.values import Notation
 
 _MARK_IT = "Put “Answer:” before the one that counts."
+_GIVE_ONE = "Give exactly one."
 
 
-def final_claim(parts: Sequence[Clause], claims: Sequence[list[Claim]], notation: Notation, name: str) -> Claim:
-    """`claims` are those of each clause. Raises Unreadable."""
-    main = [group for clause, group in zip(parts, claims, strict=True) if group and clause.role != Role.REMARK]
-    remarks = [claim for group in claims for claim in group if claim.clause.role == Role.REMARK]
-    if not main:  # a reason may be all that there is
-        check_affirmed(" ".join(f"{clause.opener} {clause.text}" for clause in parts))
-        main, remarks = [group for group in claims if group], []
-    if not main:
-        words = quote(" ".join(clause.text for clause in parts))
+def final_statement(clauses: Sequence[Clause], groups: Sequence[list[Statement]], notation: Notation) -> Statement:
+    """`groups` are the statements of each clause. Raises Unreadable."""
+    everything = [statement for group in groups for statement in group]
+    if not everything:
+        check_affirmed(" ".join(f"{clause.opener} {clause.text}" for clause in clauses))
+        words = quote(" ".join(clause.text for clause in clauses))
         wanted = f"a formula in {', '.join(notation.names)}" if notation.names else "a number, like 0.75 or 3/4"
         raise Unreadable(f"There is no value in {words}. Give {wanted}.")
-    choice = _Choice(notation, name, [claim for claim in remarks if claim.is_calculated])
+    main = [group for group in groups if group and group[0].clause.role != Role.REMARK]
+    reasons = [statement for statement in everything if statement.clause.role == Role.REMARK]
+    if not main:
+        _only_a_remark(clauses, everything[-1])
+        main, reasons = [group for group in groups if group], []
+    choice = _Choice(notation, clauses, [reason for reason in reasons if reason.is_calculated])
     final = choice.among(main)
-    check_claim(final)
-    later = parts[parts.index(final.clause) + 1 :]
-    check_later(later)
-    choice.check_last_word(
-        final, [group[-1] for clause, group in zip(parts, claims, strict=True) if group and clause in later]
-    )
+    if final.clause.around:
+        final = _in_its_sentence(final)
+    check_surroundings(final, clauses, everything, notation, is_borne_out=choice.is_borne_out(final))
+    for group in groups[clauses.index(final.clause) + 1 :]:
+        if group:
+            choice.reason_that_ends_elsewhere(final, group[-1])
     return final
 
 
-class _Choice:
-    def __init__(self, notation: Notation, name: str, reasons: list[Claim]) -> None:
-        self._notation, self._name, self._reasons = notation, name.lower().split("_"), reasons
+@rule(takes={"vs 0.5": PERSON, "assuming 0.5": PERSON}, leaves={"because 2/4 = 0.5": "1/2", "e.g. 0.5": "1/2"})
+def _only_a_remark(clauses: Sequence[Clause], last: Statement) -> None:
+    """A reason may be all that there is, if it states a value."""
+    check_affirmed(" ".join(f"{clause.opener} {clause.text}" for clause in clauses))
+    opener = last.clause.opener.strip(" ,.")
+    if not last.is_stated and opener not in ("", "(") and not found(opener, "examples", "harmless", "roughly"):
+        raise Unreadable(f"With {quote(opener)} it is not clear that this is the answer. Give the answer alone.")
 
-    def among(self, groups: list[list[Claim]]) -> Claim:
-        results: list[Claim] = []
+
+@rule(takes={r"It is not \boxed{0.5}": PERSON, r"It is \boxed{0.5} in all": "1/2"}, leaves={"Answer: 0.5": "1/2"})
+def _in_its_sentence(boxed: Statement) -> Statement:
+    """A box marks the answer, but the words that touch it still count."""
+    assert boxed.clause.around
+    before, after = boxed.clause.around
+    return boxed._replace(before=boxed.before or before, after=boxed.after or after, is_boxed=True)
+
+
+class _Choice:
+    def __init__(self, notation: Notation, clauses: Sequence[Clause], reasons: list[Statement]) -> None:
+        self._notation, self._clauses, self._reasons = notation, clauses, reasons
+
+    def among(self, groups: list[list[Statement]]) -> Statement:
+        results: list[Statement] = []
         for group in groups:
             results.append(self._of_clause(group, results))
+        if marked := self._marked_as_the_answer(results):
+            return marked
         # Before the last calculation, values may stand side by side without being answers.
-        start = max((at for at, claim in enumerate(results) if claim.is_calculated), default=0)
-        for before, claim in list(zip([None, *results], results, strict=False))[start:]:
-            if claim.clause.role == Role.ALTERNATIVE and not (before and _is_restated(before, claim)):
-                if before:
-                    raise _several(before, claim, "Give exactly one.")
-                check_affirmed(claim.clause.opener)
-        if marked := [c for at, c in enumerate(results) if self._is_marked(c, results[at + 1 :])]:
-            if rival := next((claim for claim in marked[:-1] if not same(claim.result, marked[-1].result)), None):
-                raise _several(rival, marked[-1], "Give exactly one.")
-            earlier = [claim for claim in results[: results.index(marked[-1])] if same(claim.result, marked[-1].result)]
-            return _continued(earlier[-1], marked[-1]) if earlier else marked[-1]
+        start = max((at for at, statement in enumerate(results) if statement.is_calculated), default=0)
+        for at in range(start, len(results)):
+            _alternatives(results[at - 1] if at else None, results[at])
         final = self._last(results, start)
-        named = [claim for claim in results if self._is_named(claim)]
-        if named and not self._is_named(final) and _label(final) and not self._leads_to(named[-1], results):
-            return final if same(named[-1].result, final.result) else named[-1]
-        return final
+        return self._labelled_with_the_parts_name(final, results) or final
 
-    def check_last_word(self, final: Claim, later: list[Claim]) -> None:
-        """A sentence that opens like a reason may yet end in the answer: "Since 100 is off he pays 1100"."""
-        for claim in later:
-            is_new = not same(claim.result, final.result) and not self._uses(final, claim)
-            if claim.clause.role == Role.REMARK and claim.clause.opens_sentence and final.is_calculated and is_new:
-                raise _several(final, claim)
+    # The marked answer
 
-    def _of_clause(self, group: list[Claim], earlier: list[Claim]) -> Claim:
-        """The value that a clause is about. If that is not clear, the claim carries the fault."""
-        # In "with α = 2 we get 0.8", the equation only sets a symbol.
-        equated = [c for c in group if c.is_calculated or re.search(r"(?:\w\w|\d|\)) ?[=~]$", c.before)]
-        if equated:
-            return equated[-1]
-        if len(group) > 1 and group[0].is_stated and re.match(r"[<>≤≥]", group[0].after):
-            return group[0]  # "p = 0.099 > 0.05"
-        if not found(group[0].clause.text, "alternatives") and not any(re.match(r"and \d", c.after) for c in group):
+    @rule(
+        takes={"Answer: 0.5\n2 + 2 = 4": "1/2", "It is 4 or 5 by the rule.\nAnswer: 5": "5", "Answer: 5 or 4": PERSON},
+        leaves={"Answer: TP = 2, so P = 2/4": "1/2"},
+    )
+    def _marked_as_the_answer(self, results: list[Statement]) -> Statement | None:
+        """What follows "Answer:", or is boxed, outranks the working before it."""
+        places = [at for at, statement in enumerate(results) if self._is_marked(statement, results[at + 1 :])]
+        if not places:
+            return None
+        final, later = results[places[-1]], results[places[-1] + 1 :]
+        for at in places[:-1]:
+            if not same(results[at].result, final.result):
+                raise _several(results[at], final, _GIVE_ONE)
+        for at, statement in enumerate(later):
+            if _is_offered_instead(statement, final, is_next=not at):
+                _alternatives(final, statement)
+            is_listed_with_it = not at and statement.is_bare and statement.clause.line == final.clause.line
+            if is_listed_with_it and not statement.is_calculated and not same(final.result, statement.result):
+                raise _several(final, statement, _GIVE_ONE)
+        if later and not same(final.result, later[-1].result) and self._is_a_conclusion(later[-1]):
+            raise _several(final, later[-1], _GIVE_ONE)
+        earlier = [statement for statement in results[: places[-1]] if same(statement.result, final.result)]
+        return _continued(earlier[-1], final) if earlier else final
+
+    def _is_marked(self, statement: Statement, later: list[Statement]) -> bool:
+        """Students also write "Answer:" before all of their working."""
+        if statement.clause.role != Role.MARKED:
+            return False
+        if later and _label(statement) and not statement.clause.around:
+            return False
+        return not any(other.clause.role == Role.CONCLUSION and self._uses(other, statement) for other in later)
+
+    def _is_a_conclusion(self, statement: Statement) -> bool:
+        """Whether its sentence opens with "so" or "therefore", and it gives a value that is no symbol's."""
+        if statement.is_calculated or "=" in statement.before or statement.result.fault:
+            return False
+        for clause in reversed(self._clauses[: self._clauses.index(statement.clause) + 1]):
+            if clause.opens_sentence:
+                return bool(found(clause.opener, "inferences"))
+        return False
+
+    # One value for each clause
+
+    def _of_clause(self, group: list[Statement], earlier: list[Statement]) -> Statement:
+        """The value that a clause is about. If that is not clear, the statement carries the fault."""
+        if len(group) == 1:
+            return group[0]
+        if chosen := _equation_in_a_clause(group) or _compared_with_another(group):
+            return chosen
+        is_a_list = found(group[0].clause.text, "alternatives") or re.match(r"and \d", group[0].after)
+        if not is_a_list:
             for likelier in self._likelier(group, earlier):
-                group = [claim for claim in group if claim in likelier] or group
-        if all(same(claim.result, group[-1].result) for claim in group[:-1]):
+                group = likelier or group
+        if all(same(statement.result, group[-1].result) for statement in group[:-1]):
             return group[-1]
         fault = group[-1].result.fault or str(_several(group[-2], group[-1]))
         return group[-1]._replace(chain=(group[-1].result._replace(fault=fault),))
 
-    def _likelier(self, group: list[Claim], earlier: list[Claim]) -> Iterator[list[Claim]]:
-        """Signs that a value is the one that its clause is about, the surest first."""
-        seen = {value.number for claim in earlier for value in claim.chain}
-        yield [claim for claim in group if self._is_borne_out(claim)]
-        yield [claim for claim in group if claim.is_stated and not claim.after]
-        yield [claim for claim in group if earlier and same(earlier[-1].result, claim.result)]
-        yield [claim for claim in group if not _is_count(claim)]
-        yield [claim for claim in group if claim.is_stated and not pattern(r"<<counting>>$").search(claim.before)]
-        yield [claim for claim in group if earlier and claim.result.number not in seen]
+    def _likelier(self, group: list[Statement], earlier: list[Statement]) -> Iterator[list[Statement]]:
+        """The group, narrowed by each sign that a value is the one that its clause is about, the surest first."""
+        seen = {value.number for statement in earlier for value in statement.chain}
+        signs = [
+            lambda statement: not statement.result.measures_something_else,
+            self.is_borne_out,
+            lambda statement: statement.is_stated and not statement.after,
+            lambda statement: earlier and same(earlier[-1].result, statement.result),
+            lambda statement: not statement.is_a_count,
+            lambda statement: statement.is_stated and not pattern(r"<<counting>>$").search(statement.before),
+            lambda statement: earlier and statement.result.number not in seen,
+            lambda statement: earlier and not self._uses(earlier[-1], statement),
+        ]
+        for sign in signs:
+            group = list(filter(sign, group)) or group
+            yield group
 
-    def _last(self, results: list[Claim], start: int) -> Claim:
-        first, final = results[0], results[start]
-        is_opening = first.is_bare and not first.is_calculated and not self._leads_to(first, results)
-        for claim in results[start + 1 :]:
-            if not claim.is_calculated and same(final.result, claim.result) and not claim.result.fault:
-                final = _continued(final, claim)
-            elif self._explains(claim, final):
-                continue
-            elif self._competes(claim, final):
-                raise _several(final, claim)
-            else:
-                final = claim
-        if is_opening and not first.result.fault and final is not first and not same(first.result, final.result):
-            # An answer, and then working that ends somewhere else.
-            if _is_count(final) and not _is_count(first) and final.clause.role != Role.CONCLUSION:
-                return first
-            raise _several(first, final)
-        return final
-
-    def _explains(self, claim: Claim, final: Claim) -> bool:
-        """Whether `claim` only says where a number in the answer came from, or compares the answer with it."""
-        is_a_margin = found(claim.after, "comparisons") and self._uses(final, claim)
-        if is_a_margin or found(claim.before, "comparisons") or pattern("<<multiples>>").match(claim.after):
-            return not final.result.fault
-        if claim.is_calculated or claim.is_bare or claim.clause.role == Role.CONCLUSION or final.result.fault:
-            return False
-        if self._is_named(claim) or self._is_borne_out(claim):
-            return False
-        if claim.clause.line == final.clause.line and claim.clause.opener == ", " and not claim.is_stated:
-            if claim.before or (_is_count(claim) and not _is_count(final)):
-                return True
-        if claim.result.fault:
-            return final.is_bare and not claim.is_stated and not (final.is_calculated and _is_count(final))
-        return self._uses(final, claim) and (
-            len(claim.before.split()) > 1 or not final.is_calculated or not _is_count(final)
-        )
-
-    def _competes(self, claim: Claim, final: Claim) -> bool:
-        """Whether `claim` is another answer, and no further step."""
-        if claim.clause.role == Role.CONCLUSION or self._uses(claim, final) or claim.result.fault or final.result.fault:
-            return False
-        if _label(claim) and _label(claim) == _label(final) and not claim.is_calculated:
-            return True
-        is_unnamed = not _label(final) or self._is_named(final)
-        return claim.is_bare and not claim.is_calculated and is_unnamed and not final.after
-
-    def _uses(self, claim: Claim, other: Claim) -> bool:
-        number = other.result.number
-        return number is not None and any(uses(value, number, self._notation) for value in claim.chain)
-
-    def _leads_to(self, claim: Claim, results: list[Claim]) -> bool:
-        return any(self._uses(later, claim) for later in results[results.index(claim) + 1 :])
-
-    def _is_marked(self, claim: Claim, later: list[Claim]) -> bool:
-        """Students also write "Answer:" before all of their working."""
-        if claim.clause.role != Role.MARKED or (later and _label(claim)):
-            return False
-        return not any(other.clause.role == Role.CONCLUSION and self._uses(other, claim) for other in later)
-
-    def _is_named(self, claim: Claim) -> bool:
-        """Whether its label is the part's own name, or the first letter of that."""
-        label = _label(claim)
-        return bool(label) and (
-            label == [self._name[-1][:1]] or (self._name[-1] in label and {*label} <= {*self._name})
-        )
-
-    def _is_borne_out(self, claim: Claim) -> bool:
+    def is_borne_out(self, statement: Statement) -> bool:
         """As 10 is in "10 a week, because 70/7 = 10"."""
-        return any(c.clause.line == claim.clause.line and same(c.result, claim.result) for c in self._reasons)
+        on_its_line = (reason for reason in self._reasons if reason.clause.line == statement.clause.line)
+        return any(same(reason.result, statement.result) for reason in on_its_line)
+
+    # The last result
+
+    def _last(self, results: list[Statement], start: int) -> Statement:
+        final, doubt = results[start], None
+        for statement in results[start + 1 :]:
+            if not statement.result.fault and same(final.result, statement.result):
+                final, doubt = _continued(final, statement), None
+                continue
+            try:
+                is_beside_the_point = self._comparison(statement, final) or self._explanation(statement, final)
+            except Unreadable as error:  # a later result may settle it
+                is_beside_the_point, doubt = True, error
+            if not is_beside_the_point:
+                self._second_answer(statement, final)
+                final, doubt = statement, None
+        if doubt:
+            raise doubt
+        return self._answer_and_then_working(results, final) or final
+
+    @rule(takes={"48 + 24 = 72\nThat is 24 more than in April": "72"}, leaves={"48 + 24 = 72\nShe has 72": "72"})
+    def _comparison(self, statement: Statement, final: Statement) -> bool:
+        """A later value that the result is only compared with is no answer."""
+        is_a_margin = found(statement.after, "comparisons") and self._uses(final, statement)
+        is_compared = found(statement.before, "comparisons") or pattern("<<multiples>>").match(statement.after)
+        return bool(is_a_margin or is_compared) and not final.result.fault
+
+    @rule(
+        takes={"2/4 = 0.5. There are 4 predictions": "1/2", "40 + 5 = 45 laps.\nI will swim 40 laps.": PERSON},
+        leaves={"40 + 5 = 45 laps.\nSo I will swim 40 laps.": "40"},
+    )
+    def _explanation(self, statement: Statement, final: Statement) -> bool:
+        """A later value may only say where a number in the result came from."""
+        if final.result.fault or statement.clause.role == Role.CONCLUSION or self._is_a_conclusion(statement):
+            return False
+        if statement.result.measures_something_else and not final.result.measures_something_else:
+            return bool(final.result.measure)
+        if statement.is_bare or self._is_named(statement) or self.is_borne_out(statement):
+            return False
+        if statement.clause.line == final.clause.line and statement.clause.opener == ", " and not statement.is_stated:
+            if statement.is_a_count and not final.is_a_count:
+                return True
+            if statement.before:
+                is_plain = pattern("<<filler|places|harmless>>").match(statement.before)
+                if not is_plain or len(re.findall(r"[\d.]*\d", statement.clause.text)) > 1:
+                    raise _several(final, statement)
+                return True
+        is_a_counted_result = final.is_calculated and final.is_a_count
+        if statement.result.fault:
+            return final.is_bare and not statement.is_stated and not is_a_counted_result
+        if not self._uses(final, statement):
+            return False
+        if not is_a_counted_result:
+            return True
+        if len(statement.before.split()) < 2 or "=" in statement.before:
+            return False
+        if statement.clause.opener.strip(", ") != "and":
+            raise _several(final, statement)
+        return True
+
+    @rule(takes={"0.4\n0.5": PERSON, "P = 0.4\nP = 0.5": PERSON}, leaves={"N = 4\nP = 0.5": "1/2"})
+    def _second_answer(self, statement: Statement, final: Statement) -> None:
+        """Two bare values, or two with one label, are two answers."""
+        if statement.clause.role == Role.CONCLUSION or self._uses(statement, final):
+            return
+        if statement.result.fault or final.result.fault or final.result.measures_something_else:
+            return
+        has_its_label = _label(statement) and _label(statement) == _label(final)
+        is_unnamed = not _label(final) or self._is_named(final)
+        if has_its_label or (statement.is_bare and is_unnamed and not final.after):
+            raise _several(final, statement)
+
+    @rule(takes={"0.5\nTP = 2, FP = 2": "1/2", "0.5\n3/4 = 0.75": PERSON}, leaves={"4\n2/4 = 0.5": "1/2"})
+    def _answer_and_then_working(self, results: list[Statement], final: Statement) -> Statement | None:
+        """A bare value at the start is the answer, if the working after it does not end in another."""
+        first = results[0]
+        is_opening = first.is_bare and not first.is_calculated and not first.result.fault
+        is_opening = is_opening and (first.clause.role != Role.CONCLUSION or first.clause == self._clauses[0])
+        if not is_opening or final is first or first.result.measures_something_else:
+            return None
+        if same(first.result, final.result) or self._leads_to(first, results):
+            return None
+        if final.is_a_count and not first.is_a_count and final.clause.role != Role.CONCLUSION:
+            return first
+        raise _several(first, final)
+
+    @rule(
+        takes={"precision = 0.75, recall = 0.5": "3/4"},
+        leaves={"recall = 0.5, precision = 0.75": "3/4"},
+        part={"ask": "What is the precision?"},
+    )
+    def _labelled_with_the_parts_name(self, final: Statement, results: list[Statement]) -> Statement | None:
+        """Among labelled values, the answer is the one whose label is what the part asks for."""
+        if len(results) == 1 or not _label(final) or self._is_named(final):
+            return None
+        named = [statement for statement in results if self._is_named(statement)]
+        if not named or self._leads_to(named[-1], results):
+            return None
+        return None if same(named[-1].result, final.result) and not self._has_a_name(final) else named[-1]
+
+    @rule(takes={"600*2 = 1200\nSince 100 is off he pays 1100": PERSON}, leaves={"600*2 = 1200, since 2 go": "1200"})
+    def reason_that_ends_elsewhere(self, final: Statement, later: Statement) -> None:
+        """A later sentence that opens like a reason may yet end in the answer."""
+        is_a_reason = later.clause.role == Role.REMARK and later.clause.opens_sentence
+        is_new = not same(later.result, final.result) and not self._uses(final, later)
+        if is_a_reason and is_new and final.is_calculated and final.clause.role != Role.MARKED:
+            raise _several(final, later)
+
+    def _uses(self, statement: Statement, other: Statement) -> bool:
+        number = other.result.digits.number
+        return number is not None and any(uses(value, number, self._notation) for value in statement.chain)
+
+    def _leads_to(self, statement: Statement, results: list[Statement]) -> bool:
+        return any(self._uses(later, statement) for later in results[results.index(statement) + 1 :])
+
+    def _is_named(self, statement: Statement) -> bool:
+        """Whether its label is the part's own name, the first letter of that, or the statistic that it asks for."""
+        label, name = _label(statement), self._notation.question.name.lower().split("_")
+        if not label:
+            return False
+        if label == [name[-1][:1]] or (name[-1] in label and {*label} <= {*name}):
+            return True
+        return len(label) == 1 and len(label[0]) > 1 and names_the_part(label[0], self._notation.question)
+
+    def _has_a_name(self, statement: Statement) -> bool:
+        return len(_label(statement)) == 1 and self._notation.question.is_known
 
 
-def _label(claim: Claim) -> list[str]:
-    if not claim.is_stated:
+@rule(takes={"With α = 2 we get 3*4 = 12": "12"}, leaves={"With α = 2 we get 0.82": "0.82"})
+def _equation_in_a_clause(group: list[Statement]) -> Statement | None:
+    """Of a clause's values, the result of an equation counts. One that only sets a symbol does not."""
+    equated = [s for s in group if s.is_calculated or re.search(r"(?:\w\w|\d|\)) ?[=~]$", s.before)]
+    return equated[-1] if equated else None
+
+
+@rule(takes={"p = 0.099 > 0.05": "0.099"}, leaves={"0.099 > 0.05": PERSON})
+def _compared_with_another(group: list[Statement]) -> Statement | None:
+    """A stated value may go on to be compared with another."""
+    return group[0] if group[0].is_stated and re.match(r"[<>≤≥]", group[0].after) else None
+
+
+@rule(takes={"0.5 or 0.4": PERSON, "maybe 0.5": PERSON}, leaves={"1/2 or 50%": "1/2"})
+def _alternatives(before: Statement | None, statement: Statement) -> None:
+    """After "or" and "maybe", only the same value may come again."""
+    if statement.clause.role != Role.ALTERNATIVE:
+        return
+    if before is None:
+        check_affirmed(statement.clause.opener)
+        return
+    first, second = before.result.number, statement.result.number
+    is_close = first is not None and second is not None and abs(first - second) * 20 <= abs(first)
+    if not is_close or not same(before.result, statement.result):
+        raise _several(before, statement, _GIVE_ONE)
+
+
+def _is_offered_instead(later: Statement, marked: Statement, *, is_next: bool) -> bool:
+    """After a marked answer, an "or" within a sentence is working, and "Alternatively" starts another method."""
+    opener = later.clause.opener.strip(",. ").lower()
+    if is_next and later.clause.line == marked.clause.line and opener != "alternatively":
+        return True
+    if opener in ("or", "alternatively"):
+        return later.clause.opens_sentence and later.is_bare and not later.is_calculated
+    return True
+
+
+def _label(statement: Statement) -> list[str]:
+    if not statement.is_stated:
         return []
-    words = re.findall(r"[^\W_]+", re.split(r"[=:~]", claim.before.lower().replace("_", "").replace("'s", ""))[0])
+    first_member = re.split(r"[=:~]", statement.before.lower().replace("_", "").replace("'s", ""))[0]
+    words = re.findall(r"[^\W_]+", first_member)
     return words if words == ["a"] else [word for word in words if word not in phrases("filler", "copulas", "roughly")]
 
 
-def _is_count(claim: Claim) -> bool:
-    return claim.result.number is not None and claim.result.number.denominator == 1 and "%" not in claim.result.text
+def _continued(earlier: Statement, statement: Statement) -> Statement:
+    """`statement` says the same as `earlier`, perhaps with fewer digits."""
+    if statement.clause.role != Role.MARKED and not earlier.result.fault:
+        check_its_clause(earlier)
+    if statement.is_calculated or earlier.result.fault:
+        return statement
+    return statement._replace(chain=(*earlier.chain, statement.result), is_restated=True)
 
 
-def _is_restated(first: Claim, second: Claim) -> bool:
-    a, b = first.result.number, second.result.number
-    return a is not None and b is not None and same(first.result, second.result) and abs(a - b) * 20 <= abs(a)
-
-
-def _continued(earlier: Claim, claim: Claim) -> Claim:
-    """`claim` says the same as `earlier`, perhaps with fewer digits."""
-    check_claim(earlier)
-    return claim if claim.is_calculated else claim._replace(chain=(*earlier.chain, claim.result))
-
-
-def _several(first: Claim, second: Claim, remedy: str = _MARK_IT) -> Unreadable:
-    both = f"{quote(first.result.text)} and {quote(second.result.text)}"
+def _several(first: Statement, second: Statement, remedy: str = _MARK_IT) -> Unreadable:
+    both = f"{quote(first.result.with_unit)} and {quote(second.result.with_unit)}"
     return Unreadable(f"There is more than one answer here: {both}. {remedy}")

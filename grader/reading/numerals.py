@@ -2,6 +2,8 @@
 
 import re
 
+from grader.reading.rules import Rewrite, rewritten
+
 _SMALL = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
     "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
@@ -27,16 +29,55 @@ _IN_WORDS = (
     rf"(?ai)(?<![\w'-])(?:(?:(?P<mixed>{_WHOLE}) and )?(?P<top>{_TO_99}|an?)[ -](?P<part>{'|'.join(_DENOMINATORS)})s?"
     rf"|(?P<whole>{_WHOLE})(?: point(?P<decimals>(?: (?:{_DIGIT}))+))?|half$)(?![\w'-])"
 )
+_SCALES = ["hundred", "thousand", "million", "billion", "trillion", "lakh", "crore", "dozen", "bn", "mn", "mil"]
 _REWRITES = [
-    (r"(?<![\w.,/])(\d+) ?([¼-¾⅐-⅞])", r"(\1+\2)"),
-    (r"(?m)(^|[=≈:] ?|^[-−])\s*,(?=\d)", r"\g<1>0."),
-    (r"(?<![\d.])(\d+)[.,]\((\d+)\)", r"\1.\\overline{\2}"),
-    (r"(\d[.,]\d*?)(\d)\2+(?:\.\.\.|…)", r"\1\\overline{\2}"),
-    (r"(\d[.,]\d*?)(\d)(?:[\u0304\u0305\u0307]| (?:recurring|repeating)\b)", r"\1\\overline{\2}"),
-    (r"(?<=\d),(?=\d*\\overline)", "."),
-    (r"(?<=\d)(?:\.\.\.|…)", ""),
-    (r"(?<=[.,])((?:\d{3}[ \u2009\u202f])+\d{1,3})(?![\d./,])", lambda match: re.sub(r"\s", "", match[0])),
-    (r"(?i)(?<=\d) ?(?:\((?:in )?(?:per ?cent|%)\)|(?:percentage points?|per ?cent)\b)", "%"),
+    Rewrite("mixed numbers", r"(?<![\w.,/])(\d+) ?([¼-¾⅐-⅞])", r"(\1+\2)", takes=("2½", "(2+½)"), leaves="1/2 ½"),
+    Rewrite(
+        "a leading decimal comma", r"(?m)(^|[=≈:] ?|^[-−])\s*,(?=\d)", r"\g<1>0.", takes=(",35", "0.35"), leaves="1,35"
+    ),
+    Rewrite(
+        "a period in brackets",
+        r"(?<![\d.])(\d+)[.,]\((\d+)\)",
+        r"\1.\\overline{\2}",
+        takes=("0.(6)", r"0.\overline{6}"),
+        leaves="0.5(6)",
+    ),
+    Rewrite(
+        "a repeated digit and dots",
+        r"(\d[.,]\d*?)(\d)\2+(?:\.\.\.|…)",
+        r"\1\\overline{\2}",
+        takes=("0.666...", r"0.\overline{6}"),
+        leaves="0.618...",
+    ),
+    Rewrite(
+        "a recurring digit",
+        r"(\d[.,]\d*?)(\d)(?:[\u0304\u0305\u0307]| (?:recurring|repeating)\b)",
+        r"\1\\overline{\2}",
+        takes=("0.3 recurring", r"0.\overline{3}"),
+        leaves="3 recurring",
+    ),
+    Rewrite(
+        "a comma before a period",
+        r"(?<=\d),(?=\d*\\overline)",
+        ".",
+        takes=(r"0,\overline{3}", r"0.\overline{3}"),
+        leaves="0,3",
+    ),
+    Rewrite("dots after digits", r"(?<=\d)(?:\.\.\.|…)", "", takes=("0.618...", "0.618"), leaves="1, ..."),
+    Rewrite(
+        "spaced decimals",
+        r"(?<=[.,])((?:\d{3}[ \u2009\u202f])+\d{1,3})(?![\d./,])",
+        lambda match: re.sub(r"\s", "", match[0]),
+        takes=("78.539 816", "78.539816"),
+        leaves="78.5 816",
+    ),
+    Rewrite(
+        "per cent",
+        r"(?i)(?<=\d) ?(?:\((?:in )?(?:per ?cent|%)\)|(?:percentage points?|per ?cent)\b)",
+        "%",
+        takes=("50 per cent", "50%"),
+        leaves="50 per century",
+    ),
 ]
 _OPERATORS = {"plus": "+", "minus": "-", "times": "*", "multiplied by": "*", "divided by": "/"}
 GROUPED = re.compile(r"(?<![\w.,])[1-9]\d{0,2},\d{3}(?![\d]|[.,]\d)")
@@ -44,9 +85,15 @@ GROUPED = re.compile(r"(?<![\w.,])[1-9]\d{0,2},\d{3}(?![\d]|[.,]\d)")
 
 def in_digits(text: str) -> str:
     """Raw `text`, with its mixed numbers, recurring decimals, spaced decimals and percentages in one spelling."""
-    for pattern, replacement in _REWRITES:
-        text = re.sub(pattern, replacement, text)  # type: ignore[call-overload]
-    return text
+    return rewritten(text, _REWRITES)
+
+
+def is_a_number_word(word: str) -> bool:
+    """Such as "million" or "tenths". "Quarters" are mostly coins."""
+    singular = word.lower().removesuffix("s")
+    if singular.removesuffix("th") in _SCALES or (singular in _CARDINALS and word.lower() != "ones"):
+        return True
+    return singular in _DENOMINATORS and singular != "quarter" and word.endswith("s")
 
 
 def without_number_words(text: str) -> str:
@@ -83,29 +130,61 @@ def with_operators(text: str, *, is_alone: bool) -> str:
 
     "2 of the 4" is a fraction only if it `is_alone`, with no equation in the answer.
     """
-    text = re.sub(rf"(?ai)(?<=[\d)%]) ({'|'.join(_OPERATORS)}) (?=[\d(.])", lambda m: _OPERATORS[m[1].lower()], text)
-    text = re.sub(
-        r"(?i)(?<![\w.,/^])([\d.]+)(?: [a-z]+){0,2}? out of (?:the |all |a total of )?([\d.]*\d)", r"\1/\2", text
-    )
-    if not is_alone:
-        return re.sub(r"(?<![\w.])([\d.]+) ?: ?([\d.]+)(?= ?[=~])", lambda m: _ratio(m, text), text)
-    return re.sub(r"(?i)(?<![\w.,/^])(\d+) (?:of the|of|in|over) (\d+)(?![\d.,/]\d|\d)", r"\1/\2", text)
+    return rewritten(text, _ALONE if is_alone else _IN_WORKING)
 
 
-def _ratio(match: re.Match[str], text: str) -> str:
+def _ratio(match: re.Match[str]) -> str:
     """A colon divides in `2 : 5 = 0.4`, but not in `Step 2: 5 = x`."""
-    return match[0] if re.search(r"[^\W\d] $", text[: match.start()]) else f"{match[1]}/{match[2]}"
+    return match[0] if re.search(r"[^\W\d] $", match.string[: match.start()]) else f"{match[1]}/{match[2]}"
+
+
+_IN_WORDS_OF_ARITHMETIC = [
+    Rewrite(
+        "operators in words",
+        rf"(?ai)(?<=[\d)%]) ({'|'.join(_OPERATORS)}) (?=[\d(.])",
+        lambda match: _OPERATORS[match[1].lower()],
+        takes=("3 times 4", "3*4"),
+        leaves="3 times a day",
+    ),
+    Rewrite(
+        "out of",
+        r"(?i)(?<![\w.,/^])([\d.]+)(?: [a-z]+){0,2}? out of (?:the |all |a total of )?([\d.]*\d)",
+        r"\1/\2",
+        takes=("2 hits out of 6", "2/6"),
+        leaves="2 out of luck",
+    ),
+]
+_IN_WORKING = [
+    *_IN_WORDS_OF_ARITHMETIC,
+    Rewrite(
+        "a colon that divides",
+        r"(?<![\w.])([\d.]+) ?: ?([\d.]+)(?= ?[=~])",
+        _ratio,
+        takes=("2 : 5 = 0.4", "2/5 = 0.4"),
+        leaves="Step 2: 5 = x",
+    ),
+]
+_ALONE = [
+    *_IN_WORDS_OF_ARITHMETIC,
+    Rewrite(
+        "a share in words",
+        r"(?i)(?<![\w.,/^])(\d+) (?:of the|of|in|over) (\d+)(?![\d.,/]\d|\d)",
+        r"\1/\2",
+        takes=("2 of the 4", "2/4"),
+        leaves="2 of them",
+    ),
+]
 
 
 def comma_readings(text: str) -> list[str]:
     """Raw `text` with each `1,234` settled: in one way if the rest of it shows which, and otherwise in both."""
     if not (doubtful := GROUPED.findall(text)):
         return [text]
-    thousands, decimals = (GROUPED.sub(lambda match, m=mark: match[0].replace(",", m), text) for mark in ("", "."))  # type: ignore[misc]
+    thousands = GROUPED.sub(lambda match: match[0].replace(",", ""), text)
+    decimals = GROUPED.sub(lambda match: match[0].replace(",", "."), text)
     rest = GROUPED.sub("", text)
-    is_money = re.search(r"[£¥]|\b(?:dollars|pounds|USD|GBP)\b|\$ ?\d", text) and not re.search(
-        r"\S\$(?![\d(.<])", text
-    )
+    is_latex = re.search(r"\S\$(?![\d(.<])", text)
+    is_money = re.search(r"[£¥]|\b(?:dollars|pounds|USD|GBP)\b|\$ ?\d", text) and not is_latex
     is_round = len(doubtful) > 1 and all(digits.endswith("0") for digits in doubtful)
     for_thousands = is_money or is_round or re.search(r"\d?\.\d|\d,\d{3},\d{3}", rest)
     for_decimals = re.search(r"(?<![\d,(\[{])(?:0,\d+|\d+,(?:\d{1,2}|\d{4,}))(?![\d,])", rest)

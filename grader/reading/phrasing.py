@@ -1,11 +1,11 @@
 """Answers made of words: their one spelling, and lists of them."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from grader.errors import Unreadable, quote, suggest
 from grader.maths.spelling import canonical_name
-from grader.reading.clauses import Clause, IsOwn, clauses
+from grader.reading.clauses import Clause, IsOwn, Role, clauses
 from grader.reading.dialects import plain_lines, unlisted
 from grader.reading.english import phrases
 
@@ -70,3 +70,10 @@ def pick(word: str, known: Collection[str], what: str) -> str:
     if found is None:
         raise Unreadable(f"{quote(word)} is not one of the {what}. {suggest(fold(word), known)}")
     return found
+
+
+def check_nothing_is_passed_over(key: Sequence[Clause]) -> None:
+    """A key has no remarks."""
+    for clause in key:
+        if clause.role != Role.PLAIN:
+            raise Unreadable(f"No word of a key is passed over. Leave out {quote(f'{clause.opener} {clause.text}')}.")

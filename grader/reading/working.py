@@ -7,17 +7,21 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
+from grader.maths.conversion import Conversion
 from grader.maths.spelling import clean
 from grader.reading import numerals
-from grader.reading.claims import Claim, Notation, Value, claims
 from grader.reading.clauses import Clause, Role, bracketed, clauses
-from grader.reading.dialects import Line, plain_lines, unlisted
-from grader.reading.english import pattern
-from grader.reading.final_answer import final_claim
+from grader.reading.dialects import Line, around_boxes, plain_lines, unlisted
+from grader.reading.final_answer import final_statement
+from grader.reading.rivals import other_scales, rivals
+from grader.reading.rules import PERSON, rule
+from grader.reading.statements import Statement, statements
 from grader.reading.steps import Step, same, step
+from grader.reading.values import Notation, Value
 
 MAX_VALUES = 200
 _MORE_THAN_A_VALUE = re.compile(r"[\n=:~≈]|^\s*[-−–]\s|[\d%}]\s+\(|\d{3} \d|\.\.\.")
+Allows = Callable[[Fraction], bool]  # the part's range
 
 
 class Working(NamedTuple):
@@ -28,136 +32,160 @@ class Working(NamedTuple):
     values: tuple[Value, ...] = ()  # all that the text holds
 
 
-def read_working(
-    text: str, notation: Notation, name: str = "", allows: Callable[[Fraction], bool] = lambda value: True
-) -> Working:
-    """`name` is the part's, and `allows` its range. Raises Unreadable."""
+def read_working(text: str, notation: Notation, allows: Allows = lambda value: True) -> Working:
+    """Raises Unreadable."""
     refusal = None
     if not _MORE_THAN_A_VALUE.search(text):
         # Most answers are one value, which the grammar reads as it stands.
-        if not (value := notation.value(clean(text))).fault:
-            return Working((value,), values=(value,))
-        refusal = None if re.search(r"[^\W\d]{2}|[¼-¾⅐-⅞,?#]|\) ", text) else Unreadable(value.fault)
+        value = notation.value(clean(text))
+        if not value.fault:
+            return Working((value,), rivals=tuple(other_scales(value)), values=(value,))
+        if not notation.reads_units and not re.search(r"[^\W\d]{2}|[¼-¾⅐-⅞,?#°]|\) ", text):
+            refusal = Unreadable(value.fault)  # the grammar says best what is wrong with plain mathematics
     try:
-        return _settled(numerals.comma_readings(numerals.in_digits(text)), text, notation, name, allows)
+        first, *others = (_read(spelt, notation, allows) for spelt in numerals.comma_readings(numerals.in_digits(text)))
+        return _comma_by_the_arithmetic(first, others[0], text, allows) if others else first
     except Unreadable as error:
         raise refusal or error from None
 
 
-def _settled(
-    readings: list[str], typed: str, notation: Notation, name: str, allows: Callable[[Fraction], bool]
-) -> Working:
-    """Of the two ways to read `1,234`, the one that the range or the student's own arithmetic bears out."""
-    first, *others = (_read(text, notation, name, allows) for text in readings)
-    if not others or first.chain[-1].number == others[0].chain[-1].number:
-        return min([first, *others], key=lambda working: sum(bool(step.note) for step in working.steps))
+@rule(takes={"617 * 2 = 1,234": "1234", "1,234": PERSON}, leaves={"$1,234": "1234"})
+def _comma_by_the_arithmetic(thousands: Working, decimals: Working, typed: str, allows: Allows) -> Working:
+    """A number like 1,234 is read in the way that the part's range or the student's own arithmetic bears out."""
+    if thousands.chain[-1].number == decimals.chain[-1].number:
+        return min(thousands, decimals, key=lambda working: sum(bool(step.note) for step in working.steps))
 
-    def faults(working: Working) -> tuple[bool, int]:
+    def faults(working: Working) -> tuple[bool, int, bool]:
         number = working.chain[-1].number
-        steps = (pair for pair in pairwise(working.chain) if not same(*pair))
-        return number is not None and not allows(number), len(list(steps)) + sum(s.is_false for s in working.steps)
+        unequal = sum(not same(left, right) for left, right in pairwise(working.chain))
+        is_outside = number is not None and not allows(number)
+        return is_outside, unequal + sum(step.is_false for step in working.steps), len(working.chain) == 1
 
-    if faults(first) == faults(others[0]):
-        digits = numerals.GROUPED.findall(typed)[-1:] or ["1,234"]
+    if faults(thousands) == faults(decimals):
+        digits = ["1,234", *numerals.GROUPED.findall(typed)][-1]
         raise Unreadable(
-            f"{quote(digits[0])} is ambiguous: the comma may group thousands or be a decimal mark. "
-            f"Write {digits[0].replace(',', '')} or {digits[0].replace(',', '.')}."
+            f"{quote(digits)} is ambiguous: the comma may group thousands or be a decimal mark. "
+            f"Write {digits.replace(',', '')} or {digits.replace(',', '.')}."
         )
-    return min(first, others[0], key=faults)
+    return min(thousands, decimals, key=faults)
 
 
-def _read(text: str, notation: Notation, name: str, allows: Callable[[Fraction], bool]) -> Working:
-    lines = _joined(unlisted(plain_lines(text), dashes=not allows(Fraction(-1, 10**9)) and not notation.names))
-    if len(lines) == 1 and re.match(r"⁃ [\d.(]", lines[0].text):
-        raise Unreadable("The dash may be a bullet or a minus sign. Leave it out, or write it against the number.")
-    lines = [Line(number, text.removeprefix("⁃ ")) for number, text in lines]
-    parts = list(_in_signs(clauses(lines, notation.is_maths), notation))
-    found = [claims(clause, notation) for clause in parts]
-    everything = [claim for group in found for claim in group]
-    if sum(len(claim.chain) for claim in everything) > MAX_VALUES:
+def _read(text: str, notation: Notation, allows: Allows) -> Working:
+    parts = _clauses_of(text, notation, allows)
+    groups = [statements(clause, notation) for clause in parts]
+    everything = [statement for group in groups for statement in group]
+    if sum(len(statement.chain) for statement in everything) > MAX_VALUES:
         raise Unreadable(f"This has more than {MAX_VALUES} values. Leave out some of the working.")
-    final = final_claim(parts, found, notation, name)
-    chains = [final] if notation.names else [final, *(c for c in everything if c.clause.role != Role.REMARK)]
-    pairs = dict.fromkeys(pair for claim in chains for pair in pairwise(claim.chain))
-    values = tuple(value for claim in everything for value in claim.chain if not value.fault)
+    final = final_statement(parts, groups, notation)
+    if notation.question.is_key:
+        _check_key(final, parts, notation)
+    if final.is_calculated and notation.reads_units:
+        _unit_dropped_at_the_end(*final.chain[-2:])
+    # Lines in variables may be equations to solve, so only a formula's own chain must hold.
+    checked = [final] if notation.names else [final, *(s for s in everything if s.clause.role != Role.REMARK)]
+    pairs = dict.fromkeys(pair for statement in checked for pair in pairwise(statement.chain))
     return Working(
         tuple(value for value in final.chain if not value.fault),
         final.clause.line,
         tuple(step(left, right, notation) for left, right in pairs),
-        tuple(value for value in _rivals(final, everything, text, notation) if not value.fault),
-        values,
+        tuple(rivals(final, everything, text, notation)),
+        tuple(value for statement in everything for value in statement.chain if not value.fault),
     )
 
 
+def _check_key(key: Statement, parts: Sequence[Clause], notation: Notation) -> None:
+    """No word of a key is passed over. It may have one symbol as its label, and the part's own unit."""
+    has_one_label = re.fullmatch(r"(?:[^\W\d][\w{}\u0300-\u036f]*(?:\([^()]*\))? ?=)?", key.before)
+    has_own_noun = key.after.lower().removesuffix("s") in ("", notation.unit.lower().removesuffix("s"))
+    has_words = any(value.fault or value.nouns for value in key.chain)
+    is_true = not any(step(left, right, notation).note for left, right in pairwise(key.chain))
+    is_alone = all(clause.text == parts[0].text for clause in parts) and parts[0].role == Role.PLAIN
+    if not (is_alone and has_one_label and has_own_noun and is_true) or has_words:
+        text = " ".join(clause.text for clause in parts)
+        raise Unreadable(f"{quote(text)} holds more than a value, and no word of a key is passed over. Give it alone.")
+
+
+@rule(takes={"100 cm + 150 cm = 250": PERSON}, leaves={"100 cm + 150 cm = 2.5": "5/2"}, part={"unit": "m"})
+def _unit_dropped_at_the_end(before: Value, last: Value) -> None:
+    """A bare number is in the part's unit, unless it only repeats a value that had another."""
+    if last.measure or not before.measure or before.measure.conversion == Conversion():
+        return
+    is_whole_unit = before.is_literal or before.measure.conversion is not None
+    if is_whole_unit and last.number and same(before.digits, last):
+        raise Unreadable(
+            f"It is not clear whether {quote(last.text)} is in {before.measure.unit.text}. Write its unit."
+        )
+
+
+def _clauses_of(text: str, notation: Notation, allows: Allows) -> list[Clause]:
+    can_be_negative = allows(Fraction(-1, 10**9)) or bool(notation.names)
+    lines = _joined(unlisted(plain_lines(text), dashes=not can_be_negative))
+    if len(lines) == 1 and re.match(r"⁃ [\d.(]", lines[0].text):
+        raise Unreadable("The dash may be a bullet or a minus sign. Leave it out, or write it against the number.")
+    lines = [Line(number, text.removeprefix("⁃ ")) for number, text in lines]
+    parts = list(_in_signs(clauses(lines, notation.is_maths), notation))
+    for number, around in around_boxes(text).items():
+        boxes = [at for at, clause in enumerate(parts) if clause.line == number and clause.role == Role.MARKED]
+        if boxes:
+            parts[boxes[-1]] = parts[boxes[-1]]._replace(around=around)
+    return parts
+
+
 def _joined(lines: Sequence[Line]) -> list[Line]:
-    """A calculation that goes on over several lines, as one."""
     joined: list[Line] = []
     for line in lines:
-        last = joined[-1].text if joined else ""
-        is_open = last.endswith((*"+-*/^=~(", ":")) or (last.count("(") > last.count(")") and ")" in line.text)
-        if last and (is_open or re.match(r"[=~+*/](?!>)", line.text)) and not last.endswith(":"):
-            joined[-1] = Line(line.number, f"{last} {line.text}")
+        if joined and _calculation_over_two_lines(joined[-1].text, line.text):
+            joined[-1] = Line(line.number, f"{joined[-1].text} {line.text}")
         else:
             joined.append(line)
     return joined
 
 
+@rule(takes={"1/2 +\n1/4": "3/4", "P = 2/4\n= 0.5": "1/2"}, leaves={"N = 4\nP = 0.5": "1/2"})
+def _calculation_over_two_lines(first: str, second: str) -> bool:
+    """A line that ends or starts with an operator is joined to its neighbour."""
+    if first.endswith(":"):
+        return False
+    is_open = first.endswith(tuple("+-*/^=~(")) or (first.count("(") > first.count(")") and ")" in second)
+    return is_open or bool(re.match(r"[=~+*/](?!>)", second))
+
+
 def _in_signs(parts: Sequence[Clause], notation: Notation) -> Iterator[Clause]:
-    """With words for numbers and arithmetic as signs. Beside digits, "two" and "half" are mostly just English."""
-    has_digits = any(re.search(r"(?<![\w-])\d", clause.text) for clause in parts if clause.role != Role.REMARK)
-    is_alone = not any("=" in clause.text for clause in parts if clause.role != Role.REMARK)
+    """With words for numbers and arithmetic as signs."""
+    main = " ".join(clause.text for clause in parts if clause.role != Role.REMARK)
+    has_digits = bool(re.search(r"(?<![\w-])\d", main))
     for clause in parts:
-        spelt = numerals.without_number_words(clause.text)
-        ends_in_one = not re.search(r"\d", clause.text) and re.search(r"(?<![\d/])(?!1\b)\d+(?: \w+)?$", spelt)
-        is_all_number = not re.search(r"[^\W\d]", spelt) or " out of " in spelt or ends_in_one
-        text = numerals.with_operators(spelt if is_all_number or not has_digits else clause.text, is_alone=is_alone)
-        yield from _without_restatement(clause._replace(text=text), notation)
+        text = _numbers_in_words(clause.text, has_digits) or clause.text
+        clause = clause._replace(text=numerals.with_operators(text, is_alone="=" not in main))
+        yield from _value_again_in_brackets(clause, notation) or [clause]
 
 
-def _without_restatement(clause: Clause, notation: Notation) -> Iterator[Clause]:
-    """`0.5 (2/4)` is one value twice, and no product."""
+@rule(takes={"two and a half": "5/2", "3 * 4 = 12\nThat leaves eight": "8"}, leaves={"The two sides make 12": "12"})
+def _numbers_in_words(text: str, has_digits: bool) -> str:
+    """A number may be in words. Beside digits, "two" and "half" are mostly just English."""
+    spelt = numerals.without_number_words(text)
+    if spelt == text:
+        return ""
+    ends_in_a_number = not re.search(r"\d", text) and re.search(r"(?<![\d/])(?!1\b)\d+(?: \w+)?$", spelt)
+    is_all_number = not re.search(r"[^\W\d]", spelt) or " out of " in spelt
+    return spelt if is_all_number or ends_in_a_number or not has_digits else ""
+
+
+@rule(takes={"0.5 (2/4)": "1/2", "20 (43/2)": PERSON}, leaves={"2 (1+3)": "8"})
+def _value_again_in_brackets(clause: Clause, notation: Notation) -> list[Clause]:
+    """A bracket that has the value before it says that value again, and is no factor."""
+    if not clause.text.endswith(")"):
+        return []
     start, end = max(bracketed(clause.text), default=(0, 0))
-    if end == len(clause.text) and re.search(r"[\d%})] \($", clause.text[: start + 1]):
-        outer = claims(clause._replace(text=clause.text[:start].strip()), notation)
-        inner = notation.value(clause.text[start + 1 : end - 1])
-        if outer and inner.number is not None and (number := outer[-1].result.number) is not None:
-            if same(inner, outer[-1].result) or abs(inner.number - number) * 100 <= abs(number):
-                yield clause._replace(text=clause.text[:start].strip())
-                yield clause._replace(text=inner.text, role=Role.REMARK)
-                return
-            if abs(inner.number - number) * 10 <= abs(number):
-                raise Unreadable(
-                    f"{quote(clause.text)} may be a product or one value twice. Put * or = between the two."
-                )
-    yield clause
-
-
-def _rivals(final: Claim, everything: list[Claim], typed: str, notation: Notation) -> Iterator[Value]:
-    text, is_prose = final.result.text, len(everything) > 1 or bool(re.search(r"[^\W\d]{2}", final.clause.text))
-    marked = [
-        at for at, claim in enumerate(everything) if claim.clause == final.clause and claim.clause.role == Role.MARKED
-    ]
-    for claim in everything[marked[0] if marked else 0 :]:
-        if claim.result not in final.chain:
-            yield claim.result
-    if text.startswith("- "):  # a bullet
-        yield notation.value(text[2:])
-    elif re.search(rf"(?m)^\s*[-−⁃] {re.escape(text)}\s*$", typed):  # or no bullet
-        yield notation.value(f"-{text}")
-    if product := re.fullmatch(rf"({re.escape(text)}) (\([\d +*/.-]+\))", typed):
-        yield notation.value(f"{product[1]}*{product[2]}")
-    if start := re.match(r"[\d./]+(?= \()" + (r"|[\d./]+(?= - |!$)" if is_prose else ""), text):
-        yield notation.value(start[0])
-    if re.search(r"\d (?:\w+ ){0,2}(?:out of|of|in) ", typed) and "/" in text:  # "8 out of 14" may give a count
-        yield notation.value(text.partition("/")[0])
-    if share := re.match(r"(?:of the|of|in|over) (\d+)", final.after):
-        yield notation.value(f"({text})/{share[1]}")
-    if re.fullmatch(r"\d+-\d/\d", text):  # a mixed number
-        yield notation.value(text.replace("-", "+"))
-    if text.endswith("%") and (final.after or re.search(r"[^\W\d]{2}", final.before) or len(everything) > 1):
-        yield notation.value(text[:-1])
-    hundredfold = any(re.search(r"\* ?100\b", value.text) for value in final.chain) or any(
-        a.number and b.number and same(a._replace(number=a.number * 100), b) for a, b in pairwise(final.chain)
-    )
-    if hundredfold or pattern("<<percent_points>>").match(final.after):  # a percentage without its sign
-        yield notation.value(f"({text})%")
+    if end != len(clause.text) or not re.search(r"[\d%})] \($", clause.text[: start + 1]):
+        return []
+    without = clause._replace(text=clause.text[:start].strip())
+    outer, inner = statements(without, notation), notation.value(clause.text[start + 1 : end - 1])
+    if not outer or inner.number is None or (number := outer[-1].result.number) is None:
+        return []
+    gap = abs(inner.number - number)
+    if same(inner, outer[-1].result) or gap * 100 <= abs(number):
+        return [without, clause._replace(text=inner.text, role=Role.REMARK)]
+    if gap * 10 <= abs(number):
+        raise Unreadable(f"{quote(clause.text)} may be a product or one value twice. Put * or = between the two.")
+    return []

@@ -27,8 +27,8 @@ from grader.maths.bounds import Range, ranges_of
 from grader.maths.expression import Expr, variables
 from grader.maths.solver_values import from_solver, to_solver
 from grader.maths.spelling import clean
-from grader.reading.claims import Notation
 from grader.reading.question_words import QuestionWords
+from grader.reading.values import Notation
 
 _SPELT = {"=": "=", "≤": "<=", "≥": ">="}
 _TYPESET = {"=": "=", "≤": "\\le", "≥": "\\ge"}

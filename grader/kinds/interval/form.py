@@ -1,6 +1,7 @@
 """An interval of numbers, with half the credit for each end."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
@@ -20,7 +21,7 @@ from grader.kinds.verifying import Verifying
 from grader.markup import escape
 from grader.maths import printing
 from grader.maths.tolerance import Tolerance
-from grader.reading.question_words import NO_QUESTION, QuestionWords
+from grader.reading.question_words import QuestionWords
 
 _SIDES = ("lower", "upper")
 
@@ -84,40 +85,35 @@ class Interval(Form[Ends], Diagnosis[Ends], Carrying[Ends], QuizExport[Ends], Ve
         return tuple(self.end.release(end) if end else far for end, far in zip(value.ends, (-oo, oo), strict=True))
 
     def parse(self, text: str, question: QuestionWords) -> Reading[Ends]:
-        *earlier, typed = intervals(text)
-        chain = list(map(self._ends, typed))
+        *earlier, typed = intervals(text, question)
+        chain = [self._ends(member, question) for member in typed]
         rivals = []
         for other in earlier:
-            try:
-                rivals.append(self._ends(other[-1]))
-            except Unreadable:
-                continue  # working in symbols
+            with suppress(Unreadable):  # working in symbols
+                rivals.append(self._ends(other[-1], question))
         fault = "the intervals on the two sides of = differ."
         false = [(fault, a, b) for a, b in pairwise(chain) if not self._is_roughly(a, b)]
         return Reading(chain[-1], false_steps=tuple(false), rivals=tuple(rivals))
 
-    def _ends(self, typed: Typed) -> Ends:
-        first, second = map(self._number, (typed.first, typed.second))
+    def _ends(self, typed: Typed, question: QuestionWords) -> Ends:
+        first, second = self._number(typed.first, question), self._number(typed.second, question)
         if self.strict and not typed.closed:
             raise Unreadable("This does not say whether the ends belong to it. Write it like [a, b) or a <= x < b.")
-        closed = typed.closed or (True, True)
         if typed.is_centred:
-            if not (first and second):
-                raise Unreadable("The two sides of ± must be numbers.")
-            centre, half = first.value, abs(second.value)
-            low, high = (Quantity(centre + gap, centre + gap) for gap in (-half, half))
-            return Ends((low, high), is_centred=True)
-        if (not first and "-" not in typed.first) or (not second and "-" in typed.second):
-            raise Unreadable("The ends are the wrong way round. Put the lower one first.")
-        if first and second and first.value > second.value:
-            return Ends((second, first), closed[::-1])
+            return _around(first, second)
+        is_reversed = first is not None and second is not None and first.value > second.value
+        if is_reversed and not typed.is_ordered:
+            first, second = second, first
+        elif is_reversed or (not first and "-" not in typed.first) or (not second and "-" in typed.second):
+            raise Unreadable("The ends are the wrong way round, so nothing lies between them. Put the lower one first.")
+        closed = typed.closed or (True, True)
         return Ends((first, second), (closed[0] and bool(first), closed[1] and bool(second)))
 
-    def _number(self, text: str) -> Quantity | None:
+    def _number(self, text: str, question: QuestionWords) -> Quantity | None:
         if INFINITY.fullmatch(text.strip()):
             return None
         try:
-            reading = self.end.parse(text.strip(), NO_QUESTION)
+            reading = self.end.parse(text.strip(), question)
         except Unreadable as error:
             raise Unreadable(f"{quote(text)} in this interval cannot be read. {error}") from None
         if reading.false_steps:
@@ -210,3 +206,13 @@ class Interval(Form[Ends], Diagnosis[Ends], Carrying[Ends], QuizExport[Ends], Ve
 
     def slip(self, value: Ends, rng: Random) -> str:
         return self._written(value, [self.end.slip(end, rng) for end in value.finite], "inf")
+
+
+def _around(centre: Quantity | None, half: Quantity | None) -> Ends:
+    if not (centre and half):
+        raise Unreadable("The two sides of ± must be numbers.")
+    width = half.value
+    if width < 0:
+        raise Unreadable("The number after ± is negative. Give the distance from the centre to each end.")
+    low, high = (Quantity(centre.value + gap, centre.value + gap) for gap in (-width, width))
+    return Ends((low, high), is_centred=True)

@@ -24,9 +24,9 @@ from grader.maths.bounds import Bounds, Range
 from grader.maths.expression import Approximate, equal, evaluate, variables
 from grader.maths.solver_values import from_solver, to_solver
 from grader.maths.tolerance import DEFAULT_TOLERANCE, Tolerance
-from grader.reading.claims import Notation, Value
 from grader.reading.question_words import QuestionWords
 from grader.reading.steps import is_rounding, last_place
+from grader.reading.values import Notation, Value
 from grader.reading.working import Working, read_working
 
 _MAX_CARRIED_BITS = 700
@@ -76,9 +76,8 @@ class Number(Cell[Quantity], QuizExport[Quantity], Verifying[Quantity], Simulati
         return Band(value.value, self.tolerance.margin(value.value))
 
     def parse(self, text: str, question: QuestionWords) -> Reading[Quantity]:
-        working = read_working(
-            text, Notation(log_base=self.log_base, unit=self.unit), question.name, self.bounds.allows
-        )
+        notation = Notation(log_base=self.log_base, unit=self.unit, question=question)
+        working = read_working(text, notation, self.bounds.allows)
         *earlier, last = working.chain
         value = Quantity(
             _quantity(last).value,

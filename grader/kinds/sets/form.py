@@ -56,7 +56,7 @@ class Set(WithOptions[Members], Diagnosis[Members], Carrying[Members]):
         return prompt_with(self.options, how, members=self.members)._replace(tokens=self.tokens)
 
     def parse(self, text: str, question: QuestionWords) -> Reading[Members]:
-        *others, taken = SetReader(self.members, self.options).sets(text)
+        *others, taken = SetReader(self.members, self.options, question).sets(text)
         rivals = []
         for other in others:
             with suppress(Unreadable):

@@ -6,9 +6,27 @@ from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
 from grader.reading import phrasing
-from grader.reading.claims import Notation
+from grader.reading.beside.after import check_tail
+from grader.reading.beside.before import check_lead_in
+from grader.reading.beside.labels import check_labels
 from grader.reading.clauses import Role, bracketed, check_affirmed, main_lines
 from grader.reading.english import found, pattern
+from grader.reading.question_words import QuestionWords
+from grader.reading.rules import PERSON, Rewrite, rewritten, rule
+from grader.reading.values import Notation
+
+_NUMBERS = {"kind": "set", "members": "numbers"}
+_AS_A_LIST = [
+    Rewrite(
+        "both signs",
+        r"(?<![^,;{=:$])([^,;{=:$]*?)(?:±|\+/-|\\pm) ?"
+        r"((?:[\w./^*√\\]|\([^()]*\)|\{[^{}]*\})+)(?= ?(?:[,;}$]|\\\}|\.?$))",
+        r"\1+\2, \1-\2",
+        takes=("{1±2}", "{1+2, 1-2}"),
+        leaves="{1+2}",
+    ),
+    Rewrite("degrees in a set", r"°|\^\{?\\circ\b\}?", "", takes=("{30°, 150°}", "{30, 150}"), leaves="{30, 150}"),
+]
 
 
 def is_empty(text: str) -> bool:
@@ -18,6 +36,7 @@ def is_empty(text: str) -> bool:
 class SetReader(NamedTuple):
     members: str  # spans, numbers or words
     options: Collection[str]
+    question: QuestionWords
 
     @property
     def _takes_any_word(self) -> bool:
@@ -26,7 +45,12 @@ class SetReader(NamedTuple):
     def sets(self, text: str) -> list[str]:
         """The text of each set in the working. The last is the answer. Raises Unreadable."""
         is_own = phrasing.among(self.options) if self.members == "words" else Notation().is_maths
-        parts = phrasing.said(_as_roots(text) if self.members == "numbers" else text, is_own)
+        if self.members == "numbers":
+            text = _roots_of_one_unknown(text) or text
+            text = rewritten(text, _AS_A_LIST)
+        parts = phrasing.said(text, is_own)
+        if self.question.is_key and self.members != "words":
+            phrasing.check_nothing_is_passed_over(parts)
         lines = main_lines(parts, None if self._takes_any_word else self._has_members) or [c.text for c in parts]
         for aside in (clause.text for clause in parts if clause.role == Role.REMARK and clause.text not in lines):
             if self.options and all(phrasing.find(word, self.options) for word in phrasing.split(aside)):
@@ -34,16 +58,25 @@ class SetReader(NamedTuple):
         if is_empty(body := "\n".join(lines)):
             return [body]
         check_affirmed(body, is_own)
+        return self._sets_in_braces(body) or [self._without_lead_in(body)]
+
+    @rule(
+        takes={"The roots are {1, 2}": "{1, 2}", "nicht {1, 2}": PERSON, "{1, 2}^c": PERSON, "{1, 2} and 3": PERSON},
+        leaves={"1, 2": "{1, 2}"},
+        part=_NUMBERS,
+    )
+    def _sets_in_braces(self, body: str) -> list[str]:
+        """The last set in braces is the answer. What stands beside it must change nothing."""
         if not (groups := [body[start:end] for start, end in bracketed(body) if body[start] == "{"]):
-            return [self._without_lead_in(body)]
+            return []
         before, _, after = body.rpartition(groups[-1])
         is_concluded = pattern(r"(?:[=:]|<<copulas>>) ?$").search(before)
         rest = re.sub(r"\{[^{}]*\}", "", before).rpartition("=")[2] + after
-        is_changed = found(rest, "changers") or (
-            self._takes_any_word and not all(map(phrasing.is_filler, phrasing.split(after)))
-        )
-        if (groups[1:] and not is_concluded) or is_changed or self._has_members(rest):
+        may_list_more = self._takes_any_word and not all(map(phrasing.is_filler, phrasing.split(after)))
+        if (groups[1:] and not is_concluded) or found(rest, "changers") or may_list_more or self._has_members(rest):
             raise Unreadable("There is more here than one set. Write the set alone.")
+        check_lead_in(before.rpartition("\n")[2], self.question)
+        check_tail(after.partition("\n")[0], self.question)
         return groups
 
     def _has_members(self, text: str) -> bool:
@@ -61,22 +94,18 @@ class SetReader(NamedTuple):
             ends = [
                 end for end in ends if body[end - 1] in "=:" or all(map(phrasing.is_filler, phrasing.split(body[:end])))
             ]
-        return body[ends[-1] if ends else 0 :].strip()
+        start = ends[-1] if ends else 0
+        check_labels([body[:start]], self.question)
+        return body[start:].strip()
 
 
-def _as_roots(text: str) -> str:
-    """`x = 1 or x = 2` and `±3` as lists."""
+@rule(takes={"x = 1 or x = 2": "{1, 2}"}, leaves={"x = 1, 2": "{1, 2}"}, part=_NUMBERS)
+def _roots_of_one_unknown(text: str) -> str:
+    """Equations that give one unknown several values are a list of those."""
     unknowns = re.findall(r"\b([A-Za-z])(?:_?\d|[₁-₉])? ?=", text)
-    if len(unknowns) > 1 and len(set(unknowns)) == 1:
-        text = re.sub(r"(?:,? (?:or|and) |[,;] ?)?\b[A-Za-z](?:_?\d|[₁-₉])? ?= ?", ", ", text).replace(", ", "", 1)
-    if not re.search(r"±|\+/-|\\pm", text):
-        return text
-    return re.sub(
-        r"(?<![^,;{=:$])([^,;{=:$]*?)(?:±|\+/-|\\pm) ?"
-        r"((?:[\w./^*√\\]|\([^()]*\)|\{[^{}]*\})+)(?= ?(?:[,;}$]|\\\}|\.?$))",
-        r"\1+\2, \1-\2",
-        text,
-    )
+    if len(unknowns) < 2 or len(set(unknowns)) > 1:
+        return ""
+    return re.sub(r"(?:,? (?:or|and) |[,;] ?)?\b[A-Za-z](?:_?\d|[₁-₉])? ?= ?", ", ", text).replace(", ", "", 1)
 
 
 def listed(body: str, spans: bool) -> str:

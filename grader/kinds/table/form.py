@@ -18,7 +18,7 @@ from grader.markup import escape
 from grader.maths.tolerance import Tolerance
 from grader.reading import phrasing
 from grader.reading.english import phrases
-from grader.reading.question_words import NO_QUESTION, QuestionWords
+from grader.reading.question_words import QuestionWords
 
 Cells = dict[str, Quantity]
 _ZERO = Quantity(Fraction(0), Fraction(0))
@@ -54,9 +54,9 @@ class Table(WithOptions[Cells], Diagnosis[Cells], Carrying[Cells]):
 
     def parse(self, text: str, question: QuestionWords) -> Reading[Cells]:
         found: dict[str, Reading[Quantity]] = {}
-        for label, typed in pairs(text, self.options, self._shows_labels):
+        for label, typed in pairs(text, self.options, self._shows_labels, question):
             try:
-                reading = self.cell.parse(self._with_values(typed, found), NO_QUESTION)
+                reading = self.cell.parse(self._with_values(typed, found), question)
             except Unreadable as error:
                 raise Unreadable(f"The value of {quote(label)} cannot be read. {error}") from None
             first = found.get(label)

@@ -6,31 +6,49 @@ from collections.abc import Collection, Iterator
 from grader.errors import Unreadable, quote
 from grader.maths.spelling import canonical_name
 from grader.reading import phrasing
-from grader.reading.claims import Notation
+from grader.reading.beside.before import check_lead_in
+from grader.reading.beside.vocabulary import is_a_function
 from grader.reading.clauses import check_affirmed, main_lines
+from grader.reading.english import pattern
 from grader.reading.phrasing import split_outside_brackets
+from grader.reading.question_words import QuestionWords
+from grader.reading.rules import PERSON, rule
+from grader.reading.values import Notation
 
 _LABEL = r"""(?:\\\w+\s*\{[^{}]*\}|[^\W\d]|[<"'])(?:[^\s=:~(){}]|\{[^{}]*\}|\s*\([^()]*\))*?"""
 _CELL = re.compile(rf"({_LABEL})(?:\s*(?:[=:~]|->)|\s+(?=[\d.(\\-])(?!\([^()]*\)\s*[=:~]))\s*(.*)", re.S)
 _BETWEEN_CELLS = re.compile(
     r"[\n;]|(?<!\d),|,(?!\d)|\. |(?<=[\d%}])\s+(?=(?:and\s+)?(?:[^\W\d]|<)[^\s=]*\s*[=:]|and\s)"
 )
+_TABLE = {"kind": "table", "options": ["a", "b"]}
 
 
-def pairs(text: str, names: Collection[str], shows_labels: bool) -> Iterator[tuple[str, str]]:
+def pairs(text: str, names: Collection[str], shows_labels: bool, question: QuestionWords) -> list[tuple[str, str]]:
     """Each label, spelt as in `names` if it is one of them, with the text of its value."""
-    cells = [re.sub(r"^and (?=[\d.])", "", cell) if "and" not in names else cell for cell in _cells(_rows(text, names))]
-    if cells and not any(
-        re.search(r"(?<![\\\w])[^\W\d]|[=<]", cell) and Notation().value(cell).fault for cell in cells
-    ):
-        if len(cells) != len(names) or not shows_labels:
-            raise Unreadable("These values have no labels. Write each as label = value, with commas between.")
-        yield from zip(names, cells, strict=True)
-        return
-    found = [pair for cell in cells for pair in _pairs(cell, names)]
+    cells = _cells(_rows(text, names))
+    if "and" not in names:
+        cells = [re.sub(r"^and (?=[\d.])", "", cell) for cell in cells]
+    found = _values_in_order(cells, names, shows_labels)
+    found = found or [pair for cell in cells if not _the_rest_are_zero(cell) for pair in _pairs(cell, names, question)]
     if not found:
         raise Unreadable("There are no entries. Write each as label = value.")
-    yield from found
+    return found
+
+
+@rule(takes={"0.7, 0.3": "a = 7/10, b = 3/10", "0.7": PERSON}, leaves={"b = 0.3": "b = 3/10"}, part=_TABLE)
+def _values_in_order(cells: list[str], names: Collection[str], shows_labels: bool) -> list[tuple[str, str]]:
+    """Values without labels go with the sheet's labels in order, if there is one for each."""
+    if not cells or any(re.search(r"(?<![\\\w])[^\W\d]|[=<]", cell) and Notation().value(cell).fault for cell in cells):
+        return []
+    if len(cells) != len(names) or not shows_labels:
+        raise Unreadable("These values have no labels. Write each as label = value, with commas between.")
+    return list(zip(names, cells, strict=True))
+
+
+@rule(takes={"a = 1, everything else 0": "a = 1"}, leaves={"a = 1, b = 0": "a = 1, b = 0"}, part=_TABLE)
+def _the_rest_are_zero(cell: str) -> bool:
+    """A label that is left out counts as 0, so saying that of the rest changes nothing."""
+    return bool(pattern(r"(?:and )?<<the_rest>> ?(?:[=:]|<<copulas>>)? ?0").fullmatch(cell))
 
 
 def _rows(text: str, names: Collection[str]) -> list[str]:
@@ -58,14 +76,14 @@ def _cells(rows: list[str]) -> list[str]:
     return [cell.strip() for cell in split_outside_brackets(text, _BETWEEN_CELLS) if cell.strip()]
 
 
-def _pairs(cell: str, names: Collection[str]) -> Iterator[tuple[str, str]]:
+def _pairs(cell: str, names: Collection[str], question: QuestionWords) -> Iterator[tuple[str, str]]:
     label, _, value = cell.partition("=")
     match = _CELL.fullmatch(cell)
     if phrasing.find(label.strip(), names) and value:
         label = label.strip()
     elif match and (not names or _label(match[1], names) in names):
         label, value = match.groups()
-    elif later := _after_a_lead_in(cell, names):
+    elif later := _label_in_a_sentence(cell, names, question):
         label, value = later
     elif match and re.match(r"[\d.(\\-]", match[2]):
         label, value = match.groups()
@@ -83,26 +101,34 @@ def _pairs(cell: str, names: Collection[str]) -> Iterator[tuple[str, str]]:
     yield _label(label, names), f"⁃{value[1:]}" if value.startswith("- ") and "=" not in cell else value
 
 
-def _after_a_lead_in(cell: str, names: Collection[str]) -> tuple[str, str] | None:
-    """`I choose a = 0.2`, and `a has probability 0.2`."""
-    if not (
-        start := re.search(
-            r"(?<![\w_{])(?:\d|\.\d|\\frac|\(\d)", re.sub(r"(?<=\w)\([^()]*\)", lambda m: "x" * len(m[0]), cell)
-        )
-    ):
+@rule(
+    takes={"I choose a = 0.2": "a = 1/5", "a has probability 0.2": "a = 1/5", "nicht a = 0.2": PERSON},
+    leaves={"a = 0.2": "a = 1/5"},
+    part=_TABLE,
+)
+def _label_in_a_sentence(cell: str, names: Collection[str], question: QuestionWords) -> tuple[str, str] | None:
+    """The one label before a value is its label. The words on each side of it must change nothing."""
+    without_arguments = re.sub(r"(?<=\w)\([^()]*\)", lambda match: "x" * len(match[0]), cell)
+    if not (start := re.search(r"(?<![\w_{])(?:\d|\.\d|\\frac|\(\d)", without_arguments)):
         return None
     head = cell[: start.start()]
     check_affirmed(head, phrasing.among(names))
-    pieces = re.findall(r"(?:[^\s=:~(]|\([^()]*\))+", head)
-    known = [label for piece in pieces if (label := _label(piece, names)) in names]
-    if len(known) > 1 and pieces[0] == "and":
+    known = [piece for piece in re.finditer(r"(?:[^\s=:~(]|\([^()]*\))+", head) if _label(piece[0], names) in names]
+    if len(known) > 1 and head.startswith("and "):
         known = known[1:]
-    known = known if len(known) == 1 else [label for label in known if not phrasing.is_filler(label)]
-    return (known[0], cell[start.start() :]) if len(known) == 1 and not head.rstrip().endswith(tuple("-+*/(")) else None
+    if len(known) > 1:
+        known = [piece for piece in known if not phrasing.is_filler(_label(piece[0], names))]
+    if len(known) != 1 or head.rstrip().endswith(tuple("-+*/(")):
+        return None
+    check_lead_in(head[: known[0].start()], question)
+    check_lead_in(head[known[0].end() :], question)
+    return _label(known[0][0], names), cell[start.start() :]
 
 
 def _label(text: str, names: Collection[str]) -> str:
     """The label that `text` names: `a` for a, P(a | b), P(X = a) or θ_a."""
+    if is_a_function(text.partition("(")[0]) and "(" in text:
+        return text
     inner = re.search(r"\((?:\w+\s*=)?\s*([^|()]+?)\s*(?:\|[^()]*)?\)$|_\{?\s*([^\W\d_]+)\s*\}?$", text)
     text = re.sub(r"\s+", "", text) if text.startswith("<") else text
     word = inner[1] or inner[2] if inner and not phrasing.find(text, names) else text

@@ -1,0 +1,135 @@
+"""The word or sign just before the final value must be known to change nothing."""
+
+import re
+
+from grader.errors import Unreadable, quote
+from grader.reading.beside.labels import check_labels
+from grader.reading.beside.vocabulary import WORD, Vocabulary, is_a_function, is_listed
+from grader.reading.clauses import check_affirmed
+from grader.reading.english import found, pattern, phrases
+from grader.reading.question_words import QuestionWords
+from grader.reading.rules import PERSON, rule
+from grader.reading.statements import NEAR, Statement
+
+RANGE = "Give one value, not a range or an inequality."
+
+
+def check_before(final: Statement, words: Vocabulary, *, is_borne_out: bool) -> None:
+    if not final.before:
+        return
+    before = pattern(r"(?: ?<<roughly>>\.?)*$").sub("", re.sub(r"\{[^{}]*\}", "", final.before), count=1)
+    _negated(before, final)
+    if not final.is_boxed:
+        _bounded(before, final)
+    elif bound := pattern(r"(?:<<bounds>>|[≤≥≡]|[<>]=|\\equiv|\bor|\()$").search(before):
+        before = before[: bound.start()] + "is"
+    if final.is_calculated and not final.is_restated:
+        _word_before_a_calculation(before, words)
+    else:
+        has_noun = bool(final.result.measure or WORD.match(final.after))
+        _word_before_the_value(
+            before, words, is_backed=is_borne_out or final.is_restated or final.is_boxed, has_noun=has_noun
+        )
+
+
+def check_lead_in(before: str, question: QuestionWords) -> None:
+    """For the words before a set, an interval, an option or a table's label."""
+    check_labels([before], question)
+    _word_before_the_value(before, Vocabulary(question), is_backed=False, has_noun=False)
+
+
+@rule(takes={"It is not 0.5": PERSON, "P ≠ 0.5": PERSON}, leaves={"Those not found: 2 + 4 = 6": "6"})
+def _negated(before: str, final: Statement) -> None:
+    """A value that is denied is no answer."""
+    if negation := pattern(r"(?:<<negations>>(?: be| equal(?: to)?)? ?[=~]?|≠|!=)$").search(before[-NEAR:]):
+        raise Unreadable(f"With {quote(negation[0])} this does not say what the answer is. Give the answer alone.")
+    if not final.is_calculated and not final.is_boxed and "=" not in before:
+        check_affirmed(before)
+
+
+@rule(takes={"at least 0.5": PERSON, "> 0.5": PERSON}, leaves={r"So at most \boxed{2} are left": "2"})
+def _bounded(before: str, final: Statement) -> None:
+    """A bound is no value, unless it is boxed as the answer."""
+    if re.search(r"[<>≤≥≠]|!=", before[-2:] if final.is_calculated else before):
+        raise Unreadable(RANGE)
+    if bound := pattern("<<bounds>>$").search(before[-NEAR:]):
+        raise changed_by(bound[0])
+
+
+@rule(
+    takes={"cos 0.5": PERSON, "nicht 0.5": PERSON, "half the 0.5": PERSON, "the sine of 0.5": PERSON},
+    leaves={"I get about 0.5": "1/2", "a probability of 0.5": "1/2", "3*4 = 12\nShe harvested 12": "12"},
+)
+def _word_before_the_value(before: str, words: Vocabulary, *, is_backed: bool, has_noun: bool) -> None:
+    """The word before the value must be known to change nothing.
+
+    Where the value `is_backed` by working or by a box, any verb will do.
+    """
+    text = _without_harmless_words(before)
+    if not text or pattern(r"(?:[=~:]|<<copulas|linking>>|\b(?:P|Pr)\(.*\))$").search(text):
+        return
+    if changer := pattern("<<before|changers>>$").search(text):
+        if not words.names_the_part(changer[0]) or found(changer[0], "signs", "comparisons"):
+            raise changed_by(changer[0])
+    rest, _, word = text.rpartition(" ")
+    if word.lower() not in phrases("places"):
+        is_known = _is_known(word, words) or (is_backed and _could_be_a_verb_or_a_name(word, rest, words))
+    else:
+        head = _without_harmless_words(rest).rpartition(" ")[2]
+        if not head:
+            is_known = word.lower() not in ("of", "to", "from")
+        elif _is_known(head, words) or head.lower() in phrases("copulas", "places"):
+            is_known = True
+        else:
+            is_known = (is_backed or (has_noun and word != "of")) and not is_a_function(head)
+        word = f"{head} {word}"
+    if not is_known:
+        raise not_understood(word, "before")
+
+
+@rule(takes={"cos 1/2 = 0.5": PERSON, "nicht 3/6 = 0.5": PERSON}, leaves={"She harvested 3*4 = 12": "12"})
+def _word_before_a_calculation(before: str, words: Vocabulary) -> None:
+    """Any sentence may lead up to a calculation, but no function or lone unknown word."""
+    text = _without_harmless_words(before)
+    rest, _, word = text.rpartition(" ")
+    if not WORD.fullmatch(word) or pattern("<<copulas|linking|places>>$").search(text) or _is_known(word, words):
+        return
+    is_alone = not rest or pattern(r"(?:[=~:]|<<copulas>>)$").search(rest)
+    is_known = found(word, "before", "changers", "operations") or _could_be_a_verb_or_a_name(word, rest, words)
+    if is_a_function(word) or (is_alone and not is_known):
+        raise not_understood(word, "before")
+
+
+def _without_harmless_words(before: str) -> str:
+    text = before[-NEAR:].strip(" \"'")
+    return pattern(r"(?: ?<<harmless|roughly>>\.?)*$").sub("", text, count=1).strip()
+
+
+def _is_known(word: str, words: Vocabulary) -> bool:
+    if not WORD.fullmatch(word.replace("_", "").replace("-", "")):
+        return False
+    word = word.replace("_", "").rpartition("-")[2]
+    if is_listed(word, "verbs", "amounts", "statistics") or words.names_the_part(word):
+        return True
+    return not is_a_function(word) and words.ends_the_question(word)
+
+
+def _could_be_a_verb_or_a_name(word: str, rest: str, words: Vocabulary) -> bool:
+    if is_a_function(word) or not WORD.fullmatch(word):
+        return False
+    has_an_ending = len(word) > 4 and word.endswith(("s", "ed", "ing", "ly"))
+    if has_an_ending or words.is_used_elsewhere(word) or (rest and word.istitle()):
+        return True
+    is_in_a_sentence = found(rest, "filler", "modals", "linking", "harmless", "pronouns")
+    return bool(is_in_a_sentence) and not pattern(r"(?:[=~:]|<<copulas>>)$").search(_without_harmless_words(rest))
+
+
+def changed_by(word: str) -> Unreadable:
+    return Unreadable(f"{quote(word)} changes the value beside it. Work that out, and give the result.")
+
+
+def not_understood(word: str, side: str) -> Unreadable:
+    return Unreadable(
+        f"{quote(word)} stands just {side} the answer, and it is not known whether that changes it. "
+        "Give the answer alone, or after “Answer:”."
+    )
