@@ -1,10 +1,9 @@
 """A number."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
 from random import Random
 from typing import Annotated, Any
 
@@ -12,25 +11,21 @@ from msgspec import Meta
 
 from grader.errors import CourseError
 from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, Spec, V, wrong
-from grader.kinds.cell import Cell
-from grader.kinds.diagnosis import Evidence, Fault
-from grader.kinds.number.calculation import Quantity, has_decimals, is_calculation, literals, unrounded
-from grader.kinds.number.faults import number_faults
+from grader.kinds.number.calculation import Quantity, has_decimals
+from grader.kinds.number.carrying import NumberCarrying
+from grader.kinds.number.diagnosis import NumberDiagnosis
 from grader.kinds.quiz_fields import Band, QuizExport
 from grader.kinds.simulation import Simulation
 from grader.kinds.verifying import Verifying
 from grader.maths import printing
 from grader.maths.bounds import Bounds, Range
-from grader.maths.expression import Approximate, equal, evaluate, variables
+from grader.maths.expression import Approximate, evaluate, variables
 from grader.maths.solver_values import from_solver, to_solver
 from grader.maths.tolerance import DEFAULT_TOLERANCE, Tolerance
 from grader.reading.question_words import QuestionWords
 from grader.reading.steps import is_rounding, last_place
 from grader.reading.values import Notation, Value
 from grader.reading.working import Working, read_working
-
-_MAX_CARRIED_BITS = 700
-_MAX_CARRIED_GROWTH = 1000  # a later part may raise a number to this one
 
 
 class Measured(Spec, frozen=True):
@@ -55,7 +50,7 @@ class NumberSpec(Measured, frozen=True):
 
 
 @dataclass(frozen=True)
-class Number(Cell[Quantity], QuizExport[Quantity], Verifying[Quantity], Simulation[Quantity]):
+class Number(NumberDiagnosis, NumberCarrying, QuizExport[Quantity], Verifying[Quantity], Simulation[Quantity]):
     noun = "a number"
 
     tolerance: Tolerance = Form.tolerance
@@ -136,36 +131,6 @@ class Number(Cell[Quantity], QuizExport[Quantity], Verifying[Quantity], Simulati
             return wrong("This is close, but not close enough. If you rounded along the way, keep more digits.")
         return wrong()
 
-    def evidence(self, answer: Quantity, value: Quantity) -> Evidence:
-        if self.is_precisely(answer, value):
-            return Evidence.STRONG
-        gap, unit = abs(answer.value - value.value), answer.last_place
-        if unit is None or answer.calculations:
-            return Evidence.THIN if any(map(has_decimals, answer.calculations)) else Evidence.NONE
-        if abs(answer.value) < 100 * unit:
-            return Evidence.THIN if gap else Evidence.EXACT
-        if 2 * gap <= unit or gap * 2000 <= abs(value.value):
-            return Evidence.STRONG
-        # Rounding along the way moves the last digit, but not far.
-        return Evidence.THIN if gap <= unit or gap * 200 <= abs(value.value) else Evidence.NONE
-
-    def evidence_for(self, answer: Quantity, number: Fraction) -> Evidence:
-        value = Quantity(number, number)
-        return self.evidence(answer, value) if self.accepts(answer, value) else Evidence.NONE
-
-    def faults(self, answer: Quantity, key: Quantity) -> Iterator[Fault]:
-        return number_faults(answer, key.value, self.tolerance, self.bounds, partial(self.evidence_for, answer))
-
-    def size(self, value: Quantity) -> Fraction:
-        return value.value if value.finer is None else value.finer
-
-    def numbers_in(self, answer: Quantity) -> list[Fraction]:
-        is_bare = not answer.working[1:] and not is_calculation(answer.expr)
-        return [] if is_bare else [number for expr in answer.working for number in literals(expr)]
-
-    def with_exact_numbers(self, answer: Quantity, known: Collection[Fraction]) -> Iterator[Quantity]:
-        return (Quantity(value, value) for expr in answer.calculations for value in unrounded(expr, known))
-
     def adopt(self, value: Any) -> Quantity:
         expr = from_solver(value, floats=self.tolerance.mode != "exact")
         if type(expr) is Fraction and max(abs(expr.numerator), expr.denominator).bit_length() > 14_000:
@@ -176,39 +141,11 @@ class Number(Cell[Quantity], QuizExport[Quantity], Verifying[Quantity], Simulati
             raise CourseError(f'{value} has variables, but the part is a number. Set kind = "formula".')
         return Quantity(evaluate(expr), expr)
 
-    def is_precisely(self, answer: Quantity, value: Quantity) -> bool:
-        return any(equal(evaluate(expr), self.size(value)) for expr in answer.calculations)
-
-    def may_pass_for(self, a: Quantity, b: Quantity) -> bool:
-        return abs(a.value - b.value) <= self.tolerance.margin(a.value) + self.tolerance.margin(b.value)
-
     def release(self, value: Quantity) -> Any:
         return to_solver(value.value)
 
-    def can_carry(self, answer: Quantity, key: Quantity) -> bool:
-        value = answer.value
-        is_count = self.tolerance.mode == "exact" and key.value.denominator == 1
-        small = (
-            abs(value) < _MAX_CARRIED_GROWTH * (abs(key.value) + 1)
-            and value.denominator.bit_length() < _MAX_CARRIED_BITS
-        )
-        return small and self.bounds.allows(value) and not (is_count and value.denominator > 1)
-
     def fingerprint(self, value: Quantity) -> str:
         return printing.number(value.value) if value.value.denominator == 1 else printing.rounded(value.value, 2)
-
-    def rounded_from(self, answer: Quantity) -> tuple[Quantity, Quantity]:
-        gap = min((answer.last_place or Fraction(0)) / 2, self.tolerance.margin(answer.value))
-        return Quantity(answer.value - gap, answer.value - gap), Quantity(answer.value + gap, answer.value + gap)
-
-    def is_rounded(self, answer: Quantity, key: Quantity) -> bool:
-        return answer.value != key.value
-
-    def is_degenerate(self, value: Quantity, key: Quantity) -> bool:
-        return not self.bounds.allows(value.value) or (value.value != key.value and value.value in (0, *self.bounds))
-
-    def repeats(self, value: Quantity, earlier: object) -> bool:
-        return isinstance(earlier, Quantity) and self.tolerance.accepts(earlier.value, value.value)
 
     def key_fault(self, key: Quantity) -> str:
         if self.bounds.allows(key.value):
