@@ -1,6 +1,6 @@
 """The grader beside its peers, in one run: python benchmarks/run.py [SECTION...]
 
-Sections: compare, accuracy, file, class, wrong, scale, variety, copying, causes, blind, queue, term.
+Sections: compare, accuracy, file, class, wrong, scale, variety, copying, causes, working, blind, queue, term.
 The default is the first four.
 It needs the `bench` extra.
 """
@@ -26,6 +26,7 @@ SECTIONS = {
     "variety": copying.variety,
     "copying": copying.detection,
     "causes": tutoring.false_causes,
+    "working": tutoring.causes_with_working,
     "blind": tutoring.fixed_sheets,
     "queue": classes.queue,
     "term": classes.term,

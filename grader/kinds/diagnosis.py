@@ -27,6 +27,13 @@ class Fault(NamedTuple):
     is_arithmetic: bool = False  # the working is right
 
 
+class Outcome(NamedTuple, Generic[V]):
+    """What a part comes to, with this number for one of its quantities."""
+
+    number: Fraction
+    value: V
+
+
 class Diagnosis(Generic[V]):
     """A form that inherits this overrides what it knows. Without it, only the author's mistakes are named."""
 
@@ -40,6 +47,14 @@ class Diagnosis(Generic[V]):
 
     def evidence(self, answer: V, value: V) -> Evidence:
         """That `answer` came from `value`, given that it would be accepted for it."""
+        return Evidence.STRONG
+
+    def rules_out(self, answer: V, value: V) -> bool:
+        """Whether the working shows that `answer` did not come from `value`, though it would be accepted for it."""
+        return False
+
+    def evidence_of_slip(self, answer: V, slipped: Outcome[V], true: Outcome[V]) -> Evidence:
+        """The most that the working allows for one number having been taken for another."""
         return Evidence.STRONG
 
     def evidence_for(self, answer: V, number: Fraction) -> Evidence:

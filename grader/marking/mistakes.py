@@ -59,13 +59,15 @@ def _value_under(case: Case, mistake: str) -> Expected | None:
     for values in case.value_sets:
         for mistakes in dict.fromkeys([alone, alone | case.bearing]):
             expected = case.expected(mistakes, values)
-            if case.matches(expected) and not case.matches(case.expected(mistakes - alone, values)):
-                # Drawing keeps the spec's first mistakes apart from each other, but not those added since.
-                is_doubtful = mistake in case.question.spec.added_mistakes or case.contradicts(mistake)
-                if case.evidence(expected) >= (Evidence.EXACT if is_doubtful else Evidence.THIN) or case.support(
-                    mistake
-                ):
-                    return expected
+            if expected is None or not case.may_come_from(expected):
+                continue
+            if case.matches(case.expected(mistakes - alone, values)):
+                continue
+            # Drawing keeps the spec's first mistakes apart from each other, but not those added since.
+            is_doubtful = mistake in case.question.spec.added_mistakes or case.contradicts(mistake)
+            needed = Evidence.EXACT if is_doubtful else Evidence.THIN
+            if case.evidence(expected) >= needed or case.support(mistake):
+                return expected
     return None
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from grader.courses.question import Expected
 from grader.courses.work import Mistakes, Slip
-from grader.kinds.diagnosis import Evidence
+from grader.kinds.diagnosis import Evidence, Outcome
 from grader.marking.trail import NO_MISTAKES, Case
 
 _MISCOUNTS = (1, -1, 2, -2)
@@ -85,8 +85,7 @@ def _under(case: Case, size: float, base: Mistakes) -> list[Suspect]:
             if (value in usual or _is_modest(value, true)) and _is_promising(curve, value, true, size):
                 expected = case.expected(base | {slip := Slip(name, value)}, {})
                 if expected and case.matches(expected):
-                    in_working = ((others + Counter([value])) & shown).total()
-                    found.append(_weighed(case, slip, expected, value in shown, value in usual, in_working))
+                    found.append(_weighed(case, base, slip, expected, others, is_usual=value in usual))
         unrounded = Slip(name, solved) if solved else unrounded
     # Whatever gave this answer, a later one that shares its last quantity may go on from it.
     if unrounded and not found and case.name != case.last:
@@ -108,9 +107,23 @@ def _is_modest(value: Fraction, true: Fraction) -> bool:
     return is_short and abs(value) <= _MAX_GROWTH * (abs(true) + 1)
 
 
-def _weighed(case: Case, slip: Slip, expected: Expected, is_shown: bool, is_usual: bool, in_working: int) -> Suspect:
-    evidence, support = case.evidence(expected), case.support(slip)
-    return Suspect(slip, expected, evidence, is_shown, is_usual, support, case.contradicts(slip), in_working)
+def _weighed(
+    case: Case, base: Mistakes, slip: Slip, expected: Expected, others: Counter[Fraction], *, is_usual: bool
+) -> Suspect:
+    """`others` are the values of the part's other quantities."""
+    shown = Counter(case.diagnosis.numbers_in(case.answer))
+    is_shown = slip.value in shown
+    in_working = ((others + Counter([slip.value])) & shown).total()
+    evidence = case.evidence(expected)
+    # For a key of 4/10, `4/8` shows 8 in place of 10. `8/16` has the same value and an 8, but shows nothing.
+    has_the_rest = bool(others) and others.keys() <= shown.keys()
+    is_left_out = slip.value in (0, 1)
+    is_borne_out = has_the_rest and (is_shown or is_left_out)
+    if not is_borne_out and (right := case.expected(base, {})):
+        true = Outcome(case.question.single_quantities[slip.quantity], right.value)
+        allowed = case.diagnosis.evidence_of_slip(case.answer, Outcome(slip.value, expected.value), true)
+        evidence = min(evidence, allowed)
+    return Suspect(slip, expected, evidence, is_shown, is_usual, case.support(slip), case.contradicts(slip), in_working)
 
 
 def _nearby(true: Fraction) -> tuple[Fraction, Fraction]:

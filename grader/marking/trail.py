@@ -138,11 +138,37 @@ class Case:
         return value is not None and not value.is_key
 
     def evidence(self, expected: Expected | None) -> Evidence:
-        if expected is None or not self.matches(expected):
+        if expected is None or not self.may_come_from(expected):
             return Evidence.NONE
-        if expected.entry.check:
+        if expected.entry.check or self.works_out_to(expected):
             return Evidence.STRONG
         return Evidence.EXACT if self.form.easily_guessed else self.diagnosis.evidence(self.answer, expected.value)
+
+    def may_come_from(self, expected: Expected, name: str = "") -> bool:
+        """Whether this answer, or that to another part, matches `expected` and has no working against it."""
+        name = name or self.name
+        if not self.question.accepts(name, self.answers[name], expected):
+            return False
+        if expected.entry.check:
+            return True
+        return not diagnosis(self.question.form(name)).rules_out(self.answers[name], expected.value)
+
+    def works_out_to(self, expected: Expected) -> bool:
+        """Whether the working has just that value, if its decimals are roundings of the exercise's own numbers."""
+        target = self.diagnosis.size(expected.value) if self._unrounded else None
+        return target is not None and any(abs(size - target) * 10**9 <= abs(target) for size in self._unrounded)
+
+    @cached_property
+    def _unrounded(self) -> list[Fraction]:
+        if not self.diagnosis.numbers_in(self.answer):
+            return []
+        question = self.question
+        known = [value for values in question.quantities.values() for value in values]
+        for name in self.answers:
+            if name != self.name and (size := diagnosis(question.form(name)).size(question.key(name).value)):
+                known.append(size)
+        sizes = map(self.diagnosis.size, self.diagnosis.with_exact_numbers(self.answer, known))
+        return [size for size in sizes if size is not None]
 
     def support(self, mistake: str | Slip) -> int:
         """How many of the student's other answers this accounts for, where the key does not."""
@@ -151,7 +177,7 @@ class Case:
             values = {name: value for name, value in values.items() if not self.question.form(name).easily_guessed}
         accepts, key = self.question.accepts, self.question.key
         return sum(
-            accepts(name, self.answers[name], value) and not accepts(name, self.answers[name], key(name))
+            self.may_come_from(value, name) and not accepts(name, self.answers[name], key(name))
             for name, value in values.items()
             if value and not value.is_key
         )

@@ -8,7 +8,7 @@ from grader.courses.question import Expected
 from grader.courses.work import Slip
 from grader.kinds.base import Judgement, Reading, wrong
 from grader.kinds.carrying import carrying
-from grader.kinds.diagnosis import Evidence, Fault, diagnosis
+from grader.kinds.diagnosis import Evidence, Fault
 from grader.kinds.status import Status
 from grader.marking import causes
 from grader.marking.carrying import find_carried
@@ -159,18 +159,9 @@ class _Tutor:
 
     def rounded_on_the_way(self) -> Finding | None:
         """The working is right, but for the rounding of the quantities in it."""
-        case, question = self.case, self.case.question
-        if self.reading.false_steps or case.key.entry.check or not case.diagnosis.numbers_in(case.answer):
+        if self.reading.false_steps or self.case.key.entry.check or not self.case.works_out_to(self.own):
             return None
-        keys = (
-            diagnosis(question.form(name)).size(question.key(name).value) for name in case.answers if name != case.name
-        )
-        known = [*(value for values in question.quantities.values() for value in values), *filter(None, keys)]
-        target = case.diagnosis.size(self.own.value) or Fraction(0)
-        for exact in case.diagnosis.with_exact_numbers(case.answer, known):
-            if abs((case.diagnosis.size(exact) or Fraction(0)) - target) * 10**9 <= abs(target):
-                return Finding(Status.CORRECT, _FULL, "Your working is right. Keep more digits until the end.")
-        return None
+        return Finding(Status.CORRECT, _FULL, "Your working is right. Keep more digits until the end.")
 
     def fault_in_writing(self) -> Finding | None:
         """The student had the right value, and lost it at the last step."""

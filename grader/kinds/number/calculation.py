@@ -1,7 +1,7 @@
 """A number with the calculation behind it, and the numbers in that."""
 
 import itertools
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -11,6 +11,9 @@ from grader.maths.expression import Expr, evaluate
 
 _MAX_READINGS = 16
 _MAX_FIGURES = 8
+_MAX_PIECES = 200
+
+Path = tuple[int, ...]  # to a piece of an expression: which operand, at each level
 
 
 class Quantity(NamedTuple):
@@ -45,6 +48,36 @@ def literals(expr: Expr) -> Iterator[Fraction]:
             yield from literals(operand)
 
 
+def value_of(expr: Expr) -> Fraction | None:
+    try:
+        return evaluate(expr)
+    except Unreadable:
+        return None
+
+
+def pieces(expr: Expr) -> list[tuple[Path, Expr]]:
+    """`expr` and what it is made of, from the top down. A very long one is cut short, to bound the work."""
+    found: list[tuple[Path, Expr]] = [((), expr)]
+    for path, piece in itertools.islice(found, _MAX_PIECES):
+        if isinstance(piece, tuple):
+            found.extend(((*path, at), piece[at]) for at in range(1, len(piece)))
+    return found[:_MAX_PIECES]
+
+
+def with_piece(expr: Expr, path: Path, piece: Expr) -> Expr:
+    if not path:
+        return piece
+    assert isinstance(expr, tuple)
+    at = path[0]
+    return (*expr[:at], with_piece(expr[at], path[1:], piece), *expr[at + 1 :])
+
+
+def in_decimals(expr: Expr) -> str:
+    """As a student types it: `0.6*4`, not `3/5*4`."""
+    decimals = {number: printing.exact_decimal(number) or printing.number(number) for number in literals(expr)}
+    return printing.text(_replaced(expr, decimals))
+
+
 def has_decimals(expr: Expr) -> bool:
     return any(number.denominator > 1 for number in literals(expr))
 
@@ -66,7 +99,7 @@ def _rounds_to(value: Fraction, decimal: Fraction) -> bool:
     return any(Fraction(printing.rounded(value, figures)) == decimal for figures in range(2, _MAX_FIGURES))
 
 
-def _replaced(expr: Expr, numbers: dict[Fraction, Fraction]) -> Expr:
+def _replaced(expr: Expr, numbers: Mapping[Fraction, Expr]) -> Expr:
     if isinstance(expr, tuple):
         return (expr[0], *(_replaced(operand, numbers) for operand in expr[1:]))
     return numbers.get(expr, expr) if isinstance(expr, Fraction) else expr

@@ -5,8 +5,15 @@ from fractions import Fraction
 from functools import partial
 
 from grader.kinds.cell import Cell
-from grader.kinds.diagnosis import Evidence, Fault
-from grader.kinds.number.calculation import Quantity, has_decimals, is_calculation, literals, unrounded
+from grader.kinds.diagnosis import Evidence, Fault, Outcome
+from grader.kinds.number.calculation import Quantity, is_calculation, literals, unrounded
+from grader.kinds.number.evidence import (
+    comes_to,
+    final_calculations,
+    has_other_logarithms,
+    is_mended,
+    is_plain_fraction,
+)
 from grader.kinds.number.faults import number_faults
 from grader.maths.bounds import Bounds
 from grader.maths.expression import equal, evaluate
@@ -18,15 +25,26 @@ class NumberDiagnosis(Cell[Quantity]):
     def evidence(self, answer: Quantity, value: Quantity) -> Evidence:
         if self.is_precisely(answer, value):
             return Evidence.STRONG
-        gap, unit = abs(answer.value - value.value), answer.last_place
-        if unit is None or answer.calculations:
-            return Evidence.THIN if any(map(has_decimals, answer.calculations)) else Evidence.NONE
-        if abs(answer.value) < 100 * unit:
-            return Evidence.THIN if gap else Evidence.EXACT
-        if 2 * gap <= unit or gap * 2000 <= abs(value.value):
+        if self.rules_out(answer, value):
+            return Evidence.NONE
+        digits = _evidence_of_digits(answer, value.value)
+        return min(digits, Evidence.THIN) if answer.calculations else digits
+
+    def rules_out(self, answer: Quantity, value: Quantity) -> bool:
+        if self.is_precisely(answer, value):
+            return False
+        if has_other_logarithms(answer, value.expr):
+            return True
+        return not all(comes_to(answer, expr, value.value) for expr in final_calculations(answer))
+
+    def evidence_of_slip(self, answer: Quantity, slipped: Outcome[Quantity], true: Outcome[Quantity]) -> Evidence:
+        if not answer.calculations or is_mended(answer, slipped.number, true.number, true.value.value):
             return Evidence.STRONG
-        # Rounding along the way moves the last digit, but not far.
-        return Evidence.THIN if gap <= unit or gap * 200 <= abs(value.value) else Evidence.NONE
+        if not all(map(is_plain_fraction, answer.calculations)):
+            return Evidence.EXACT
+        if answer.last_place is None:
+            return Evidence.STRONG
+        return _evidence_of_digits(answer, slipped.value.value)
 
     def evidence_for(self, answer: Quantity, number: Fraction) -> Evidence:
         value = Quantity(number, number)
@@ -50,3 +68,17 @@ class NumberDiagnosis(Cell[Quantity]):
 
     def with_exact_numbers(self, answer: Quantity, known: Collection[Fraction]) -> Iterator[Quantity]:
         return (Quantity(value, value) for expr in answer.calculations for value in unrounded(expr, known))
+
+
+def _evidence_of_digits(answer: Quantity, value: Fraction) -> Evidence:
+    """What the final value shows, without the working before it."""
+    gap, unit = abs(answer.value - value), answer.last_place
+    is_close = gap * 200 <= abs(value)
+    if unit is None:
+        return Evidence.THIN if is_close else Evidence.NONE
+    if abs(answer.value) < 100 * unit:
+        return Evidence.THIN if gap else Evidence.EXACT
+    if 2 * gap <= unit or gap * 2000 <= abs(value):
+        return Evidence.STRONG
+    # Rounding along the way moves the last digit, but not far.
+    return Evidence.THIN if gap <= unit or is_close else Evidence.NONE

@@ -6,7 +6,8 @@ from fractions import Fraction
 
 from grader.errors import quote
 from grader.kinds.diagnosis import Evidence, Fault
-from grader.kinds.number.calculation import Quantity, is_calculation
+from grader.kinds.number.calculation import Quantity, in_decimals, is_calculation, value_of
+from grader.kinds.number.evidence import comes_to, final_calculations, with_one_sign_changed
 from grader.markup import escape
 from grader.maths import printing
 from grader.maths.bounds import Bounds
@@ -14,6 +15,7 @@ from grader.maths.expression import evaluate
 from grader.maths.tolerance import Tolerance
 
 _ROUGHLY = 0.03  # two figures, as a logarithm
+_THREE_FIGURES = Tolerance.parse("3sf")
 
 
 def number_faults(
@@ -30,10 +32,12 @@ def number_faults(
     if bounds.high == 1 and right and tolerance.accepts(typed / 100, right):
         yield Fault("percent_sign", "This is 100 times too large. A percentage needs its % sign.", is_habit=True)
     for member, text in zip(reversed(answer.chain), reversed(answer.texts), strict=True):
-        if is_calculation(member) and tolerance.accepts(evaluate(member), right):
+        if is_calculation(member) and tolerance.accepts(evaluate(member), right) and comes_to(answer, member, right):
             step = escape(quote(text, 80))
             message = f"Your working is right as far as {step}, but that does not come to {printing.rounded(typed, 6)}."
             yield Fault("arithmetic", message, is_arithmetic=True)
+    if term := _term_with_wrong_sign(answer, right, tolerance):
+        yield Fault("term_sign", "One term of your working has the wrong sign.", f"It is {escape(quote(term, 60))}.")
     if unit and not answer.chain and _has_digits_swapped(typed, right, unit):
         yield Fault("digits_swapped", "Two of the digits have changed places.")
     if not right or not typed or not _is_related(typed, right):
@@ -50,6 +54,20 @@ def number_faults(
             if power == 2:
                 detail += " A percentage needs its % sign."
             yield Fault("power_of_ten", "The digits are right, but the decimal point is in the wrong place.", detail)
+
+
+def _term_with_wrong_sign(answer: Quantity, right: Fraction, tolerance: Tolerance) -> str:
+    """The 2.4 of `3.6 + 2.4 + 0.5`, where 1.7 is right. If another term would do as well, neither is named."""
+    for calculation in final_calculations(answer):
+        terms = set()
+        for term, changed in with_one_sign_changed(calculation):
+            value = value_of(changed)
+            fits = value is not None and tolerance.accepts(value, right) and _THREE_FIGURES.accepts(value, right)
+            if fits and comes_to(answer, changed, right):
+                terms.add(in_decimals(term))
+        if len(terms) == 1:
+            return terms.pop()
+    return ""
 
 
 def _is_related(typed: Fraction, right: Fraction) -> bool:
