@@ -20,12 +20,13 @@ OWN_ESTIMATE = "a = 0.5, b = 0.2, c = 0.3"
     [
         "5 ln(0.5/0.4) + 2 ln(0.2/0.3) + 3 ln(0.3/0.3) = 0.305",
         "5 ln(0.50/0.40) + 2 ln(0.20/0.30) = 0.31",
-        "5 ln(1.25) = 1.12\n2 ln(0.67) = -0.81\n1.12 - 0.81 = 0.31",
+        "5 ln(1.25) = 1.12\n2 ln(2/3) = -0.81\nAnswer: 0.31",
     ],
 )
 def test_natural_logarithms_are_not_told_that_they_have_base_ten(gap):
     assert marked("mle", "211", estimate=OWN_ESTIMATE, gap="0.31")["gap"].mistake == "base_ten"
-    assert marked("mle", "211", estimate=OWN_ESTIMATE, gap=gap)["gap"].mistake is None
+    part = marked("mle", "211", estimate=OWN_ESTIMATE, gap=gap)["gap"]
+    assert (part.status, part.mistake) == ("wrong", None)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from grader.kinds.carrying import Carrying, Followed
 from grader.kinds.cell import Cell
 from grader.kinds.diagnosis import Diagnosis, Fault
 from grader.kinds.grid.cells import Contents, contents_in, contents_of, looks_like_a_number, position
-from grader.kinds.grid.marks import Filled, Rerun, followed, summed_up
+from grader.kinds.grid.marks import Filled, Rerun, followed, is_idle, is_nothing, summed_up
 from grader.kinds.grid.printing import as_matrix, as_rows
 from grader.kinds.grid.reader import MAX_CELLS, is_blank, laid_out
 from grader.kinds.grid.word import Word, Words
@@ -203,7 +203,7 @@ class Grid(
         return self.follow(answer, key, lambda own: None, Fraction(1)).judgement
 
     def follow(self, answer: Filled, key: Filled, rerun: Rerun, carry: Fraction) -> Followed:
-        return summed_up(followed(self.cell, answer, key, rerun), self.cell, self.layout, answer, carry)
+        return summed_up(followed(self.cell, answer, key, rerun), self.cell, self.layout, answer, key, carry)
 
     def meets(self, answer: Filled, check: Check) -> Judgement:
         if blank := [place for place in self.layout.asked if place not in answer]:
@@ -213,6 +213,9 @@ class Grid(
     def faults(self, answer: Filled, key: Filled) -> Iterator[Fault]:
         if self.accepts({(c, r): cell for (r, c), cell in answer.items()}, key):
             yield Fault("transposed", "This is transposed: its rows are the grid's columns.")
+
+    def rules_out(self, answer: Filled, value: Filled) -> bool:
+        return any(self.cell.rules_out(answer[place], cell) for place, cell in value.items())
 
     def size(self, value: Filled) -> Fraction | None:
         """The weights keep a change in one cell from cancelling one in another."""
@@ -228,8 +231,13 @@ class Grid(
         return any(self.cell.is_rounded(answer[place], key[place]) for place in answer.keys() & key.keys())
 
     def is_degenerate(self, value: Filled, key: Filled) -> bool:
+        """All its cells are alike, or half of those that take work have none in them."""
         ours, theirs = ({self.cell.fingerprint(cell) for cell in cells.values()} for cells in (value, key))
-        return len(ours) == 1 < len(theirs)
+        if len(ours) == 1 < len(theirs):
+            return True
+        idle = [place for place in value.keys() & key.keys() if is_idle(self.cell, value[place], key[place])]
+        with_work = [place for place in key if not is_nothing(self.cell, key[place])]
+        return bool(idle) and 2 * len(idle) >= len(with_work)
 
     def key_fault(self, key: Filled) -> str:
         return next(filter(None, map(verifying(self.cell).key_fault, key.values())), "")
