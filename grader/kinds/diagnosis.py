@@ -41,6 +41,10 @@ class Diagnosis(Generic[V]):
         """Those that would each account for a wrong answer, the likeliest first."""
         return iter(())
 
+    def marks_spell(self, key: V) -> bool:
+        """Whether saying which pieces of an answer are wrong gives `key` away, as where each has two options."""
+        return False
+
     def may_pass_for(self, a: V, b: V) -> bool:
         """Whether some honest rounding of `a` would be accepted for `b`."""
         return False

@@ -195,6 +195,7 @@ class _Marking:
             fingerprint=fingerprint,
             guarded=finding.guarded,
             marked=finding.marked,
+            marks_spell_key=finding.marks_spell_key,
             traits=traits_of(self.question, part.name, self.values) if _is_a_riddle(finding) else (),
             own_solution=self._own_solution(part.name),
             taken=None if answer.original else place_of(reading.taken, answer.text, reading.line),

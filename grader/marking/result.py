@@ -33,6 +33,7 @@ class PartResult(Struct, frozen=True, omit_defaults=True):
     working: tuple[str, ...] = ()  # each value that `answer` holds, if it has several
     guarded: str = ""  # the feedback where solutions are held back, if that differs
     marked: str = ""  # `typeset`, with a mark on each piece
+    marks_spell_key: bool = False  # so `marked` is held back with the solutions
     traits: tuple[str, ...] = ()  # of an unexplained answer: what others like it may share, whatever their variant
     own_solution: tuple[str, str] | None = None  # with its value, if it follows from the student's own choice
     meant: str = ""  # what a marker read the answer as

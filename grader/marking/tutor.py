@@ -34,6 +34,7 @@ class Finding(NamedTuple):
     guarded: str = ""  # the feedback where solutions are held back, if that differs
     is_habit: bool = False
     marked: str = ""  # the answer, with a mark on each piece
+    marks_spell_key: bool = False  # so they are held back with the solutions
 
 
 def assess(case: Case, reading: Reading[Any]) -> Finding:
@@ -54,7 +55,7 @@ def assess(case: Case, reading: Reading[Any]) -> Finding:
     finding = next(finding for step in steps if (finding := step()))
     is_right = finding.status in (Status.CORRECT, Status.CARRIED)
     if finding.status != Status.CARRIED or tutor.pieces:  # a carried answer is not to be marked against the key
-        finding = finding._replace(marked=tutor.judgement.marked)
+        finding = finding._replace(marked=tutor.judgement.marked, marks_spell_key=tutor.marks_spell_key)
     expected = finding.matched if is_right and finding.matched else tutor.own
     reading.check(is_right, lambda value: case.question.accepts(case.name, value, expected))
     if is_right and reading.note:
@@ -85,6 +86,10 @@ class _Tutor:
     def _lost(self, feedback: str, **details: Any) -> Finding:
         credit = self.judgement.credit
         return Finding(Status.PARTIAL if credit else Status.WRONG, credit, feedback, **details)
+
+    @property
+    def marks_spell_key(self) -> bool:
+        return not self.is_right and not self.own.entry.check and self.case.diagnosis.marks_spell(self.own.value)
 
     @property
     def _carry(self) -> Fraction:
@@ -220,9 +225,10 @@ class _Tutor:
 
     def unexplained(self) -> Finding:
         feedback = self.judgement.message or "This is not the expected answer."
-        if likely := [suspect for suspect in self._suspects if suspect.is_usual and suspect.evidence >= Evidence.EXACT]:
-            feedback = f"{feedback} {causes.question_on(self.case, likely)}"
-        return self._lost(feedback, suspected=self._suspected)
+        likely = [suspect for suspect in self._suspects if suspect.is_usual and suspect.evidence >= Evidence.EXACT]
+        question = causes.question_on(self.case, likely)
+        guarded = f"Not all of this is right. {question}" if self.marks_spell_key else ""
+        return self._lost(f"{feedback} {question}".strip(), guarded=guarded.strip(), suspected=self._suspected)
 
 
 def remembered(case: Case, finding: Finding) -> Earlier:

@@ -211,8 +211,20 @@ class Grid(
         return super().meets(answer, check)
 
     def faults(self, answer: Filled, key: Filled) -> Iterator[Fault]:
-        if self.accepts({(c, r): cell for (r, c), cell in answer.items()}, key):
+        # Two options fit a transposition by chance too often, and naming one would spell the key.
+        if not self.marks_spell(key) and self.accepts({(c, r): cell for (r, c), cell in answer.items()}, key):
             yield Fault("transposed", "This is transposed: its rows are the grid's columns.")
+
+    def marks_spell(self, key: Filled) -> bool:
+        """Whether a cell has just two values to choose from: those that are offered, or else those of the key."""
+        cell = self.cell
+        if isinstance(cell, Words):
+            return len(cell.word.options or frozenset().union(*key.values())) <= 1
+        if isinstance(cell, Word):
+            return len(cell.options or set(map(cell.fingerprint, key.values()))) <= 2
+        numbers = {cell.size(value) for value in key.values()}
+        is_whole = all(number is not None and number.denominator == 1 for number in numbers)
+        return numbers <= {0, 1} or numbers <= {-1, 1} or (is_whole and len(numbers) <= 2 < len(key))
 
     def rules_out(self, answer: Filled, value: Filled) -> bool:
         return any(self.cell.rules_out(answer[place], cell) for place, cell in value.items())
