@@ -89,7 +89,8 @@ def _texts_shown(part: PartView, mark: PartResult, level: str) -> PartView:
 
 def _mark_shown(mark: PartResult, part: PartView, level: str) -> PartResult:
     mistake = None if level == "marks" else mark.mistake
-    typeset = mark.marked if mark.marked and level != "marks" and not mark.marker else mark.typeset
+    shows_marks = level == "solutions" or (level == "hints" and not mark.marks_spell_key)
+    typeset = mark.marked if mark.marked and shows_marks and not mark.marker else mark.typeset
     shown = replace(mark, feedback=feedback_on(mark, part, level), mistake=mistake, typeset=typeset)
     return replace(shown, guarded="", marked="", traits=(), own_solution=None)
 
