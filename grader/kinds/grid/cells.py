@@ -93,7 +93,7 @@ def _without_noise(rows: list[Any]) -> list[list[Any]]:
 
 def contents_in(text: str, rows: list[str], columns: list[str]) -> Contents:
     """Of a key that is written as a student would. A dash is an unused cell. Raises CourseError."""
-    for lines in splittings(text):
+    for lines in splittings(text, [*rows, *columns]):
         head, body = lines[0], lines[1:]
         is_header = _are_labels(head[1:], [cell for line in body for cell in line[1:]], columns)
         lines = body if body and is_header else lines

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
 from grader.errors import Unreadable, quote
-from grader.kinds.grid.rows import BLANKS, Rows, splittings
+from grader.kinds.grid.rows import BLANKS, Rows, is_phrase, pattern_of, splittings
 from grader.kinds.layout import Layout, Place, Texts, size_in_words
 from grader.maths.spelling import clean
 from grader.reading import phrasing
@@ -21,7 +21,7 @@ def laid_out(text: str, layout: Layout, is_own: Callable[[str], bool], meaning: 
     text = unframed(text, lambda word: is_label(word) or is_own(word))
     if named := _named_one_by_one(text, layout):
         return named
-    ways = list(splittings(text))
+    ways = list(splittings(text, [*layout.rows, *layout.columns]))
     fits = [fit for rows in ways for fit in _fits(rows, layout)]
     if 1 in (layout.height, layout.width):  # a vector may be a row or a column
         fits += [{(c, r): cell for (r, c), cell in fit.items()} for rows in ways for fit in _turned(rows, layout)]
@@ -45,7 +45,10 @@ def laid_out(text: str, layout: Layout, is_own: Callable[[str], bool], meaning: 
 
 def _names_in(lead: str, labels: list[str]) -> set[int]:
     """The labels that stand in the name of a value, as in `idf(orbit)` or `dL/dw1`."""
-    typed = {_spelling(word) for word in re.findall(r"[^\W\d][\w{}]*", lead[:100].replace("_new", ""))}
+    lead, names = lead[:100].replace("_new", ""), r"[^\W\d][\w{}]*"
+    if phrases := list(filter(is_phrase, labels)):
+        names = f"{pattern_of(phrases).pattern}|{names}"
+    typed = {_spelling(name) for name in re.findall(names, lead, re.IGNORECASE)}
     typed |= {word[1:] for word in typed if word[0] == "d" and word not in map(_spelling, labels)}
     return {at for at, label in enumerate(labels) if _spelling(label) in typed}
 
