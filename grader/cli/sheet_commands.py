@@ -79,7 +79,7 @@ def key(name: str, variant: str | None, folder: Path | None, pdf_file: Path | No
             say(on_variant(workers, ticket, partial(key_file, student=who)))
 
 
-def check(file: Path, assignment: str | None, course: Path | None) -> int:
+def check(file: Path, assignment: str | None, course: Path | None, *, explain: bool) -> int:
     """Returns the exit status."""
     if not file.is_file():
         raise GraderError(f"{file} is not a file. Check the path.")
@@ -91,7 +91,11 @@ def check(file: Path, assignment: str | None, course: Path | None) -> int:
     else:
         problems = [Problem(str(file), f"{r.id}: {r.fault}", False, r.answer.line) for r in found if r.fault]
         problems += [Problem(str(file), note.message, False, note.line) for note in notes]
-        say(page(course, "check.txt", readings=found, notes=notes, faults=count(len(problems), "fault")))
+        say(
+            page(
+                course, "check.txt", readings=found, notes=notes, explain=explain, faults=count(len(problems), "fault")
+            )
+        )
     if ci.on_github():
         ci.append_summary([], problems, course)
         for line in ci.annotations([], problems):
@@ -128,6 +132,8 @@ def _readings(submission: Submission, name: str | None, course: Course) -> tuple
 
 
 def _readings_in_variant(submission: Submission, variant: Variant) -> tuple[list[Checked], list[Note]]:
-    parts, by_person = variant.assignment.points, variant.assignment.by_person
-    asked = {str(part): Asked(variant.questions[part.exercise].form(part.name), part in by_person) for part in parts}
+    asked = {}
+    for part in variant.assignment.points:
+        question, by_person = variant.questions[part.exercise], part in variant.assignment.by_person
+        asked[str(part)] = Asked(question.form(part.name), by_person, question.words_of(part.name))
     return readings(submission, asked)

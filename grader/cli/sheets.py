@@ -55,8 +55,9 @@ def check(
     file: Annotated[Path, typer.Argument(help="An answer file.")],
     assignment: Annotated[str | None, typer.Option(metavar="NAME", help="Overrides the file's header.")] = None,
     course: CourseOption = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Also list the reading rules that fired.")] = False,
 ) -> None:
     """Show how each answer is read, without any key."""
     from grader.cli import sheet_commands
 
-    raise typer.Exit(sheet_commands.check(file, assignment, course))
+    raise typer.Exit(sheet_commands.check(file, assignment, course, explain=explain))

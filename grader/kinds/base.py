@@ -12,7 +12,7 @@ from grader.errors import GraderError, Unreadable, quote
 from grader.kinds.layout import Layout
 from grader.markup import escape
 from grader.maths.grammar import MAX_LENGTH, check_length
-from grader.maths.tolerance import DEFAULT_TOLERANCE, Tolerance
+from grader.maths.tolerance import TWO_FIGURES, Tolerance
 from grader.reading.question_words import A_KEY, NO_QUESTION, QuestionWords
 
 K = TypeVar("K")
@@ -47,10 +47,13 @@ class Reading(NamedTuple, Generic[V]):
     false_steps: tuple[tuple[str, V, V], ...] = ()  # each with its two sides
     rivals: tuple[V, ...] = ()  # what else the student may have meant
     remedy: str = "Put “Answer:” before the value that counts."  # for those
+    unrounded: V | None = None  # what the value is a rough rounding of, as 0.5 is of 5/11
 
     def check(self, is_right: bool, accepts: Callable[[V], bool]) -> None:
         """The key never picks the reading, but it may send the answer to a person. Raises Unreadable."""
         if is_right:
+            if self.unrounded is not None and not accepts(self.unrounded):
+                raise Unreadable(f"The working comes to {quote(self.taken)} only by rounding, so a person must look.")
             for fault, left, right in self.false_steps:
                 if not (accepts(left) and accepts(right)):
                     raise Unreadable(f"A step of the working is false, so a person must look: {fault}")
@@ -147,7 +150,7 @@ class Form(ABC, Generic[V]):
     max_length: ClassVar[int] = MAX_LENGTH
     easily_guessed: ClassVar[bool] = False  # a match with a mistake's value is weak evidence of that mistake
     key_is_an_example: ClassVar[bool] = False
-    tolerance: Tolerance = Tolerance.parse(DEFAULT_TOLERANCE)
+    tolerance: Tolerance = TWO_FIGURES
 
     # Setting the question
 

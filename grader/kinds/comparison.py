@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from grader.errors import CourseError, GraderError, Unreadable
+from grader.errors import CourseError, GraderError, Unreadable, quote
 from grader.kinds.base import Form
 from grader.kinds.diagnosis import diagnosis
 from grader.kinds.formula import Formula, Member
@@ -19,6 +19,7 @@ from grader.maths.expression import evaluate, variables
 from grader.maths.grammar import check_length, parse
 from grader.maths.spelling import GREEK, canonical_name, clean
 from grader.maths.tolerance import Tolerance
+from grader.reading.beside.vocabulary import is_a_function
 
 _GREEK = "|".join([*GREEK, *GREEK.values()])
 _NAME = re.compile(rf"(?<![A-Za-z\\])(?:(?:{_GREEK})(?:_?\{{\d+\}}|_?\d+)?|[A-Za-z](?:_\d+)?)(?![A-Za-z(])")
@@ -69,11 +70,21 @@ def _read_key(key: str, tolerance: Tolerance) -> tuple[Form[Any], Any]:
         are_letters = re.fullmatch(r"\{\s*[a-z](\s*,\s*[a-z])+\s*\}|\{\s*[a-df-z]\s*\}", text)
         are_spans = re.fullmatch(r"\{(\s*[(<]\s*\d+\s*,\s*\d+\s*[)>]\s*,?)+\s*\}", text)
         form = Set({}, "words" if are_words or are_letters else "spans" if are_spans else "numbers", tolerance)
-        return form, form.read(key).value
-    expr = parse(text.replace("~", "=").rpartition("=")[2].strip(), None)
+        return form, form.key_from(key)
+    expr = parse(_without_label(text), None)
     if names := variables(expr):
+        if unknown := sorted(filter(is_a_function, names)):
+            raise Unreadable(f"{quote(unknown[0])} is not a function that is known here.")
         return _in_variables(names, tolerance), (Member(expr),)
     return Number(tolerance), Quantity(evaluate(expr), expr)
+
+
+def _without_label(key: str) -> str:
+    """No word of a key is passed over, so only one name may stand before an equals sign."""
+    *label, value = re.split("[=~]", key)
+    if label and not re.fullmatch(r"(?:[^\W\d][\w{}]*(?:\([^()]*\))?)?", "=".join(label).strip()):
+        raise Unreadable(f"{quote(key)} is an equation. Give one value or formula.")
+    return value.strip()
 
 
 def _other_letters(answer: str, form: Formula) -> set[str]:

@@ -10,7 +10,8 @@ from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, wrong
 from grader.kinds.carrying import Carrying
 from grader.kinds.diagnosis import Diagnosis
 from grader.kinds.number.calculation import literals
-from grader.kinds.number.form import Measured, reading_of, stated_in_maths
+from grader.kinds.number.form import Measured, stated_in_maths
+from grader.kinds.number.reader import reading_of
 from grader.kinds.verifying import Verifying
 from grader.maths import printing
 from grader.maths.bounds import Bounds, Range, ranges_of
@@ -49,7 +50,7 @@ class FormulaSpec(Measured, frozen=True):
 
     def form(self) -> "Formula":
         ranges = ranges_of(self.variables)
-        tolerance = Tolerance.parse(self.tolerance)
+        tolerance = Tolerance.parse(self.tolerance) if self.tolerance else Form.tolerance
         return Formula(domain(ranges, self.constraints), tolerance, Bounds.of(self.range), self.log_base)
 
 

@@ -176,6 +176,8 @@ class _Tutor:
                 return Finding(Status.CARRIED, self._carry, feedback, SLIP + fault.name, expected)
             if fault.is_habit:
                 return self._for_fault(fault)._replace(matched=expected, is_habit=True)
+            if fault.is_in_unit:
+                return self._for_fault(fault)
             if fault.is_arithmetic:
                 share = self.case.sheet.method
                 return self._for_fault(fault)._replace(status=Status.PARTIAL if share else Status.WRONG, credit=share)

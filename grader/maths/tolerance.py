@@ -1,7 +1,7 @@
 """How far from the key an answer may be. The key fixes the band; the digits typed never do."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -9,7 +9,6 @@ from grader.errors import GraderError
 from grader.maths.expression import SLACK, Approximate
 from grader.maths.printing import exact_decimal, rounded
 
-DEFAULT_TOLERANCE = "2sf"
 _SPELLING = re.compile(r"exact|(\d{1,2}) ?(sf|dp)|(abs|rel) ?((?:\d+\.?\d*|\.\d+)(?:e-?\d{1,3})?) ?(%?)")
 
 
@@ -18,6 +17,7 @@ class Tolerance:
     mode: str = "exact"
     amount: Fraction = Fraction(0)
     written: str = field(default="exact", compare=False)
+    keeps_whole: bool = False  # a whole key is not to be rounded, since it may be a count
 
     @staticmethod
     @lru_cache(maxsize=64)
@@ -32,7 +32,8 @@ class Tolerance:
     def margin(self, key: Fraction) -> Fraction:
         """Half the width of the band around `key`."""
         if self.mode == "sf" and key:
-            return _half_unit(_magnitude(key) + 1 - self.amount.numerator)
+            power = _magnitude(key) + 1 - self.amount.numerator
+            return _half_unit(min(power, 0) if self.keeps_whole and key.denominator == 1 else power)
         if self.mode == "dp":
             return _half_unit(-self.amount.numerator)
         if self.mode == "rel":
@@ -56,13 +57,18 @@ class Tolerance:
     def __str__(self) -> str:
         """The tolerance as the sheet states it."""
         plural = "" if self.amount == 1 else "s"
+        whole = ", and a whole number in full" if self.keeps_whole else ""
         return {
             "exact": "exactly",
-            "sf": f"to at least {self.amount} significant figure{plural}",
+            "sf": f"to at least {self.amount} significant figure{plural}{whole}",
             "dp": f"to at least {self.amount} decimal place{plural}",
             "abs": f"to within {exact_decimal(self.amount)}",
             "rel": f"to within {exact_decimal(self.amount * 100)}%",
         }[self.mode]
+
+
+TWO_FIGURES = Tolerance.parse("2sf")
+WHOLE_IN_FULL = replace(TWO_FIGURES, written="2sf, whole numbers in full", keeps_whole=True)
 
 
 def _magnitude(value: Fraction) -> int:

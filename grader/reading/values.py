@@ -27,6 +27,7 @@ class Measure(NamedTuple):
     amount: Fraction
     unit: Unit
     conversion: Conversion | None  # to the part's unit. None if that measures something else
+    is_derived: bool = False  # from the units within a calculation
 
 
 class Value(NamedTuple):
@@ -105,11 +106,11 @@ class Notation(NamedTuple):
                 return self._in_unit(self.value(bare), units[0])
             expr, powers = worked_out(parse(text, (), self.log_base, units=True), units)
             value = Value(bare, expr, evaluate(expr))
-            return self._in_unit(value, _derived(powers, units)) if powers else value
+            return self._in_unit(value, _derived(powers, units), is_derived=True) if powers else value
         except Unreadable as error:
             return unreadable(bare, str(error))
 
-    def _in_unit(self, value: Value, unit: Unit) -> Value:
+    def _in_unit(self, value: Value, unit: Unit, *, is_derived: bool = False) -> Value:
         if value.number is None:
             return value
         if self.target is None:
@@ -118,7 +119,7 @@ class Notation(NamedTuple):
         change = conversion(meant, self.target)
         if change is None and (each := without_its_rate(unit, self.question)):
             change = conversion(each, self.target)
-        return _converted(value, Measure(value.number, unit, change))
+        return _converted(value, Measure(value.number, unit, change, is_derived))
 
 
 @lru_cache(maxsize=256)

@@ -42,7 +42,8 @@ class GridSpec(Measured, frozen=True):
     given: list[tuple[int | str, int | str]] = []
 
     def form(self) -> "Grid":
-        return Grid(self, self.number(), _ONE_CELL, Tolerance.parse(self.tolerance))
+        cell = self.number()
+        return Grid(self, cell, _ONE_CELL, cell.tolerance)
 
     def as_answer(self, value: Any, options: tuple[str, ...]) -> Any:
         return self.read_back(value, options) if isinstance(value, str) else value
@@ -147,7 +148,7 @@ class Grid(
         return {name: dict(zip(labels, row, strict=True)) for name, row in zip(self.contents.rows, rows, strict=True)}
 
     def parse(self, text: str, question: QuestionWords) -> Reading[Filled]:
-        read = cache(self.cell.read)
+        read = cache(partial(self.cell.read, question=question))
         texts = laid_out(text, self.layout, self._is_own, lambda fit: self.show(_values(self._readings(read, fit))))
         readings = self._readings(read, texts)
         return reading_of_cells(_values(readings), readings)

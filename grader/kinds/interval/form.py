@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 from grader.errors import CourseError, Unreadable, quote
 from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading
 from grader.kinds.carrying import Carrying
-from grader.kinds.diagnosis import Diagnosis, Evidence
+from grader.kinds.diagnosis import Diagnosis, Evidence, Fault
 from grader.kinds.interval.reader import INFINITY, Typed, intervals
 from grader.kinds.number.calculation import Quantity
-from grader.kinds.number.form import Measured, Number
+from grader.kinds.number.diagnosis import shared_unit_fault
+from grader.kinds.number.form import Number, WithUnit
 from grader.kinds.quiz_fields import SLOT, Blanks, QuizExport
 from grader.kinds.simulation import Simulation
 from grader.kinds.verifying import Verifying
@@ -26,8 +27,7 @@ from grader.reading.question_words import QuestionWords
 _SIDES = ("lower", "upper")
 
 
-class IntervalSpec(Measured, frozen=True):
-    unit: str = ""
+class IntervalSpec(WithUnit, frozen=True):
     strict: bool = False  # whether it matters if an end belongs to the interval
 
     def as_answer(self, value: Any, options: tuple[str, ...]) -> Any:
@@ -36,7 +36,7 @@ class IntervalSpec(Measured, frozen=True):
         return self.read_back(value, options) if isinstance(value, str) else value
 
     def form(self) -> "Interval":
-        end = self.number(self.unit)
+        end = self.number()
         return Interval(end, end.tolerance, self.strict)
 
 
@@ -61,7 +61,10 @@ class Interval(Form[Ends], Diagnosis[Ends], Carrying[Ends], QuizExport[Ends], Ve
     def prompt(self) -> Prompt:
         spelling = "like [a, b), with a round bracket where the end is left out"
         how = f"An interval {spelling}" if self.strict else "An interval, written like [a, b] or m ± h"
-        return Prompt(f"{how}; each end {self.tolerance}.", note={**self.end.prompt().note, "strict": self.strict})
+        return Prompt(
+            f"{how}; each end{self.end.in_what} {self.tolerance}.",
+            note={**self.end.prompt().note, "strict": self.strict},
+        )
 
     def quiz_field(self, value: Ends) -> Blanks | None:
         fields = [end and self.end.quiz_field(end) for end in value.ends]
@@ -138,7 +141,7 @@ class Interval(Form[Ends], Diagnosis[Ends], Carrying[Ends], QuizExport[Ends], Ve
 
     def typeset(self, value: Ends) -> str:
         texts = [printing.latex_digits(self.end.brief(end)) for end in value.finite]
-        is_plain = "(" not in "".join(texts)
+        is_plain = not any(" " in text or "(" in text for text in map(self.end.brief, value.finite))
         return "$" + self._written(value, texts, "\\infty") + "$" if is_plain else escape(self.as_key(value))
 
     def fingerprint(self, value: Ends) -> str:
@@ -148,7 +151,8 @@ class Interval(Form[Ends], Diagnosis[Ends], Carrying[Ends], QuizExport[Ends], Ve
         has_centre, has_width = self._centred(answer, key)
         pairs = zip(answer.ends, key.ends, strict=True)
         near = [self.end.accepts(a, b) if a and b else a is b for a, b in pairs]
-        if answer.is_centred and has_centre and has_width:  # rounding both may put an end outside its band
+        is_sound = not any(end.has_unit_fault for end in answer.finite)
+        if answer.is_centred and has_centre and has_width and is_sound:  # rounding both may put an end outside its band
             near = [True, True]
         complaints = [
             f"The {side} end is not right." if not is_near else f"Check whether the {side} end belongs to it."
@@ -173,6 +177,9 @@ class Interval(Form[Ends], Diagnosis[Ends], Carrying[Ends], QuizExport[Ends], Ve
 
     def _pairs(self, a: Ends, b: Ends) -> Iterator[tuple[Quantity, Quantity]]:
         return ((x, y) for x, y in zip(a.ends, b.ends, strict=True) if x and y)
+
+    def faults(self, answer: Ends, key: Ends) -> Iterator[Fault]:
+        return shared_unit_fault(self.end, list(self._pairs(answer, key)))
 
     def may_pass_for(self, a: Ends, b: Ends) -> bool:
         if len(a.finite) != len(b.finite) or (self.strict and a.closed != b.closed):
@@ -211,8 +218,18 @@ class Interval(Form[Ends], Diagnosis[Ends], Carrying[Ends], QuizExport[Ends], Ve
 def _around(centre: Quantity | None, half: Quantity | None) -> Ends:
     if not (centre and half):
         raise Unreadable("The two sides of ± must be numbers.")
-    width = half.value
-    if width < 0:
+    if (half.measure.amount if half.measure else half.value) < 0:
         raise Unreadable("The number after ± is negative. Give the distance from the centre to each end.")
-    low, high = (Quantity(centre.value + gap, centre.value + gap) for gap in (-width, width))
-    return Ends((low, high), is_centred=True)
+    if half.has_unit_fault != centre.has_unit_fault or bool(half.measure) != bool(centre.measure):
+        raise Unreadable("The two sides of ± differ in their units. Give one unit for both.")
+    change = half.measure and half.measure.conversion
+    width = half.value - change.offset if change else half.value  # a difference of temperatures
+    return Ends((_moved(centre, -width), _moved(centre, width)), is_centred=True)
+
+
+def _moved(centre: Quantity, gap: Fraction) -> Quantity:
+    measure = centre.measure
+    if measure:
+        scale = measure.conversion.scale if measure.conversion else 1
+        measure = measure._replace(amount=measure.amount + gap / scale)
+    return Quantity(centre.value + gap, centre.value + gap, measure=measure, lacks_unit=centre.lacks_unit)

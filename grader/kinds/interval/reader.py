@@ -224,7 +224,7 @@ def _two_ends(text: str) -> Typed | None:
 
 
 @rule(
-    takes={"100 to 500 cm": "[1 m, 5 m]", "300 ± 200 cm": "[1, 5]"},
+    takes={"100 to 500 cm": "[1 m, 5 m]", "300 ± 200 cm": "[1 m, 5 m]"},
     leaves={"1 m to 500 cm": "[1 m, 5 m]"},
     part=_INTERVAL | {"unit": "m"},
 )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from grader.errors import Unreadable
 from grader.maths import printing
 from grader.maths.expression import Expr, evaluate
+from grader.reading.values import Measure
 
 _MAX_READINGS = 16
 _MAX_FIGURES = 8
@@ -24,6 +25,13 @@ class Quantity(NamedTuple):
     texts: tuple[str, ...] = ()  # those, as they were typed
     working: tuple[Expr, ...] = ()  # every value in the student's text
     last_place: Fraction | None = None  # what one in the last digit is worth, if it was typed as a decimal
+    measure: Measure | None = None  # the amount and the unit, if one was typed
+    lacks_unit: bool = False  # the part requires one
+
+    @property
+    def has_unit_fault(self) -> bool:
+        """If so, `value` is only the digits that were typed."""
+        return self.lacks_unit or (self.measure is not None and self.measure.conversion is None)
 
     @property
     def calculations(self) -> list[Expr]:

@@ -1,9 +1,10 @@
 """What a wrong number, and the working before it, show of its cause."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 
+from grader.errors import quote
 from grader.kinds.cell import Cell
 from grader.kinds.diagnosis import Evidence, Fault, Outcome
 from grader.kinds.number.calculation import Quantity, is_calculation, literals, unrounded
@@ -15,12 +16,14 @@ from grader.kinds.number.evidence import (
     is_plain_fraction,
 )
 from grader.kinds.number.faults import number_faults
+from grader.markup import escape
 from grader.maths.bounds import Bounds
 from grader.maths.expression import equal, evaluate
 
 
 class NumberDiagnosis(Cell[Quantity]):
     bounds: Bounds
+    unit: str
 
     def evidence(self, answer: Quantity, value: Quantity) -> Evidence:
         if self.is_precisely(answer, value):
@@ -57,7 +60,23 @@ class NumberDiagnosis(Cell[Quantity]):
         return abs(a.value - b.value) <= self.tolerance.margin(a.value) + self.tolerance.margin(b.value)
 
     def faults(self, answer: Quantity, key: Quantity) -> Iterator[Fault]:
+        if fault := self.unit_fault(answer, key):
+            return iter([fault])
         return number_faults(answer, key.value, self.tolerance, self.bounds, partial(self.evidence_for, answer))
+
+    def unit_fault(self, answer: Quantity, key: Quantity) -> Fault | None:
+        """Only the detail names the part's unit, which may be withheld."""
+        detail = f"The answer is in {escape(self.unit)}."
+        if answer.lacks_unit:
+            return Fault("unit_missing", "This has no unit, and the part asks for one.", detail, is_in_unit=True)
+        if answer.measure is None:
+            return None
+        typed = escape(quote(answer.measure.unit.text))
+        if answer.measure.conversion is None:
+            return Fault("wrong_dimension", f"{typed} is a unit of another kind of quantity.", detail, is_in_unit=True)
+        if not self.accepts(answer, key) and self.tolerance.accepts(answer.measure.amount, key.value):
+            return Fault("wrong_unit", f"The number is right, but not with the unit {typed}.", detail, is_in_unit=True)
+        return None
 
     def size(self, value: Quantity) -> Fraction:
         return value.value if value.finer is None else value.finer
@@ -67,7 +86,16 @@ class NumberDiagnosis(Cell[Quantity]):
         return [] if is_bare else [number for expr in answer.working for number in literals(expr)]
 
     def with_exact_numbers(self, answer: Quantity, known: Collection[Fraction]) -> Iterator[Quantity]:
+        is_converted = answer.measure is not None and answer.measure.amount != answer.value
+        if answer.has_unit_fault or is_converted:
+            return iter(())
         return (Quantity(value, value) for expr in answer.calculations for value in unrounded(expr, known))
+
+
+def shared_unit_fault(number: NumberDiagnosis, pairs: Sequence[tuple[Quantity, Quantity]]) -> Iterator[Fault]:
+    """For an answer of several numbers, each paired with its key: the fault in the unit that all wrong ones have."""
+    faults = {number.unit_fault(answer, key) for answer, key in pairs if not number.accepts(answer, key)}
+    return filter(None, faults if len(faults) == 1 else ())
 
 
 def _evidence_of_digits(answer: Quantity, value: Fraction) -> Evidence:

@@ -1,8 +1,7 @@
 """A number."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from random import Random
 from typing import Annotated, Any
@@ -10,43 +9,70 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from grader.errors import CourseError
-from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, Spec, V, wrong
+from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, Spec, wrong
 from grader.kinds.number.calculation import Quantity, has_decimals
 from grader.kinds.number.carrying import NumberCarrying
 from grader.kinds.number.diagnosis import NumberDiagnosis
+from grader.kinds.number.reader import read_number
 from grader.kinds.quiz_fields import Band, QuizExport
 from grader.kinds.simulation import Simulation
 from grader.kinds.verifying import Verifying
+from grader.markup import escape
 from grader.maths import printing
 from grader.maths.bounds import Bounds, Range
+from grader.maths.conversion import Conversion
 from grader.maths.expression import Approximate, evaluate, variables
 from grader.maths.solver_values import from_solver, to_solver
-from grader.maths.tolerance import DEFAULT_TOLERANCE, Tolerance
+from grader.maths.tolerance import TWO_FIGURES, WHOLE_IN_FULL, Tolerance
 from grader.reading.question_words import QuestionWords
-from grader.reading.steps import is_rounding, last_place
-from grader.reading.values import Notation, Value
-from grader.reading.working import Working, read_working
+from grader.reading.values import Notation, convertible
 
 
 class Measured(Spec, frozen=True):
     """The keys of every kind that is made of numbers."""
 
-    tolerance: str = DEFAULT_TOLERANCE
+    tolerance: str = ""
     range: Range | None = None
     log_base: Annotated[int, Meta(ge=2)] | None = None
 
     def check(self) -> None:
-        Tolerance.parse(self.tolerance)
+        self.number()
 
-    def number(self, unit: str = "") -> "Number":
-        return Number(Tolerance.parse(self.tolerance), Bounds.of(self.range), unit, self.log_base)
+    def number(self) -> "Number":
+        bounds = Bounds.of(self.range)
+        tolerance = Tolerance.parse(self.tolerance) if self.tolerance else self._default_tolerance(bounds)
+        return Number(tolerance, bounds, log_base=self.log_base)
+
+    def _default_tolerance(self, bounds: Bounds) -> Tolerance:
+        is_small = all(bound is not None and abs(bound) < 100 for bound in bounds)  # two figures are all of them
+        return TWO_FIGURES if is_small else WHOLE_IN_FULL
 
 
-class NumberSpec(Measured, frozen=True):
+class WithUnit(Measured, frozen=True):
+    """The keys of every kind whose numbers may have a unit."""
+
     unit: str = ""
+    require_unit: bool = False  # and withhold it from the sheet
 
+    def check(self) -> None:
+        super().check()
+        unit = convertible(self.unit)
+        if self.require_unit and (unit is None or unit.measures == "money"):
+            raise CourseError('`require_unit` needs a `unit` that can be converted, such as "m/s". Add one.')
+
+    def number(self) -> "Number":
+        return replace(super().number(), unit=self.unit, require_unit=self.require_unit)
+
+    def _default_tolerance(self, bounds: Bounds) -> Tolerance:
+        """Metres are measured, and so 18,000 of them is no count. Bytes and dollars are counted."""
+        unit = convertible(self.unit) if self.unit else None
+        is_counted = unit is None or unit.measures in ("information", "money")
+        return super()._default_tolerance(bounds) if is_counted else TWO_FIGURES
+
+
+class NumberSpec(WithUnit, frozen=True):
     def form(self) -> "Number":
-        return self.number(self.unit)
+        return self.number()
 
 
 @dataclass(frozen=True)
@@ -57,70 +83,95 @@ class Number(NumberDiagnosis, NumberCarrying, QuizExport[Quantity], Verifying[Qu
     bounds: Bounds = field(default_factory=Bounds)
     unit: str = ""
     log_base: int | None = None
+    require_unit: bool = False
+
+    @property
+    def in_what(self) -> str:
+        """What a sheet says of the unit, to follow "a number" or "each value"."""
+        if self.require_unit:
+            return " with its unit"
+        if not self.unit:
+            return ""
+        is_a_symbol = self.unit == "%" or (convertible(self.unit) and not re.fullmatch(r"[a-z]{3,}s", self.unit))
+        return f" in {self.unit}" if is_a_symbol else f" of {self.unit}"
 
     def prompt(self) -> Prompt:
-        unit = f" of {self.unit}" if self.unit else ""
         base = f"; log means base {self.log_base}" if self.log_base else ""
         if self.tolerance.mode == "exact":
-            how = f"An exact number{unit}{base}."
+            how = f"An exact number{self.in_what}{base}."
         else:
-            how = f"A number{unit}: a fraction, or a decimal {self.tolerance}{base}."
-        return Prompt(how, note={"unit": self.unit, "log_base": self.log_base, "range": self.bounds.as_range()})
+            how = f"A number{self.in_what}: a fraction, or a decimal {self.tolerance}{base}."
+        unit = {"require_unit": True} if self.require_unit else {"unit": self.unit}
+        return Prompt(how, note={**unit, "log_base": self.log_base, "range": self.bounds.as_range()})
 
-    def quiz_field(self, value: Quantity) -> Band:
-        return Band(value.value, self.tolerance.margin(value.value))
+    def quiz_field(self, value: Quantity) -> Band | None:
+        return None if self.require_unit else Band(value.value, self.tolerance.margin(value.value))
 
     def parse(self, text: str, question: QuestionWords) -> Reading[Quantity]:
-        notation = Notation(log_base=self.log_base, unit=self.unit, question=question)
-        working = read_working(text, notation, self.bounds.allows)
-        *earlier, last = working.chain
-        value = Quantity(
-            _quantity(last).value,
-            last.expr,
-            _finer(working.chain),
-            tuple(member.expr for member in earlier),
-            tuple(member.text for member in earlier),
-            tuple(member.expr for member in working.values),
-            last_place(last),
-        )
-        return reading_of(working, value, _quantity)
+        notation = Notation(log_base=self.log_base, unit=self.unit, needs_unit=self.require_unit, question=question)
+        return read_number(text, notation, self.bounds)
 
     def show(self, value: Quantity) -> str:
-        if type(value.value) is not Approximate:
-            return printing.number(value.value)
-        return printing.text(value.expr)
+        number, unit = self._to_show(value)
+        decimal = printing.exact_decimal(number.value) if unit else None  # a measurement is no fraction
+        return (decimal if decimal and len(decimal) < 12 else _exact(number)) + unit
+
+    def _to_show(self, value: Quantity) -> tuple[Quantity, str]:
+        """The number and what follows it. An answer is never converted to a unit that is withheld."""
+        measure = value.measure
+        if measure and (self.require_unit or value.has_unit_fault):
+            amount = (
+                Fraction(printing.rounded(measure.amount, 12))
+                if type(measure.amount) is Approximate
+                else measure.amount
+            )
+            return Quantity(amount, amount), f" {measure.unit.text}"
+        is_said = (self.require_unit and not value.lacks_unit) or (measure and convertible(self.unit))
+        return value, f" {self.unit}" if is_said else ""
 
     def as_key(self, value: Quantity) -> str:
-        shown = self.show(value)
-        is_unwieldy = type(value.value) is Approximate or ("/" in shown and value.value.denominator > 9999)
-        return f"{shown} ≈ {printing.rounded(value.value, 6)}" if is_unwieldy else shown
+        number, unit = self._to_show(value)
+        exact = _exact(number)
+        is_unwieldy = type(number.value) is Approximate or ("/" in exact and number.value.denominator > 9999)
+        return f"{exact} ≈ {printing.rounded(number.value, 6)}{unit}" if is_unwieldy else exact + unit
 
     def brief(self, value: Quantity) -> str:
-        shown = self.show(value)
-        if (decimal := printing.exact_decimal(value.value)) and len(decimal.lstrip("-0.")) <= 4 and len(decimal) < 12:
-            return decimal
-        is_short = len(shown) <= (5 if "/" in shown else 9) and type(value.value) is not Approximate
-        return shown if is_short or self.tolerance.mode == "exact" else self.tolerance.decimal(value.value)
+        number, unit = self._to_show(value)
+        exact, decimal = _exact(number), printing.exact_decimal(number.value)
+        if decimal and len(decimal.lstrip("-0.")) <= 4 and len(decimal) < 12:
+            return decimal + unit
+        is_short = len(exact) <= (5 if "/" in exact else 9) and type(number.value) is not Approximate
+        return (exact if is_short or self.tolerance.mode == "exact" else self.tolerance.decimal(number.value)) + unit
 
     def typeset(self, value: Quantity) -> str:
+        number, unit = self._to_show(value)
+        if not unit and not value.lacks_unit and self.unit and convertible(self.unit):
+            unit = f" {self.unit}"
+        return f"${self._latex(number)}${escape(unit)}"
+
+    def _latex(self, value: Quantity) -> str:
         exact = value.expr if type(value.value) is Approximate else value.value
         decimal = self.tolerance.decimal(value.value)
         is_unwieldy = len(printing.text(exact)) > (18 if isinstance(exact, tuple) else 40)
         if type(exact) is Approximate or (is_unwieldy and self.tolerance.mode != "exact"):
-            return f"$\\approx {printing.latex_digits(decimal)}$"
+            return f"\\approx {printing.latex_digits(decimal)}"
         sign = "=" if Fraction(decimal) == value.value else "\\approx"
         is_plain = isinstance(exact, Fraction) and "/" not in printing.text(exact)
         if is_plain or (self.tolerance.mode == "exact" and sign != "="):
-            return f"${printing.latex(exact)}$"
-        return f"${printing.latex(exact)} {sign} {printing.latex_digits(decimal)}$"
+            return printing.latex(exact)
+        return f"{printing.latex(exact)} {sign} {printing.latex_digits(decimal)}"
 
     def accepts(self, answer: Quantity, key: Quantity) -> bool:
+        if answer.has_unit_fault:
+            return False
         accepts = self.tolerance.accepts
         return accepts(answer.value, key.value) or (answer.finer is not None and accepts(answer.finer, key.value))
 
     def judge(self, answer: Quantity, key: Quantity) -> Judgement:
         if self.accepts(answer, key):
             return RIGHT
+        if answer.has_unit_fault:
+            return wrong(next(self.faults(answer, key)).message)
         if not self.bounds.allows(answer.value):
             return wrong(f"This cannot be right: the value must be {self.bounds}.")
         if abs(answer.value - key.value) * 20 > abs(key.value):
@@ -157,49 +208,20 @@ class Number(NumberDiagnosis, NumberCarrying, QuizExport[Quantity], Verifying[Qu
 
     def spelt(self, value: Quantity, rng: Random) -> str:
         is_decimal = self.tolerance.mode != "exact" and rng.random() < 0.5
-        return self.tolerance.decimal(value.value) if is_decimal else self.show(value)
+        return self.tolerance.decimal(value.value) + self._to_show(value)[1] if is_decimal else self.show(value)
 
     def slip(self, value: Quantity, rng: Random) -> str:
         exact = Fraction(value.value).limit_denominator(200)
         top, bottom = exact.numerator + rng.choice([-1, 0, 1, 2]), exact.denominator + rng.choice([0, 1, 1, 2, 3])
-        if exact.denominator < 40:
-            return printing.number(Fraction(top, bottom))
-        return printing.number(exact * Fraction(rng.randint(5, 15), 10))
+        wrong_value = Fraction(top, bottom) if exact.denominator < 40 else exact * Fraction(rng.randint(5, 15), 10)
+        return self.show(Quantity(wrong_value, wrong_value))
 
 
-def reading_of(working: Working, value: V, convert: Callable[[Value], V]) -> Reading[V]:
-    if not working.rivals and len(working.values) == 1:
-        return Reading(value, working.chain[-1].text, working.line)
-    false = (step for step in working.steps if step.is_false)
-    return Reading(
-        value,
-        working.chain[-1].text,
-        working.line,
-        tuple(member.text for member in working.values),
-        next((step.note for step in working.steps if step.note and not step.is_false), ""),
-        tuple((step.note, convert(step.left), convert(step.right)) for step in false),
-        tuple(map(convert, working.rivals)),
-    )
-
-
-def _quantity(value: Value) -> Quantity:
-    assert value.number is not None
-    return Quantity(value.number, value.expr)
-
-
-def _finer(chain: tuple[Value, ...]) -> Fraction | None:
-    """The earliest member of which all the rest are roundings; or a float without the noise in its last digits."""
-    finest = last = chain[-1]
-    for member in reversed(chain[:-1]):
-        if member.number != finest.number and not is_rounding(member, finest):
-            break
-        finest = member
-    if finest is last and len(last.text) < 15:
-        return None
-    if finest.number == last.number and re.fullmatch(r"\(?-?\d*\.\d*(0{6}|9{6})\d{0,2}\)?", last.text):
-        if 15 <= len(re.sub(r"\D", "", last.text).lstrip("0")) <= 17:
-            return Fraction(printing.rounded(_quantity(last).value, 12))
-    return None if finest.number == last.number else finest.number
+def _exact(value: Quantity) -> str:
+    if type(value.value) is not Approximate:
+        return printing.number(value.value)
+    is_converted = value.measure and value.measure.conversion != Conversion()
+    return printing.rounded(value.value, 12) if is_converted else printing.text(value.expr)
 
 
 def stated_in_maths(latex: str) -> list[str]:

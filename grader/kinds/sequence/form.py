@@ -25,7 +25,7 @@ from grader.kinds.sequence.reader import has_signs, listed, listed_with_signs
 from grader.kinds.simulation import Simulation
 from grader.kinds.status import SIGNS, Status
 from grader.markup import escape, to_text
-from grader.maths.tolerance import DEFAULT_TOLERANCE, Tolerance
+from grader.maths.tolerance import Tolerance
 from grader.reading import phrasing
 from grader.reading.question_words import QuestionWords
 
@@ -37,7 +37,7 @@ class SequenceSpec(Spec, frozen=True):
     options: Listed = []
     ranking: bool | None = None  # by default, whether the key is written as one
     tokens: str = ""  # the name, in the data, of the words that the items go with
-    tolerance: str = DEFAULT_TOLERANCE
+    tolerance: str = "2sf"
 
     def check(self) -> None:
         Tolerance.parse(self.tolerance)
@@ -54,7 +54,7 @@ class SequenceSpec(Spec, frozen=True):
         if note.get("ranking"):
             return Ranking(options)
         tokens = msgspec.convert(note.get("tokens", []), tuple[str, ...])
-        return Sequence(cls(), options, Tolerance.parse(DEFAULT_TOLERANCE), tokens, bool(note.get("signs")))
+        return Sequence(cls(), options, Tolerance.parse("2sf"), tokens, bool(note.get("signs")))
 
 
 @dataclass(frozen=True)

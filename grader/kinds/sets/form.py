@@ -19,7 +19,7 @@ from grader.maths import printing
 from grader.maths.expression import Approximate, Expr, evaluate
 from grader.maths.grammar import parse_members
 from grader.maths.solver_values import to_solver
-from grader.maths.tolerance import DEFAULT_TOLERANCE, Tolerance
+from grader.maths.tolerance import TWO_FIGURES, WHOLE_IN_FULL, Tolerance
 from grader.reading import phrasing
 from grader.reading.english import phrases
 from grader.reading.question_words import QuestionWords
@@ -32,14 +32,16 @@ _EXAMPLES = {"spans": "{(2,4), (8,8)}", "numbers": "{1, 2.5}", "words": "{one, t
 class SetSpec(Spec, frozen=True):
     members: Literal["spans", "numbers", "words"] = "words"
     options: Listed = []
-    tolerance: str = DEFAULT_TOLERANCE
+    tolerance: str = ""
     tokens: str = ""
 
     def check(self) -> None:
-        Tolerance.parse(self.tolerance)
+        self.form()
 
     def form(self) -> "Set":
-        return Set(options_of(self.options), self.members, Tolerance.parse(self.tolerance), self.tokens)
+        default = WHOLE_IN_FULL if self.members == "numbers" else TWO_FIGURES
+        tolerance = Tolerance.parse(self.tolerance) if self.tolerance else default
+        return Set(options_of(self.options), self.members, tolerance, self.tokens)
 
 
 @dataclass(frozen=True)

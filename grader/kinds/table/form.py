@@ -11,7 +11,8 @@ from grader.kinds.base import RIGHT, Check, Judgement, Prompt, Reading, reading_
 from grader.kinds.carrying import Carrying
 from grader.kinds.diagnosis import Diagnosis, Fault
 from grader.kinds.number.calculation import Quantity
-from grader.kinds.number.form import Measured, Number
+from grader.kinds.number.diagnosis import shared_unit_fault
+from grader.kinds.number.form import Number, WithUnit
 from grader.kinds.options import Listed, WithOptions, options_of, prompt_with
 from grader.kinds.table.reader import pairs
 from grader.markup import escape
@@ -24,12 +25,11 @@ Cells = dict[str, Quantity]
 _ZERO = Quantity(Fraction(0), Fraction(0))
 
 
-class TableSpec(Measured, frozen=True):
+class TableSpec(WithUnit, frozen=True):
     options: Listed = []
-    unit: str = ""
 
     def form(self) -> "Table":
-        cell = self.number(self.unit)
+        cell = self.number()
         return Table(options_of(self.options), cell, cell.tolerance)
 
 
@@ -49,7 +49,7 @@ class Table(WithOptions[Cells], Diagnosis[Cells], Carrying[Cells]):
 
     def prompt(self) -> Prompt:
         example = ", ".join(f"{name} = …" for name in (self.options if self._shows_labels else ("word", "word")))
-        how = f"A list, written like {example}; each value {self.tolerance}."
+        how = f"A list, written like {example}; each value{self.cell.in_what} {self.tolerance}."
         return prompt_with(self.options, how, **self.cell.prompt().note)
 
     def parse(self, text: str, question: QuestionWords) -> Reading[Cells]:
@@ -113,6 +113,7 @@ class Table(WithOptions[Cells], Diagnosis[Cells], Carrying[Cells]):
         return super().meets(answer, check)
 
     def faults(self, answer: Cells, key: Cells) -> Iterator[Fault]:
+        yield from shared_unit_fault(self.cell, [(cell, key[label]) for label, cell in answer.items() if label in key])
         ours, theirs = (sum((cell.value for cell in cells.values()), Fraction(0)) for cells in (answer, key))
         if theirs == 1 and ours > 0 and all(cell.value.denominator == 1 for cell in answer.values()):
             if self.accepts({label: Quantity(cell.value / ours, cell.expr) for label, cell in answer.items()}, key):
