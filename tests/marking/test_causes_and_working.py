@@ -80,7 +80,9 @@ def test_the_term_that_lost_its_sign_is_named(score, term):
     assert f"“{term}”" in to_text(part.feedback)
 
 
-@pytest.mark.parametrize("score", ["6.5", "3.6 + 2.4 - 0.5 = 5.5", "3.6 + 2.5 + 0.5 = 6.6", "1*2.4 + 2.4 + 1.7 = 6.5"])
+@pytest.mark.parametrize(
+    "score", ["6.5", "3.6 + 2.4 - 0.5 = 5.5", "3.6 + 2.5 + 0.5 = 6.6", "1*2.4 + 2.4 + 1.2 + 0.5", "1.7 + 3.4"]
+)
 def test_no_term_is_named_unless_just_one_gives_the_key(score):
     assert marked("logistic", "213", score=score)["score"].mistake != "slip:term_sign"
 

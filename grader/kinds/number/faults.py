@@ -59,8 +59,11 @@ def number_faults(
 def _term_with_wrong_sign(answer: Quantity, right: Fraction, tolerance: Tolerance) -> str:
     """The 2.4 of `3.6 + 2.4 + 0.5`, where 1.7 is right. If another term would do as well, neither is named."""
     for calculation in final_calculations(answer):
+        changes = list(with_one_sign_changed(calculation))
+        if any(value_of(term) == right for term, _ in changes):
+            continue  # `1/2 + 1` adds something to a right 1/2
         terms = set()
-        for term, changed in with_one_sign_changed(calculation):
+        for term, changed in changes:
             value = value_of(changed)
             fits = value is not None and tolerance.accepts(value, right) and _THREE_FIGURES.accepts(value, right)
             if fits and comes_to(answer, changed, right):
