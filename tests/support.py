@@ -180,3 +180,20 @@ def filled_in(sheet, *, third=None, folder="class"):
 
 def contents(folder):
     return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def _toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{name} = {_toml(item)}" for name, item in value.items()) + "}"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def exercise_with(course, **parts):
+    """Writes the exercise `case`, and returns a function that marks an answer to its part `value`."""
+    lines = ['title = "Case"']
+    for name, keys in parts.items():
+        lines += [f"[parts.{name}]", *(f"{k} = {_toml(v)}" for k, v in ({"ask": "Give the answer."} | keys).items())]
+    (course / "exercises").mkdir(parents=True, exist_ok=True)
+    (course / "exercises/case.toml").write_text("\n".join(lines), "utf-8")
+    drawn = draw(Course(course).assignment("case"))
+    return lambda answer: mark(drawn, from_answers({"case.value": answer})).parts[0]

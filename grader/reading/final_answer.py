@@ -205,7 +205,8 @@ class _Choice:
                 return True
         is_a_counted_result = final.is_calculated and final.is_a_count
         if statement.result.fault:
-            return final.is_bare and not statement.is_stated and not is_a_counted_result
+            is_in_a_sentence = len(statement.clause.text.split()) > 2
+            return final.is_bare and is_in_a_sentence and not statement.is_stated and not is_a_counted_result
         if not self._uses(final, statement):
             return False
         if not is_a_counted_result:

@@ -68,5 +68,5 @@ def _is_prose(line: str, is_own: IsOwn) -> bool:
 
 def _check(text: str) -> None:
     check_affirmed(text)
-    if word := found(text, "alternatives", "changers", "signs", "turned", "correcting"):
+    if word := found(text, "alternatives", "changers", "operators", "signs", "turned", "correcting"):
         raise Unreadable(f"With {quote(word)} it is not clear what the answer is. Give the answer alone.")

@@ -162,11 +162,15 @@ def _spelt(text: str, tokens: Sequence[Token]) -> str:
             pieces.append(f" §{units} +" if is_a_sum and token is not tokens[-1] else f" §{units}")
             units += 1
         elif token.kind != Kind.NOUN:
-            pieces.append(gap + token.text)
+            pieces.append(" " * bool(gap) + token.text)
     return "".join(pieces)
 
 
-@rule(takes={"1 h 30 min": "90 min"}, leaves={"1 h + 30 min": "90 min"}, part={"unit": "min"})
+@rule(
+    takes={"1 h 30 min": "90 min", "1 hour and 30 minutes": "90 min"},
+    leaves={"1 h + 30 min": "90 min"},
+    part={"unit": "min"},
+)
 def _amounts_to_add(tokens: Sequence[Token]) -> bool:
     """Amounts side by side, in different units of one kind, are added."""
     units = [token.unit for token in tokens[1::2] if token.kind == Kind.UNIT and token.unit]
@@ -204,6 +208,6 @@ def _piece_of_a_formula(typed: str, word_before: str, after: str, notation: Nota
         return True
     if notation.unit and word.lower().removesuffix("s") == notation.unit.lower().removesuffix("s"):
         return False
-    if not is_attached and word in ("a", "A", "I") and re.match(r" \w", after[next_word.end() :]):
+    if not is_attached and word in ("a", "A", "I", "i") and re.match(r" \w", after[next_word.end() :]):
         return False
     return len(word) == 1 or not word.replace("'", "").isalpha() or (is_attached and not word.islower())

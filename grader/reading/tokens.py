@@ -74,7 +74,8 @@ def tokens_of(text: str, notation: Notation) -> list[Token]:
             token = token._replace(kind=Kind.OPERAND)
         elif token.kind in RELATIONS and any(start < token.start < end for start, end in brackets):
             token = token._replace(kind=Kind.WORD)
-        tokens.append(token)
+        if not (token.text == "and" and _joins_two_amounts(tokens, text[token.end :])):
+            tokens.append(token)
         at = token.end
     return _with_nouns(tokens)
 
@@ -134,6 +135,14 @@ def _unit_token(token: Token, text: str, before: Sequence[Token], notation: Nota
         return None
     kind = Kind.UNIT if notation.reads_units else Kind.WORD
     return Token(kind, unit.text, token.start, token.start + len(unit.text), unit)
+
+
+def _joins_two_amounts(before: Sequence[Token], after: str) -> bool:
+    """As in "2 m and 50 cm"."""
+    if not before or before[-1].kind != Kind.UNIT or not (number := re.match(r" [\d.]+ ?", after)):
+        return False
+    first, second = before[-1].unit, unit_at(after, number.end())
+    return bool(first and second and first.powers != second.powers and first.measures == second.measures != "")
 
 
 def _is_an_amount(token: Token) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from grader.errors import Unreadable, quote
 from grader.maths.conversion import Conversion
 from grader.maths.spelling import clean
+from grader.maths.units import unit_at
 from grader.reading import numerals
 from grader.reading.clauses import Clause, Role, bracketed, clauses
 from grader.reading.dialects import Line, around_boxes, plain_lines, unlisted
@@ -123,12 +124,27 @@ def _clauses_of(text: str, notation: Notation, allows: Allows) -> list[Clause]:
     if len(lines) == 1 and re.match(r"⁃ [\d.(]", lines[0].text):
         raise Unreadable("The dash may be a bullet or a minus sign. Leave it out, or write it against the number.")
     lines = [Line(number, text.removeprefix("⁃ ")) for number, text in lines]
+    if not notation.names:
+        lines = [Line(number, _unit_in_brackets(text, notation) or text) for number, text in lines]
     parts = list(_in_signs(clauses(lines, notation.is_maths), notation))
     for number, around in around_boxes(text).items():
         boxes = [at for at, clause in enumerate(parts) if clause.line == number and clause.role == Role.MARKED]
         if boxes:
             parts[boxes[-1]] = parts[boxes[-1]]._replace(around=around)
     return parts
+
+
+@rule(takes={"250 (cm)": "2.5 m", "250 [in cm]": "2.5 m"}, leaves={"2.5 (the wall)": "5/2"}, part={"unit": "m"})
+def _unit_in_brackets(line: str, notation: Notation) -> str:
+    """A unit in brackets just after a number is its unit."""
+
+    def unwrapped(match: re.Match[str]) -> str:
+        unit = unit_at(match[1])
+        is_a_unit = unit and unit.text == match[1] and (notation.reads_units or not unit.is_letters)
+        return f" {match[1]}" if is_a_unit else match[0]
+
+    without = re.sub(r"(?<=\d) ?[(\[](?:in )?((?:[^()\[\]]|\(-?\d\)){1,30})[)\]]", unwrapped, line)
+    return without if without != line else ""
 
 
 def _joined(lines: Sequence[Line]) -> list[Line]:
@@ -141,11 +157,13 @@ def _joined(lines: Sequence[Line]) -> list[Line]:
     return joined
 
 
-@rule(takes={"1/2 +\n1/4": "3/4", "P = 2/4\n= 0.5": "1/2"}, leaves={"N = 4\nP = 0.5": "1/2"})
+@rule(takes={"1/2 +\n1/4": "3/4", "P = 2/4\n= 0.5": "1/2", "5\nkm": PERSON}, leaves={"N = 4\nP = 0.5": "1/2"})
 def _calculation_over_two_lines(first: str, second: str) -> bool:
-    """A line that ends or starts with an operator is joined to its neighbour."""
+    """A line that ends or starts with an operator is joined to its neighbour, and so is a unit on its own."""
     if first.endswith(":"):
         return False
+    if first[-1].isdigit() and len(second) < 30 and (unit := unit_at(second)) and unit.text == second:
+        return True
     is_open = first.endswith(tuple("+-*/^=~(")) or (first.count("(") > first.count(")") and ")" in second)
     return is_open or bool(re.match(r"[=~+*/](?!>)", second))
 

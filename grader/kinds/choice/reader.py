@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
 from grader.reading import phrasing
+from grader.reading.beside.before import check_word_before
 from grader.reading.clauses import Clause, Role, check_affirmed
 from grader.reading.english import found, pattern, phrases
+from grader.reading.question_words import QuestionWords
 
 _SYNONYMS = [("yes", "y", "true", "yeah", "yep"), ("no", "n", "false", "nope")]
 _LONGEST_OPTION = 8  # words
@@ -59,6 +61,10 @@ def chosen(text: str, options: Collection[str], name: str) -> Choice:
     if clause.role == Role.ALTERNATIVE:
         check_affirmed(clause.opener)
     check_affirmed(mention.before)
+    check_word_before(
+        pattern(r"(?: ?(?:<<option_nouns|approving>>|[A-Z]\w+'s))*$").sub("", mention.before, count=1),
+        QuestionWords(name),
+    )
     is_plain_yes_or_no = is_yes_or_no and not mention.before
     is_denied = found(mention.after, "denials", "hedges") or (found(mention.after, "negations") and not is_yes_or_no)
     tail = re.sub(r"[\d.]+", "", pattern(" <<prepositions>> ").split(mention.after)[0])

@@ -221,7 +221,7 @@ def _exact(value: Quantity) -> str:
     if type(value.value) is not Approximate:
         return printing.number(value.value)
     is_converted = value.measure and value.measure.conversion != Conversion()
-    return printing.rounded(value.value, 12) if is_converted else printing.text(value.expr)
+    return printing.rounded(value.value, 6) if is_converted else printing.text(value.expr)
 
 
 def stated_in_maths(latex: str) -> list[str]:

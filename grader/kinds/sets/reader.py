@@ -9,6 +9,7 @@ from grader.reading import phrasing
 from grader.reading.beside.after import check_tail
 from grader.reading.beside.before import check_lead_in
 from grader.reading.beside.labels import check_labels
+from grader.reading.beside.vocabulary import Vocabulary
 from grader.reading.clauses import Role, bracketed, check_affirmed, main_lines
 from grader.reading.english import found, pattern
 from grader.reading.question_words import QuestionWords
@@ -24,6 +25,13 @@ _AS_A_LIST = [
         r"\1+\2, \1-\2",
         takes=("{1±2}", "{1+2, 1-2}"),
         leaves="{1+2}",
+    ),
+    Rewrite(
+        "member of a set",
+        r"(?<=\b[^\W\d]) ?(?:∈|\\in\b|(?<= )in\b)",
+        " =",
+        takes=("x ∈ {1}", "x = {1}"),
+        leaves="sin {1}",
     ),
     Rewrite("degrees in a set", r"°|\^\{?\\circ\b\}?", "", takes=("{30°, 150°}", "{30, 150}"), leaves="{30, 150}"),
 ]
@@ -76,7 +84,7 @@ class SetReader(NamedTuple):
         if (groups[1:] and not is_concluded) or found(rest, "changers") or may_list_more or self._has_members(rest):
             raise Unreadable("There is more here than one set. Write the set alone.")
         check_lead_in(before.rpartition("\n")[2], self.question)
-        check_tail(after.partition("\n")[0], self.question)
+        check_tail(after.partition("\n")[0], Vocabulary(self.question, body))
         return groups
 
     def _has_members(self, text: str) -> bool:

@@ -20,32 +20,35 @@ _ENGLISH = ("harmless", "roughly", "following", "places", "copulas", "modals", "
 _WALL = {"ask": "How long is the wall, in metres?"}
 
 
-def check_after(final: Statement, notation: Notation, words: Vocabulary, *, is_worked: bool) -> None:
+def check_after(final: Statement, notation: Notation, words: Vocabulary) -> None:
+    is_worked = words.is_worked
     for noun in final.result.nouns:
         _word_within_the_value(noun, notation)
     after = final.after
     if not after:
         return
     _unfinished(final)
-    _changed_afterwards(final, words)
     _opposite_direction(after, notation.question)
     lacks_its_unit = notation.reads_units and not final.result.measure
     if not notation.reads_units and not notation.names and (unit := unit_at(after)) and unit.numerator:
         if not re.match(r"(?:A|a|I) \w", after):
             _unit_that_the_question_has(unit, notation, is_worked=is_worked)
             after = after.removeprefix(unit.text).strip()
+    _changed_afterwards(final._replace(after=after), words)
     _rate_that_the_question_has(after, notation, is_worked=is_worked)
+    if final.result.measure:
+        after = re.sub(r"^\w+wards?\b", "", after).strip()  # 9.8 m/s^2 downwards
     _word_after_the_value(after, words, is_calculated=final.is_calculated, lacks_its_unit=lacks_its_unit)
 
 
-def check_tail(after: str, question: QuestionWords) -> None:
-    """For what follows a set."""
+def check_tail(after: str, words: Vocabulary) -> None:
+    """For what follows a set, and for one word in brackets after a value."""
     after = after.strip(' ,.;"\n')
     if changer := pattern("<<after>>").match(after):
         raise changed_by(changer[0])
     if after and not WORD.match(after):
         raise not_understood(after, "after")
-    _word_after_the_value(after, Vocabulary(question), is_calculated=False, lacks_its_unit=False)
+    _word_after_the_value(after, words, is_calculated=False, lacks_its_unit=False)
 
 
 @rule(takes={"3 million + 2": PERSON, "3 tan * 2": PERSON}, leaves={"3 apples + 2": "5"})
@@ -131,20 +134,34 @@ def _rate_that_the_question_has(after: str, notation: Notation, *, is_worked: bo
 )
 def _word_after_the_value(after: str, words: Vocabulary, *, is_calculated: bool, lacks_its_unit: bool) -> None:
     """A noun may follow the value, and so may plain English. Where a unit belongs, no other noun may stand."""
+    if not words.is_worked:  # there is no sentence for these to belong to
+        after = pattern("^(?:(?!<<relative>>)<<harmless|roughly|copulas>> )+").sub("", after)
     if not (first := WORD.match(after)):
         return
     word, rest = first[0], after[first.end() :]
     if words.names_the_part(word) and not rest.startswith("(") and not lacks_its_unit:
         return
-    if is_a_number_word(word) or is_a_function(word) or rest.startswith("("):
+    if word.lower() in phrases("relative"):
+        if not words.is_a_relation_that_fits(word):
+            raise not_understood(word, "after")
+    elif is_a_number_word(word) or is_a_function(word) or rest.startswith("("):
         raise not_understood(word, "after")
+    elif not is_listed(word, *_ENGLISH):
+        nouns = WORD.findall(re.split(r"\d", after)[0])[:3]
+        if lacks_its_unit or not any(_could_be_a_noun(noun, words) for noun in nouns):
+            raise not_understood(word, "after")
+    if word.lower() in phrases("places", "relative") and _is_an_operand(rest, words):
+        raise not_understood(after, "after")
     if re.fullmatch(r" [-\d./]+", rest) and not is_calculated:
         raise not_understood(after, "after")
-    if is_listed(word, *_ENGLISH):
-        return
-    nouns = WORD.findall(re.split(r"\d", after)[0])[:3]
-    if lacks_its_unit or not any(_could_be_a_noun(noun, words) for noun in nouns):
-        raise not_understood(word, "after")
+
+
+def _is_an_operand(rest: str, words: Vocabulary) -> bool:
+    """Whether what follows a preposition is a number or a symbol, as in "per thousand" and "to the fourth"."""
+    operand = re.fullmatch(r" (?:of |from )?(?:an? |the )?([^\W\d]+)(?: power)?", rest)
+    if not operand or words.is_in_the_question(operand[1]):
+        return False
+    return len(operand[1]) == 1 or operand[1] == "percent" or is_a_number_word(operand[1].removesuffix("s") + "s")
 
 
 def _could_be_a_noun(word: str, words: Vocabulary) -> bool:

@@ -14,7 +14,7 @@ from grader.reading.statements import NEAR, Statement
 RANGE = "Give one value, not a range or an inequality."
 
 
-def check_before(final: Statement, words: Vocabulary, *, is_borne_out: bool) -> None:
+def check_before(final: Statement, words: Vocabulary, *, is_borne_out: bool, is_a_formula: bool) -> None:
     if not final.before:
         return
     before = pattern(r"(?: ?<<roughly>>\.?)*$").sub("", re.sub(r"\{[^{}]*\}", "", final.before), count=1)
@@ -23,6 +23,8 @@ def check_before(final: Statement, words: Vocabulary, *, is_borne_out: bool) -> 
         _bounded(before, final)
     elif bound := pattern(r"(?:<<bounds>>|[≤≥≡]|[<>]=|\\equiv|\bor|\()$").search(before):
         before = before[: bound.start()] + "is"
+    if is_a_formula:
+        _noun_before_a_formula(before, words)
     if final.is_calculated and not final.is_restated:
         _word_before_a_calculation(before, words)
     else:
@@ -33,15 +35,21 @@ def check_before(final: Statement, words: Vocabulary, *, is_borne_out: bool) -> 
 
 
 def check_lead_in(before: str, question: QuestionWords) -> None:
-    """For the words before a set, an interval, an option or a table's label."""
+    """For the words before a set, an interval or a table's label."""
     check_labels([before], question)
+    check_word_before(before, question)
+
+
+def check_word_before(before: str, question: QuestionWords) -> None:
     _word_before_the_value(before, Vocabulary(question), is_backed=False, has_noun=False)
 
 
 @rule(takes={"It is not 0.5": PERSON, "P ≠ 0.5": PERSON}, leaves={"Those not found: 2 + 4 = 6": "6"})
 def _negated(before: str, final: Statement) -> None:
     """A value that is denied is no answer."""
-    if negation := pattern(r"(?:<<negations>>(?: be| equal(?: to)?)? ?[=~]?|≠|!=)$").search(before[-NEAR:]):
+    if negation := pattern(r"(?:<<negations>>(?: be| equal(?: to)?)? ?[=~]?|^<<noes>> ?:|≠|!=)$").search(
+        before[-NEAR:]
+    ):
         raise Unreadable(f"With {quote(negation[0])} this does not say what the answer is. Give the answer alone.")
     if not final.is_calculated and not final.is_boxed and "=" not in before:
         check_affirmed(before)
@@ -66,7 +74,7 @@ def _word_before_the_value(before: str, words: Vocabulary, *, is_backed: bool, h
     Where the value `is_backed` by working or by a box, any verb will do.
     """
     text = _without_harmless_words(before)
-    if not text or pattern(r"(?:[=~:]|<<copulas|linking>>|\b(?:P|Pr)\(.*\))$").search(text):
+    if not text or pattern(r"(?:(?<![!<>])=|[~:]|<<copulas|linking>>|\b(?:P|Pr)\(.*\))$").search(text):
         return
     if changer := pattern("<<before|changers>>$").search(text):
         if not words.names_the_part(changer[0]) or found(changer[0], "signs", "comparisons"):
@@ -80,8 +88,12 @@ def _word_before_the_value(before: str, words: Vocabulary, *, is_backed: bool, h
             is_known = word.lower() not in ("of", "to", "from")
         elif _is_known(head, words) or head.lower() in phrases("copulas", "places"):
             is_known = True
+        elif is_a_function(head):
+            is_known = False
+        elif word == "of":  # "the cube of"
+            is_known = is_backed and (has_noun or head.endswith("s") or words.is_used_elsewhere(head))
         else:
-            is_known = (is_backed or (has_noun and word != "of")) and not is_a_function(head)
+            is_known = is_backed or has_noun
         word = f"{head} {word}"
     if not is_known:
         raise not_understood(word, "before")
@@ -100,6 +112,19 @@ def _word_before_a_calculation(before: str, words: Vocabulary) -> None:
         raise not_understood(word, "before")
 
 
+@rule(
+    takes={"sum of x": PERSON, "mean x": PERSON},
+    leaves={"The sum is x": "x"},
+    part={"kind": "formula", "variables": ["x"]},
+)
+def _noun_before_a_formula(before: str, words: Vocabulary) -> None:
+    """Before a formula, a word like "sum" or "derivative" may be something that is done to it."""
+    noun = re.search(r"(\w+)( of)?$", _without_harmless_words(before))
+    if noun and is_listed(noun[1], "amounts", "statistics") and noun[1].lower() not in ("answer", "ans", "result"):
+        if noun[2] or not words.names_the_part(noun[1]):
+            raise not_understood(noun[0], "before")
+
+
 def _without_harmless_words(before: str) -> str:
     text = before[-NEAR:].strip(" \"'")
     return pattern(r"(?: ?<<harmless|roughly>>\.?)*$").sub("", text, count=1).strip()
@@ -109,7 +134,9 @@ def _is_known(word: str, words: Vocabulary) -> bool:
     if not WORD.fullmatch(word.replace("_", "").replace("-", "")):
         return False
     word = word.replace("_", "").rpartition("-")[2]
-    if is_listed(word, "verbs", "amounts", "statistics") or words.names_the_part(word):
+    if words.names_the_part(word) or (len(word) > 1 and is_listed(word, "verbs", "amounts", "statistics")):
+        return True
+    if word.lower()[:3] in ("max", "min", "lim") and words.is_a_relation_that_fits(word):
         return True
     return not is_a_function(word) and words.ends_the_question(word)
 
@@ -117,7 +144,7 @@ def _is_known(word: str, words: Vocabulary) -> bool:
 def _could_be_a_verb_or_a_name(word: str, rest: str, words: Vocabulary) -> bool:
     if is_a_function(word) or not WORD.fullmatch(word):
         return False
-    has_an_ending = len(word) > 4 and word.endswith(("s", "ed", "ing", "ly"))
+    has_an_ending = len(word) > 4 and word.endswith(("s", "ed", "ing"))
     if has_an_ending or words.is_used_elsewhere(word) or (rest and word.istitle()):
         return True
     is_in_a_sentence = found(rest, "filler", "modals", "linking", "harmless", "pronouns")
@@ -131,5 +158,5 @@ def changed_by(word: str) -> Unreadable:
 def not_understood(word: str, side: str) -> Unreadable:
     return Unreadable(
         f"{quote(word)} stands just {side} the answer, and it is not known whether that changes it. "
-        "Give the answer alone, or after “Answer:”."
+        "Work it in, or leave it out."
     )

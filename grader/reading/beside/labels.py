@@ -1,12 +1,12 @@
 """A label on the final value must name nothing else: no other part, quantity or statistic."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from grader.errors import Unreadable, quote
 from grader.reading.beside.events import check_event
-from grader.reading.beside.vocabulary import stems, stems_in
+from grader.reading.beside.vocabulary import is_a_function, stems, stems_in
 from grader.reading.english import FAMILIES, pattern, phrases
 from grader.reading.question_words import QuestionWords, subject_of
 from grader.reading.rules import PERSON, rule
@@ -17,9 +17,11 @@ _PRECISION = {"ask": "What is the precision?"}
 
 def check_labels(texts: Iterable[str], question: QuestionWords) -> None:
     """`texts` stand beside the value: `recall = TP/(TP+FN) =`, or "for recall"."""
-    names = [name for text in texts if text for name in _names_in(text)]
-    if not names or not question.is_known:
+    members = [member for text in texts if text for member in _members(text)]
+    if not members or not question.is_known:
         return
+    _function_of_what_is_asked(members[0], question)
+    names = list(filter(_is_a_name, members))
     for name in names:
         check_event(name, question)
     heads = [head for name in names if (head := _head(name))]
@@ -47,14 +49,30 @@ def _is_from_the_ask(label: str, question: QuestionWords) -> bool:
     return len(_words(label)) > 1 and not _statistics(label) and _has_words_of("_".join(_words(label)), question.ask)
 
 
-def _names_in(text: str) -> Iterator[str]:
-    """Its members, but for formulas."""
+def _members(text: str) -> list[str]:
     at_signs = pattern(r"(?:[=~:]|<<copulas>>)(?![^()\[\]]*[)\]])")
-    for member in at_signs.split(text[-_LONGEST_LABEL:]):
-        outside_brackets = re.sub(r"\([^()]*\)", "", member)
-        is_a_ratio_of_events = outside_brackets.replace(" ", "") == "P/P"
-        if member.strip() and (is_a_ratio_of_events or not re.search(r"[+*/^]| - |\\frac", outside_brackets)):
-            yield member.strip()
+    return [member.strip() for member in at_signs.split(text[-_LONGEST_LABEL:]) if member.strip()]
+
+
+def _is_a_name(member: str) -> bool:
+    """And no formula. A ratio of two probabilities is a name."""
+    outside_brackets = re.sub(r"\([^()]*\)", "", member)
+    return outside_brackets.replace(" ", "") == "P/P" or not re.search(r"[+*/^]| - |\\frac", outside_brackets)
+
+
+@rule(
+    takes={"1 - precision = 0.5": PERSON, "log precision = 0.5": PERSON, "2P = 0.5": PERSON},
+    leaves={"precision = 0.5": "1/2", "2P = 1, so P = 0.5": "1/2"},
+    part=_PRECISION,
+)
+def _function_of_what_is_asked(label: str, question: QuestionWords) -> None:
+    """A label must be what is asked for, and not twice that or its logarithm."""
+    pieces = re.findall(r"[^\W\d]\w*|[\d.]+|[^\s()]", label)
+    words = [piece for piece in pieces if piece[0].isalpha()]
+    names = [word for word in words if not is_a_function(word) or word in question.ask or word == question.name]
+    is_worked_on = len(names) < len(words) or re.search(r"[-+*/^] ?\d|\d ?[-+*/^]|^[-\d][^\W\d]", label)
+    if len(names) == 1 and is_worked_on and names_the_part(names[0], question) and label not in question.ask:
+        raise _names_something_else(label)
 
 
 def _head(name: str) -> str:

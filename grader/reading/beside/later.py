@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from grader.errors import Unreadable, quote
+from grader.reading.beside.vocabulary import is_a_function
 from grader.reading.clauses import Clause, Role
 from grader.reading.english import found, pattern
 from grader.reading.numerals import without_number_words
@@ -25,7 +26,12 @@ def check_later(final: Statement, clauses: Sequence[Clause]) -> None:
 
 
 @rule(
-    takes={"132 (minus another 27)": PERSON, "0.5 (times 2)": PERSON, "4/11. Then halve it": PERSON},
+    takes={
+        "132 (minus another 27)": PERSON,
+        "0.5 (times 2)": PERSON,
+        "4/11. Then halve it": PERSON,
+        "1/2\nsin(0.5)": PERSON,
+    },
     leaves={"4/11, since we divide by 11": "4/11"},
 )
 def _working_goes_on(clause: Clause, *, is_apart: bool) -> None:
@@ -34,6 +40,9 @@ def _working_goes_on(clause: Clause, *, is_apart: bool) -> None:
     word = further[0] if further else ""
     if not word and clause.role != Role.REMARK and not is_apart:
         word = found(clause.text, "changers", "operations")
+        call = re.search(r"(\\?[^\W\d]\w*)[({][^()]*\d[^()]*[)}]$", clause.text)  # sin(0.5)
+        if call and (not call.start() or is_a_function(call[1].lstrip("\\"))):
+            word = word or call[0]
     if word:
         raise Unreadable(f"With {quote(word)} the working goes on after its last value. Give the result.")
 

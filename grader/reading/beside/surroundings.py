@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from grader.errors import Unreadable, quote
 from grader.maths.units import unit_at
-from grader.reading.beside.after import check_after
-from grader.reading.beside.before import changed_by, check_before
+from grader.reading.beside.after import check_after, check_tail
+from grader.reading.beside.before import changed_by, check_before, check_word_before
 from grader.reading.beside.labels import check_labels
 from grader.reading.beside.later import check_later
 from grader.reading.beside.vocabulary import WORD, Vocabulary
@@ -31,28 +31,46 @@ def check_surroundings(
     """`everything` is what all the `clauses` state. Raises Unreadable."""
     check_its_clause(final)
     at = clauses.index(final.clause)
-    words = Vocabulary(notation.question, " ".join(clause.text for clause in clauses), notation.unit)
     is_worked = final.is_calculated or len(everything) > 1
-    check_before(final, words, is_borne_out=is_borne_out)
-    check_after(final, notation, words, is_worked=is_worked)
+    answer = " ".join(dict.fromkeys(clause.text for clause in clauses if not clause.around))  # each thing once
+    words = Vocabulary(notation.question, answer, notation.unit, is_worked=is_worked)
+    check_before(final, words, is_borne_out=is_borne_out, is_a_formula=bool(notation.names))
+    check_after(final, notation, words)
     check_later(final, clauses[at + 1 :])
     with_values = {statement.clause for statement in everything}
-    heading = [clause for clause in clauses[at - 1 : at] if not final.before and clause.role != Role.REMARK]
-    asides = [
-        clause for clause in clauses[at + 1 :] if clause.line == final.clause.line and clause.opener in ("(", ", ")
-    ]
-    notes = [
-        clause.text
-        for clause in (*heading, *asides)
-        if clause not in with_values and len(clause.text.split()) <= _MAX_WORDS_IN_A_LABEL
-    ]
-    if heading and heading[0].text in notes and final.clause.role == Role.PLAIN:
-        _heading_that_changes_it(heading[0].text)
-    trailing = re.split(r"\d", final.after)[0] if len(final.after.split()) <= _MAX_WORDS_IN_A_LABEL else ""
-    check_labels([final.before, trailing, *notes], notation.question)
+    heading = _heading(final, [clause for clause in clauses[at - 1 : at] if clause not in with_values])
+    asides = [aside.text for aside in _asides(final, clauses[at + 1 :]) if aside not in with_values]
+    trailing = re.split(r"\d", final.after)[0] if _is_short(final.after) else ""
+    check_labels([final.before, trailing, heading, *asides], notation.question)
     if not final.result.measure and not notation.names:
-        for text in (final.before, final.after, *notes):
-            _unit_apart_from_the_value(text, notation, is_note=text in notes, is_worked=is_worked)
+        for text in (final.before, final.after):
+            _unit_apart_from_the_value(text, notation, is_note=False, is_worked=is_worked)
+        for text in (heading, *asides):
+            _unit_apart_from_the_value(text, notation, is_note=True, is_worked=is_worked)
+    if heading and final.clause.role == Role.PLAIN:
+        _heading_that_changes_it(heading, words, is_alone=at == 1 and clauses[0].line != final.clause.line)
+    for aside in _asides(final, clauses[at + 1 :]):
+        # A word in brackets is a remark. After a comma, with no working, it is as good as beside the value.
+        is_beside_it = (aside.opener == ", " and not is_worked) or found(aside.text, "relative")
+        if is_beside_it and WORD.fullmatch(aside.text) and not unit_at(aside.text):
+            check_tail(aside.text, words)
+
+
+def _is_short(text: str) -> bool:
+    return len(text.split()) <= _MAX_WORDS_IN_A_LABEL
+
+
+def _heading(final: Statement, previous: Sequence[Clause]) -> str:
+    """A few words in the clause before a value that has none of its own."""
+    if final.before or not previous or previous[0].role == Role.REMARK:
+        return ""
+    return previous[0].text if _is_short(previous[0].text) else ""
+
+
+def _asides(final: Statement, later: Sequence[Clause]) -> list[Clause]:
+    """A few words in brackets, or after a comma, on the value's line."""
+    on_its_line = (clause for clause in later if clause.line == final.clause.line)
+    return [clause for clause in on_its_line if clause.opener in ("(", ", ") and _is_short(clause.text)]
 
 
 @rule(takes={"I doubt that 2/4 = 0.5": PERSON, "Subtract to get 5": PERSON}, leaves={"Subtract to get 7 - 2 = 5": "5"})
@@ -62,19 +80,23 @@ def check_its_clause(statement: Statement) -> None:
         raise Unreadable(statement.result.fault)
     check_affirmed(found(statement.clause.text, "denials"))
     is_in_prose = not statement.is_calculated and not statement.is_boxed and "=" not in statement.before
-    if is_in_prose and (changer := found(statement.clause.text, "changers")):
+    unit = unit_at(statement.after)  # "per second squared" changes nothing
+    beside = f"{statement.before} {statement.after.removeprefix(unit.text if unit else '')}"
+    if is_in_prose and (changer := found(beside, "changers")):
         raise changed_by(changer)
 
 
-@rule(takes={"not\n0.5": PERSON, "at least\n0.5": PERSON}, leaves={"Not found:\n6": "6"})
-def _heading_that_changes_it(heading: str) -> None:
+@rule(takes={"not\n0.5": PERSON, "at least\n0.5": PERSON, "cos\n0.5": PERSON}, leaves={"Not found:\n6": "6"})
+def _heading_that_changes_it(heading: str, words: Vocabulary, *, is_alone: bool) -> None:
     """A word on the line above is before the value too."""
     if changer := pattern("<<negations|bounds|before>>:?$").search(heading):
         raise changed_by(changer[0])
+    if is_alone and WORD.fullmatch(heading) and heading.islower() and len(heading) > 1:
+        check_word_before(heading, words.question)
 
 
 @rule(
-    takes={"2.5 (km)": PERSON, "Length in km: 2.5": PERSON, "2.5 in km": PERSON},
+    takes={"2.5, km": PERSON, "Length in km: 2.5": PERSON, "2.5 in km": PERSON},
     leaves={"Length (m): 2.5": "5/2"},
     part={"unit": "m"},
 )

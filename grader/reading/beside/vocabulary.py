@@ -52,8 +52,9 @@ def is_a_function(word: str) -> bool:
 class Vocabulary:
     """The words that one answer may use beside its value."""
 
-    def __init__(self, question: QuestionWords, answer: str = "", unit: str = "") -> None:
+    def __init__(self, question: QuestionWords, answer: str = "", unit: str = "", *, is_worked: bool = False) -> None:
         self.question, self._answer, self._unit = question, answer, unit
+        self.is_worked = is_worked  # the answer has more than one value in it
 
     def names_the_part(self, word: str) -> bool:
         if not stems(word).isdisjoint(stems_in(f"{self.question.name.replace('_', ' ')} {self._unit}")):
@@ -67,6 +68,15 @@ class Vocabulary:
 
     def is_in_the_question(self, word: str) -> bool:
         return not stems(word).isdisjoint(stems_in(self.question.text))
+
+    def is_a_relation_that_fits(self, word: str) -> bool:
+        """As "more" is, after working or in answer to "How many more?"."""
+        has_it = self.is_in_the_question(word) or (word.lower()[:3] in ("max", "min") and self._asks_for_an_extreme)
+        return word.lower() in phrases("relative") and (self.is_worked or has_it)
+
+    @property
+    def _asks_for_an_extreme(self) -> bool:
+        return bool(re.search(r"(?i)\b(?:max|min)|(?<!t)est\b|\b(?:most|least)\b", self.question.ask))
 
     def is_used_elsewhere(self, word: str) -> bool:
         """In the question, or a second time in the answer."""
