@@ -81,7 +81,7 @@ def _read_key(key: str, tolerance: Tolerance) -> tuple[Form[Any], Any]:
 
 def _without_label(key: str) -> str:
     """No word of a key is passed over, so only one name may stand before an equals sign."""
-    *label, value = re.split("[=~]", key)
+    *label, value = key.replace("~", "=").split("=")
     if label and not re.fullmatch(r"(?:[^\W\d][\w{}]*(?:\([^()]*\))?)?", "=".join(label).strip()):
         raise Unreadable(f"{quote(key)} is an equation. Give one value or formula.")
     return value.strip()

@@ -200,7 +200,7 @@ def _words(match: re.Match[str], names: Collection[str]) -> str:
     whole = canonical_name(match[0])
     if whole in names or whole in ("e", "pi"):
         return f"{whole} "
-    if accented := _accented_name(whole, names):
+    if len(whole) > 3 and (accented := _accented_name(whole, names)):
         return f"{accented} "
     lower = whole.lower()
     if lower in _SYNONYMS or is_function(lower):

@@ -279,7 +279,7 @@ class _Choice:
             return False
         if label == [name[-1][:1]] or (name[-1] in label and {*label} <= {*name}):
             return True
-        return len(label) == 1 and len(label[0]) > 1 and names_the_part(label[0], self._notation.question)
+        return len(label) == 1 and names_the_part(re.split("[=:~]", statement.before)[0], self._notation.question)
 
     def _has_a_name(self, statement: Statement) -> bool:
         return len(_label(statement)) == 1 and self._notation.question.is_known

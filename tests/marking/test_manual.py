@@ -1,0 +1,24 @@
+"""The answers in docs/marking.md get the marks that stand beside them. A comment above each table gives its part."""
+
+import re
+import tomllib
+
+import pytest
+from support import ROOT, exercise_with
+
+TABLES = re.findall(r"<!-- (\{.*\}) -->\n\n((?:\|.*\n)+)", (ROOT / "docs/marking.md").read_text("utf-8"))
+EXAMPLES = [
+    pytest.param(tomllib.loads(f"part = {part}")["part"], answer.replace("⏎", "\n"), mark, id=answer)
+    for part, table in TABLES
+    for answers, mark in re.findall(r"(?m)^\| (`.*?`) \| `(\w+)` \|", table)
+    for answer in re.findall("`(.*?)`", answers)
+]
+
+
+def test_every_such_table_is_found():
+    assert len(TABLES) == 7
+
+
+@pytest.mark.parametrize(("part", "answer", "mark"), EXAMPLES)
+def test_an_answer_in_the_manual(tmp_path, part, answer, mark):
+    assert exercise_with(tmp_path, value=part)(answer).status == mark
