@@ -4,8 +4,11 @@ import re
 
 from grader.errors import Unreadable, quote
 from grader.reading import phrasing
+from grader.reading.beside.labels import check_labels
 from grader.reading.clauses import IsOwn, check_affirmed, check_not_retracted
 from grader.reading.english import found, pattern
+from grader.reading.question_words import QuestionWords
+from grader.reading.rules import PERSON, rule
 
 _DRESS = re.compile(
     r"\s*(?:```\w*|\$\$?|\\[\[\]])\s*|\s*(?:>>>|> [^\W\d]\S*(?:\(| <-)|In ?\[\d+\]:|(?:Name: .*, )?dtype: ).*"
@@ -15,6 +18,8 @@ _REASON = r"(?:^|,? )(?:<<reasons>>|#(?= [^\W\d]{2}))(?= ).*"
 _ASIDE = re.compile(r"(?:^|(?<=\S) {1,9})\(([^\W\d]{1,20}(?: [^()]{1,100})?)\)\.?$")
 _CONCLUSION = r"(?:.{0,200}, )?<<inferences>>,? [^\d=]{0,60}(?:<<copulas>>:?|:)\s*"
 _CLOSING = r"\s*<<inferences|notes>>[,:]? [^\[{|]+"
+_GRID = {"kind": "grid", "key": "[1, 2]"}
+_ROW = "| 1 | 2 |"
 
 
 def unframed(text: str, is_own: IsOwn) -> str:
@@ -22,35 +27,77 @@ def unframed(text: str, is_own: IsOwn) -> str:
     check_not_retracted(text)
     kept: list[str] = []
     for line in (line for line in text.splitlines() if not _DRESS.fullmatch(line)):
-        line = _without_remark(line, is_own)
-        if pattern(_CONCLUSION).fullmatch(line) and not _has_own_words(line.rpartition(",")[2], is_own):
-            check_affirmed(line)
-            _check(pattern("<<changers>>").sub("", line))  # "so the inverse is" names the answer
+        line = line.removesuffix(_reason_after_a_line(line, is_own))
+        line = line.rstrip().removesuffix(aside) if (aside := _aside_after_a_line(line, is_own)) else line
+        if _so_the_answer_is(line, is_own):
             kept = []  # that was working
             continue
-        if not kept and (lead := pattern(_LEAD_IN).match(line)) and not _has_own_words(lead[0], is_own):
-            _check(lead[0])
-            line = line[lead.end() :]
-        is_closing = kept and pattern(_CLOSING).fullmatch(line) and len(re.findall(r"[\d.]*\d", line)) < 2
-        if _is_prose(line, is_own) or (is_closing and not _has_own_words(line, is_own)):
-            _check(line)
-        elif line.strip():
+        if not kept:
+            line = line.removeprefix(_lead_in(line, is_own))
+        if not _line_of_prose(line, is_own, follows_it=bool(kept)) and line.strip():
             kept.append(line)
     if not kept:
         raise Unreadable(f"No answer was found in {quote(text)}.")
     return "\n".join(kept)
 
 
-def _without_remark(line: str, is_own: IsOwn) -> str:
-    if (reason := pattern(_REASON).search(line)) and not _has_own_words(reason[0].strip(", ").split()[0], is_own):
-        is_inside = sum(map(reason[0].count, ")]|")) > sum(map(reason[0].count, "(["))
-        if not is_inside and len(reason[0].split()) > 2:
-            line = line[: reason.start()]
-    if (aside := _ASIDE.search(line.rstrip())) and not _has_own_words(aside[1], is_own):
-        if re.search(r"= ?-?\.?\d", aside[1]) or (aside[1].islower() and re.search("[a-z]{3} [a-z]{2}", aside[1])):
-            _check(aside[1])
-            return line[: aside.start()]
-    return line
+def check_its_name(text: str, question: QuestionWords) -> None:
+    """The name that an answer starts with, as in `forward = …`, must be no other part's."""
+    if name := re.match(r"\s*([^\W\d]\w+) ?[=:](?: ?[\[(]| *\n)", text):
+        check_labels([name[1]], question)
+
+
+@rule(takes={"[1, 2] because that is it": _ROW}, leaves={"[1, 2]": _ROW}, part=_GRID)
+def _reason_after_a_line(line: str, is_own: IsOwn) -> str:
+    """What follows "because" or # is a remark."""
+    reason = pattern(_REASON).search(line)
+    if not reason or _has_own_words(reason[0].strip(", ").split()[0], is_own):
+        return ""
+    is_inside_the_answer = sum(map(reason[0].count, ")]|")) > sum(map(reason[0].count, "(["))
+    return "" if is_inside_the_answer or len(reason[0].split()) <= 2 else reason[0]
+
+
+@rule(takes={"[1, 2] (from the table)": _ROW, "[1, 2] (times two)": PERSON}, leaves={"(1, 2)": _ROW}, part=_GRID)
+def _aside_after_a_line(line: str, is_own: IsOwn) -> str:
+    """Words in brackets at the end of a line are a remark, unless they change the answer."""
+    aside = _ASIDE.search(line.rstrip())
+    if not aside or _has_own_words(aside[1], is_own):
+        return ""
+    is_english = aside[1].islower() and re.search("[a-z]{3} [a-z]{2}", aside[1])
+    if not is_english and not re.search(r"= ?-?\.?\d", aside[1]):
+        return ""
+    _check(aside[1])
+    return aside[0]
+
+
+@rule(takes={"[2, 4]\nSo the result is:\n[1, 2]": _ROW}, leaves={"The result is:\n[1, 2]": _ROW}, part=_GRID)
+def _so_the_answer_is(line: str, is_own: IsOwn) -> bool:
+    """All before a line like "So the result is:" was working."""
+    if not pattern(_CONCLUSION).fullmatch(line) or _has_own_words(line.rpartition(",")[2], is_own):
+        return False
+    check_affirmed(line)
+    _check(pattern("<<changers>>").sub("", line))  # "so the inverse is" names the answer
+    return True
+
+
+@rule(takes={"w = [1, 2]": _ROW, "The transpose is [1, 2]": PERSON}, leaves={"[1, 2]": _ROW}, part=_GRID)
+def _lead_in(line: str, is_own: IsOwn) -> str:
+    """Words up to "is", = or a colon lead in to the answer, unless they change it."""
+    lead = pattern(_LEAD_IN).match(line)
+    if not lead or _has_own_words(lead[0], is_own):
+        return ""
+    _check(lead[0])
+    return lead[0]
+
+
+@rule(takes={"[1, 2]\nThat is my answer.": _ROW, "[1, 2]\nThat is not it.": PERSON}, leaves={"1 2": _ROW}, part=_GRID)
+def _line_of_prose(line: str, is_own: IsOwn, *, follows_it: bool) -> bool:
+    """A line of plain English is passed over, unless it denies or changes the answer."""
+    is_closing = follows_it and pattern(_CLOSING).fullmatch(line) and len(re.findall(r"[\d.]*\d", line)) < 2
+    if not _is_prose(line, is_own) and (not is_closing or _has_own_words(line, is_own)):
+        return False
+    _check(line)
+    return True
 
 
 def _has_own_words(text: str, is_own: IsOwn) -> bool:

@@ -11,6 +11,7 @@ import grader.kinds
 import grader.reading
 from grader.errors import Unreadable
 from grader.kinds import KINDS
+from grader.kinds.base import Setting
 from grader.reading.question_words import QuestionWords, Wording
 from grader.reading.rules import FALSE_STEP, PERSON, Examples, Rewrite, recording, rewritten
 
@@ -34,6 +35,8 @@ def read(answer, part):
     asks = {"value": keys.pop("ask", "What is it?")} | ({"other": keys.pop("other")} if "other" in keys else {})
     wording = Wording(asks, "", keys.pop("quantities", ()))
     form = msgspec.convert(keys, KINDS[keys.pop("kind", "number")]).form()
+    if "key" in keys:
+        form = form.in_variant(Setting(keys["key"], (), (), lambda text, place: text))
     try:
         reading = form.read(answer, QuestionWords("value", lambda: wording))
     except Unreadable:

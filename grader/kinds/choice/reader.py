@@ -10,11 +10,13 @@ from grader.reading.beside.before import check_word_before
 from grader.reading.clauses import Clause, Role, check_affirmed
 from grader.reading.english import found, pattern, phrases
 from grader.reading.question_words import QuestionWords
+from grader.reading.rules import PERSON, rule
 
 _SYNONYMS = [("yes", "y", "true", "yeah", "yep"), ("no", "n", "false", "nope")]
 _LONGEST_OPTION = 8  # words
 # After these, "a" is a name and "no" an answer; before any other word they are plain English.
 _AFTER_A_NAME = r"$|[^\w ]| [^\w]| <<copulas|modals|approving|after_a_name>>| \w+s$"
+_GENRES = {"kind": "choice", "options": ["comedy", "action"]}
 
 
 class Choice(NamedTuple):
@@ -48,6 +50,22 @@ def chosen(text: str, options: Collection[str], name: str) -> Choice:
     remedy = f"Write just one of: {', '.join(options)}."
     if not named:
         raise Unreadable(f"{quote(text)} is not one of the options. {remedy}")
+    clause, mention = _one_option_is_picked(named, options, f"{quote(text)} names more than one option. {remedy}")
+    _words_around_the_option(clause, mention, options, name, remedy)
+    for later in parts[parts.index(clause) + 1 :]:
+        _second_thoughts(later, mention.option, options, name, remedy)
+    return Choice(mention.option, clause, mention.typed)
+
+
+@rule(
+    takes={"action: 0.1, comedy: 0.3, so comedy": "comedy", "comedy and action": PERSON},
+    leaves={"neither": PERSON},
+    part=_GENRES,
+)
+def _one_option_is_picked(
+    named: list[tuple[Clause, list[_Mention]]], options: Collection[str], complaint: str
+) -> tuple[Clause, _Mention]:
+    """The option that is marked, is concluded or stands alone counts; else the only one that is named."""
     is_yes_or_no = bool(option_named("yes", options))
     firm = [
         (clause, mentions)
@@ -56,36 +74,40 @@ def chosen(text: str, options: Collection[str], name: str) -> Choice:
     ]
     picks = [(clause, mention) for clause, mentions in firm or named for mention in mentions]
     if len({mention.option for _, mention in picks}) > 1:
-        raise Unreadable(f"{quote(text)} names more than one option. {remedy}")
-    clause, mention = min(picks, key=lambda pick: len(pick[1].before + pick[1].after))
+        raise Unreadable(complaint)
+    return min(picks, key=lambda pick: len(pick[1].before + pick[1].after))
+
+
+@rule(takes={"comedy loses": PERSON, "nicht comedy": PERSON}, leaves={"I think comedy wins": "comedy"}, part=_GENRES)
+def _words_around_the_option(
+    clause: Clause, mention: _Mention, options: Collection[str], name: str, remedy: str
+) -> None:
+    """The words around an option must do no more than pick it."""
+    is_yes_or_no = bool(option_named("yes", options))
     if clause.role == Role.ALTERNATIVE:
         check_affirmed(clause.opener)
     check_affirmed(mention.before)
-    check_word_before(
-        pattern(r"(?: ?(?:<<option_nouns|approving>>|[A-Z]\w+'s))*$").sub("", mention.before, count=1),
-        QuestionWords(name),
-    )
+    without_its_name = pattern(r"(?: ?(?:<<option_nouns|approving>>|[A-Z]\w+'s))*$").sub("", mention.before, count=1)
+    check_word_before(without_its_name, QuestionWords(name))
     is_plain_yes_or_no = is_yes_or_no and not mention.before
     is_denied = found(mention.after, "denials", "hedges") or (found(mention.after, "negations") and not is_yes_or_no)
     tail = re.sub(r"[\d.]+", "", pattern(" <<prepositions>> ").split(mention.after)[0])
     if is_denied or not (is_plain_yes_or_no or _approves(mention._replace(after=tail), name)):
         raise Unreadable(f"It is not clear whether {quote(clause.text, 60)} picks {mention.option}. {remedy}")
-    for other in parts[parts.index(clause) + 1 :]:
-        if other.role == Role.ALTERNATIVE and not any(
-            m.option == mention.option for m in _mentions(other, options, name)
-        ):
-            raise Unreadable(f"{quote(other.text)} is offered as another answer. {remedy}")
-        if other.role != Role.REMARK or (other.opener == "(" and not is_yes_or_no):
-            if any(m.option != mention.option and _approves(m, name) for m in _mentions(other, options, name)):
-                raise Unreadable(f"{quote(text)} names more than one option. {remedy}")
-        if (
-            other.role != Role.REMARK
-            and is_yes_or_no
-            and other.opener.endswith("but")
-            and found(other.text, "negations")
-        ):
-            raise Unreadable(f"{quote(other.text)} takes some of that back. {remedy}")
-    return Choice(mention.option, clause, mention.typed)
+
+
+@rule(takes={"comedy (tied with it)": PERSON}, leaves={"comedy, since action is less likely": "comedy"}, part=_GENRES)
+def _second_thoughts(later: Clause, option: str, options: Collection[str], name: str, remedy: str) -> None:
+    """A later clause must not offer another option, or take this one back."""
+    is_yes_or_no = bool(option_named("yes", options))
+    mentions = list(_mentions(later, options, name))
+    if later.role == Role.ALTERNATIVE and all(mention.option != option for mention in mentions):
+        raise Unreadable(f"{quote(later.text)} is offered as another answer. {remedy}")
+    if later.role != Role.REMARK or (later.opener == "(" and not is_yes_or_no):
+        if any(mention.option != option and _approves(mention, name) for mention in mentions):
+            raise Unreadable(f"{quote(later.text)} names more than one option. {remedy}")
+    if is_yes_or_no and later.role != Role.REMARK and later.opener.endswith("but") and found(later.text, "negations"):
+        raise Unreadable(f"{quote(later.text)} takes some of that back. {remedy}")
 
 
 def _approves(mention: _Mention, name: str) -> bool:

@@ -29,6 +29,7 @@ from grader.kinds.verifying import Verifying, verifying
 from grader.markup import escape
 from grader.maths.tolerance import Tolerance
 from grader.reading import phrasing
+from grader.reading.framing import check_its_name
 from grader.reading.question_words import QuestionWords
 
 _ONE_CELL = Layout([], [], [[None]])
@@ -148,6 +149,7 @@ class Grid(
         return {name: dict(zip(labels, row, strict=True)) for name, row in zip(self.contents.rows, rows, strict=True)}
 
     def parse(self, text: str, question: QuestionWords) -> Reading[Filled]:
+        check_its_name(text, question)
         read = cache(partial(self.cell.read, question=question))
         texts = laid_out(text, self.layout, self._is_own, lambda fit: self.show(_values(self._readings(read, fit))))
         readings = self._readings(read, texts)

@@ -4,6 +4,7 @@ import re
 
 from grader.errors import Unreadable, quote
 from grader.reading.clauses import bracketed
+from grader.reading.rules import PERSON, rule
 
 _FACTOR = re.compile(
     r"[$ ]*([-−]?(?:\\d?frac ?(?:\d\d|\{[^{}]*\}\{[^{}]*\})|\(?-?\d+/\d+\)?|[\d.]+(?= ?[*·×\\]|\[))|[-−])"
@@ -14,10 +15,16 @@ _TRANSPOSED = re.compile(rf"(?s)(.*(?:[\])>⟩]|\\end\{{\w+\}})) ?{_TRANSPOSE_SI
 _CONSTRUCTOR = re.compile(r"(?:(?:\w+\.)?(?:array|[Mm]atrix|tensor)|c)(?=\()")
 _LATEX_BRACKETS = r"\\left\s*[(\[]|\\right\s*[)\]]|\\[\[\]]|[\s$.,]"
 _SEVERAL_NUMBERS = re.compile(r"\d[\s,;]+[-−]?[\d.]")
+_GRID = {"kind": "grid", "key": "[1, 2]"}
+_ROW = "| 1 | 2 |"
 
 
+@rule(takes={"1/2 [2, 4]": _ROW, "-(-1, -2)": _ROW}, leaves={"[1, 2]": _ROW}, part=_GRID)
 def scaled(text: str) -> tuple[str, str] | None:
-    """The factor and the grid of `1/2 [2, 4]` or `-(1, 2)`. In `-[1, 2] [3, 4]` the sign is not the whole grid's."""
+    """A factor before a grid multiplies each cell.
+
+    Returns the factor and the grid. In `-[1, 2] [3, 4]` the sign is not the whole grid's.
+    """
     factor = _FACTOR.match(text)
     if not factor or "=" in text or text.startswith("- "):
         return None
@@ -29,8 +36,9 @@ def scaled(text: str) -> tuple[str, str] | None:
     return "-1" if factor[1] in "-−" else factor[1], rest
 
 
+@rule(takes={"[1, 2]'": _ROW, "[1, 2]^T": _ROW, "t([1, 2])": _ROW}, leaves={"[1, 2]": _ROW}, part=_GRID)
 def transposed(text: str) -> str | None:
-    """`[1, 2]` for `[1, 2]'`, `[1, 2]^T` or `t([1, 2])`."""
+    """A vector with a sign for its transpose is the same vector."""
     text = text.strip()
     if text.startswith("t(") and _is_one_group(text[1:]):
         return text[2:-1]
@@ -58,8 +66,9 @@ def check_nothing_outside_latex(text: str) -> None:
         _refuse(re.sub(_LATEX_BRACKETS, "", around[1] + around[2]))
 
 
+@rule(takes={"softmax([1, 2])": PERSON, "[1, 2]^2": PERSON}, leaves={"np.array([1, 2])": _ROW}, part=_GRID)
 def check_nothing_outside_brackets(text: str) -> None:
-    """As in `softmax([1, 2])` and `[[1, 2], [3, 4]]^-1`."""
+    """A function or a power of a grid must be worked into its cells."""
     around = re.fullmatch(r"([^\[\]|&\t]*)(\[[\s\S]*\])([^\[\]|&\t]*)", text)
     if around and _is_one_group(around[2]) and _SEVERAL_NUMBERS.search(around[2]):
         _refuse(re.sub(r"^[\s(]+|[\s().]+$", "", around[1] + around[3]))

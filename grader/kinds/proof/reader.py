@@ -6,6 +6,7 @@ from grader.errors import Unreadable, quote
 from grader.reading import phrasing
 from grader.reading.clauses import Role, check_affirmed, main_lines
 from grader.reading.english import found, pattern
+from grader.reading.rules import rule
 
 _LEAD_IN = r"^(?:I )?(?:[^\W\d]{2,}+[ ']*+){1,12}?(?:[:=]|<<copulas>>:?)"  # with no single letter in it
 _SENTENCE_END = re.compile(r"(?<=[^\W\d]{2})\. |(?<=[A-Z])\. (?=\w\w|\w,|I \w\w)|; (?=\w\w)")
@@ -27,8 +28,13 @@ def letters_in_order(text: str) -> list[str]:
     return list(typed[0]) if len(typed) == 1 and typed[0].isalpha() and body.isupper() else typed
 
 
+@rule(
+    takes={"A, B. The others are false": "A, B"},
+    leaves={"A, B": "A, B"},
+    part={"kind": "proof", "steps": {"one": {"text": "1"}, "two": {"text": "2"}}},
+)
 def _is_beside_the_order(sentence: str) -> bool:
-    """Whether it names no step, or names steps only to call them false."""
+    """A later sentence that names no step, or names steps only to call them false, is a remark."""
     if not _LETTER.search(sentence):
         return len(sentence.split()) > 2 and not found(sentence, "signs") and not re.search(r"\b[b-z]\b", sentence)
     return bool(found(sentence, "rejecting")) and not found(sentence, "negations", "conclusions")

@@ -10,6 +10,7 @@ from grader.reading import phrasing
 from grader.reading.clauses import bracketed, check_affirmed, main_lines
 from grader.reading.dialects import plain_lines, unlisted
 from grader.reading.english import pattern, phrases
+from grader.reading.rules import rule
 
 Words = tuple[str, ...]
 BRACKETS = frozenset("()[]{}")
@@ -73,8 +74,13 @@ class SentenceReader(NamedTuple):
         links = {*phrases("links"), "-", "|"}
         return self._known([word for word in _tokens(line) if word not in links or phrasing.find(word, self.options)])
 
+    @rule(
+        takes={"second: no, first: yes": "yes no"},
+        leaves={"no yes": "no yes"},
+        part={"kind": "sentence", "options": ["yes", "no"], "slots": [["first"], ["second"]]},
+    )
     def _by_slots(self, line: str) -> Words:
-        """`second: b, first: a` in the order of the slots. Nothing, unless each slot is named."""
+        """Where each word is labelled with its place, the labels give the order."""
         slots = [list(pattern(_any(slot)).finditer(line)) for slot in self.slots]
         if not slots or any(len(matches) != 1 for matches in slots):
             return ()

@@ -12,12 +12,14 @@ from grader.reading.clauses import check_affirmed
 from grader.reading.dialects import plain_lines, unlisted
 from grader.reading.english import found, pattern
 from grader.reading.framing import unframed
+from grader.reading.rules import rule
 
 MAX_ITEMS = 400
 _DOLLAR = "ʘ"
 _NUMBER = r"-?\d*\.?\d+"
 _NUMBERING = re.compile(r"(?:(?<=\s)|^)(\d{1,3})(?:st|nd|rd|th)?(?:[.):]| ?[|\t]) *(?=[^\W\d])")
 _SCORE = re.compile(rf" ?(?:\((?:\w+ ?[=:]? )?({_NUMBER})\)|[:,] ?(-?\d*\.\d+)|= ?(-?\d*\.\d+))")
+_TAGS = {"kind": "sequence", "options": ["N", "V"]}
 
 
 def _body(text: str, known: Collection[str], *, takes_any: bool) -> str:
@@ -81,32 +83,62 @@ def _listed(text: str, options: Collection[str], tokens: Sequence[str]) -> tuple
     body = _body(text, [*options, *tokens], takes_any=not options)
     if table := _table(body, tokens):
         return table
-    if options and not tokens:  # each may come with what it does, as in S(a->b) or "delete t"
-        body = re.sub(r"(?<=\w)\([^()]{1,12}\)", "", body)
-        heads = [line.split()[0] for line in body.splitlines() if line.strip()]
-        if heads[1:] and all(len(head) > 3 and phrasing.find(head, options) for head in heads):
-            if not any(
-                len(word) > 3 and phrasing.find(word, options)
-                for line in body.splitlines()
-                for word in line.split()[1:]
-            ):
-                return heads, []
+    if options and not tokens:
+        body = re.sub(r"(?<=\w)\([^()]{1,12}\)", "", body)  # what an item does, as in S(a->b)
+        if heads := _item_on_each_line(body, options):
+            return heads, []
     body = _plain(re.sub(r"\(?'([^']*)', '([^']*)'\)|'([^']*)': '([^']*)'", _as_tagged, body.replace('"', "'")))
-    body = body[1:-1] if re.fullmatch(r"\([^()]*\)", body) else body
-    body = re.sub(r"(?m)^(\S+) -+>? (\S+)$", r"\1/\2", body) if "\n" in body else body
-    signs = r"/|_(?=[A-Z])|:|=|\(" + ("|->|-" if tokens else "")
-    pairs = [re.fullmatch(rf"(.+)(?:{signs})([^\W\d][^()/]*|[.,])\)?", item) for item in _items(_tight(body))]
-    if pairs and all(pairs) and not all(phrasing.find(item, options) for item in _items(body)):
-        return [pair[2] for pair in pairs if pair], [pair[1] for pair in pairs if pair]
+    if re.fullmatch(r"\([^()]*\)", body):
+        body = body[1:-1]
+    if "\n" in body:
+        body = re.sub(r"(?m)^(\S+) -+>? (\S+)$", r"\1/\2", body)
+    if tagged := _words_with_their_tags(body, options, tokens):
+        return tagged
     items = _items(pattern(r",? <<then>>| [->] ").sub(" ", body) if options else body.replace(" > ", " "))
     if len(items) == 2 * len(tokens) and _are(items[::2], tokens):
         return items[1::2], items[::2]
-    if len(items) == 1 and options and not phrasing.find(items[0], options):
-        items = list(items[0]) if all(len(option) == 1 for option in options) else items[0].split("-")
+    items = _items_run_together(items, options) or items
     check_affirmed(" ".join(items), phrasing.among(options))
     if not options and (stray := next((item for item in items if item == "or" or re.search(r"[():=]", item)), "")):
         raise Unreadable(f"{quote(stray)} is no item. List the items alone, with spaces between.")
     return items, []
+
+
+@rule(
+    takes={"delete t\ninsert s": "delete insert"},
+    leaves={"delete insert": "delete insert"},
+    part={"kind": "sequence", "options": ["delete", "insert"]},
+)
+def _item_on_each_line(body: str, options: Collection[str]) -> list[str]:
+    """Where each line starts with an item and has no other, the rest of it says what that item does."""
+
+    def is_an_item(word: str) -> bool:
+        return len(word) > 3 and bool(phrasing.find(word, options))
+
+    lines = [line.split() for line in body.splitlines() if line.strip()]
+    if len(lines) > 1 and all(is_an_item(head) and not any(map(is_an_item, rest)) for head, *rest in lines):
+        return [words[0] for words in lines]
+    return []
+
+
+@rule(takes={"dogs/N bark/V": "N V"}, leaves={"N V": "N V"}, part=_TAGS)
+def _words_with_their_tags(
+    body: str, options: Collection[str], tokens: Sequence[str]
+) -> tuple[list[str], list[str]] | None:
+    """In dogs/N, the item is the tag."""
+    signs = r"/|_(?=[A-Z])|:|=|\(" + ("|->|-" if tokens else "")
+    pairs = [re.fullmatch(rf"(.+)(?:{signs})([^\W\d][^()/]*|[.,])\)?", item) for item in _items(_tight(body))]
+    if not pairs or not all(pairs) or all(phrasing.find(item, options) for item in _items(body)):
+        return None
+    return [pair[2] for pair in pairs if pair], [pair[1] for pair in pairs if pair]
+
+
+@rule(takes={"NVN": "N V N"}, leaves={"N": "N"}, part=_TAGS)
+def _items_run_together(items: list[str], options: Collection[str]) -> list[str]:
+    """Items of one letter need nothing between them, and others may have hyphens."""
+    if len(items) != 1 or not options or phrasing.find(items[0], options):
+        return []
+    return list(items[0]) if all(len(option) == 1 for option in options) else items[0].split("-")
 
 
 def _as_tagged(match: re.Match[str]) -> str:
