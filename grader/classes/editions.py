@@ -1,12 +1,14 @@
 """Digests that tell whether what was made earlier is still current."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.courses.assignment import Assignment
 from grader.courses.course import bundled
+from grader.kinds.base import Spec
 from grader.workers.tickets import Setup
 
 
@@ -48,9 +50,61 @@ def of_templates(course: Path | None) -> str:
     return _of_files(of_engine(), [*(path for folder in folders for path in _files_in(folder)), *beside])
 
 
-def of_wording(assignment: Assignment) -> str:
+class Wording(NamedTuple):
     """What the specs put on a sheet."""
+
+    digest: str
+    former: str  # as classes from 0.2.0 hold it
+
+    def is_current(self, stored: str) -> bool:
+        return stored in self
+
+
+def of_wording(assignment: Assignment) -> Wording:
     exercises = [(exercise.spec.title, exercise.spec.statement) for exercise in assignment.exercises.values()]
-    parts = [(id, worth, assignment.part(id).ask, assignment.part(id).own) for id, worth in assignment.points.items()]
     terms = assignment.spec.due, assignment.spec.timezone
-    return digest(assignment.title, *terms, exercises, parts, *sorted(assignment.bonus))
+
+    def with_keys(keys: Callable[[Spec], object]) -> str:
+        specs = {id: assignment.part(id) for id in assignment.points}
+        parts = [(id, assignment.points[id], spec.ask, keys(spec.own)) for id, spec in specs.items()]
+        return digest(assignment.title, *terms, exercises, parts, *sorted(assignment.bonus))
+
+    return Wording(with_keys(lambda spec: (type(spec).__name__, _chosen_keys(spec))), with_keys(_FormerKeys))
+
+
+def _chosen_keys(spec: Spec) -> list[tuple[str, object]]:
+    """Without those at their defaults, so that no sheet is outdated when a kind gains a key."""
+    plain = type(spec)()
+    names = sorted(spec.__struct_fields__)
+    return [(name, getattr(spec, name)) for name in names if getattr(spec, name) != getattr(plain, name)]
+
+
+# Classes from 0.2.0 hold digests of just these keys, in this order, with their defaults written out.
+_FORMER_KEYS = {
+    "ChoiceSpec": "options reasons",
+    "DerivationSpec": "variables constraints whole terms definitions milestones log_base",
+    "FormulaSpec": "tolerance range log_base variables constraints",
+    "GridSpec": "tolerance range log_base rows columns cells options given",
+    "IntervalSpec": "tolerance range log_base unit strict",
+    "NumberSpec": "tolerance range log_base unit",
+    "ProofSpec": "steps",
+    "SelectSpec": "options reasons",
+    "SentenceSpec": "options optional slots links",
+    "SentencesSpec": "options optional slots links count",
+    "SequenceSpec": "options ranking tokens tolerance",
+    "SetSpec": "members options tolerance tokens",
+    "TableSpec": "tolerance range log_base options unit",
+    "TreeSpec": "options",
+}
+
+
+class _FormerKeys(NamedTuple):
+    spec: Spec
+
+    def __repr__(self) -> str:
+        kind = type(self.spec).__name__
+        keys = {name: getattr(self.spec, name) for name in _FORMER_KEYS.get(kind, "").split()}
+        keys.update(_chosen_keys(self.spec))
+        if keys.get("tolerance") == "":
+            keys["tolerance"] = "2sf"
+        return f"{kind}({', '.join(f'{name}={value!r}' for name, value in keys.items())})"

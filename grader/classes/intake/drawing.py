@@ -53,7 +53,7 @@ def draw(
     for batch in batches(on_variants(workers, "Drawing variants", partial(_draw, Texts.of(room)), jobs, len(wanted))):
         with store.transaction():
             for (_, purpose, _), drawn in batch:
-                store.add_variant(label(room, purpose), drawn.data, drawn.keys, wording)
+                store.add_variant(label(room, purpose), drawn.data, drawn.keys, wording.digest)
         yield [(student, drawn) for (student, _, _), drawn in batch]
 
 

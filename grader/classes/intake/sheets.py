@@ -72,8 +72,8 @@ def outdated_sheets(room: Classroom) -> list[str]:
     wording = editions.of_wording(room.assignment)
     with room.store.transaction():
         for variant in (variant for variant, known in room.store.wordings().items() if not known):
-            room.store.set_wording(variant, wording)
-    stale = {variant for variant, known in room.store.wordings().items() if known != wording}
+            room.store.set_wording(variant, wording.digest)
+    stale = {variant for variant, known in room.store.wordings().items() if not wording.is_current(known)}
     if not stale or not (outdated := sum(sheet.variant in stale for sheet in _in_use(room))):
         return []
     name = room.store.setting("assignment_file") or room.setup.name
@@ -101,7 +101,7 @@ def write_sheets(room: Classroom, workers: Workers, *, pdfs: bool = False, rewri
     wording, written = editions.of_wording(room.assignment), room.store.wordings()
 
     def wanted(sheet: Sheet) -> dict[str, Path]:
-        paths, is_outdated = sheet.paths, rewrite and written[sheet.variant] != wording
+        paths, is_outdated = sheet.paths, rewrite and not wording.is_current(written[sheet.variant])
         if not (pdfs or (is_outdated and paths["sheet.pdf"].exists())):
             paths = {name: paths[name] for name in _NEEDED}
         if is_outdated and paths["answers.txt"].exists() and not _is_untouched(room, paths["answers.txt"]):
@@ -112,7 +112,7 @@ def write_sheets(room: Classroom, workers: Workers, *, pdfs: bool = False, rewri
     jobs = ((ticket_of(room, sheet), (sheet, paths)) for sheet, paths in due)
     for (sheet, paths), _ in on_variants(workers, "Writing sheets", partial(_write, Texts.of(room)), jobs, len(due)):
         if "sheet.html" in paths:
-            room.store.set_wording(sheet.variant, wording)
+            room.store.set_wording(sheet.variant, wording.digest)
 
 
 def _is_untouched(room: Classroom, path: Path) -> bool:
