@@ -2,7 +2,10 @@
 
 const sheet = document.getElementById("sheet");
 const { assignment, variant, student } = sheet.dataset;
-const draftName = JSON.stringify(["grader", assignment, variant, student]);
+// A selection's letters differ between editions of a sheet, so each has a draft of its own. The first is unnamed.
+const editionIn = (notes) => notes.match(/^# (?:data of variant .* edition|form of \S+ \w+ \{"edition":) (\d{1,3})\b/m)?.[1];
+const edition = editionIn(sheet.dataset.note ?? "");
+const draftName = JSON.stringify(["grader", assignment, variant, student, ...(edition ? [edition] : [])]);
 const fields = [...sheet.querySelectorAll("input[name], textarea[name]")];
 const parts = fields.filter((field) => field.dataset.form);
 const refreshers = fields.map(addWidgets);
@@ -69,11 +72,15 @@ function load(text) {
   if (entries.assignment !== assignment || entries.variant !== variant) {
     return tell(`Nothing was loaded: that is no answer file for ${assignment}, variant ${variant}.`);
   }
-  const found = fields.filter((field) => entries[field.name]);
+  const answered = fields.filter((field) => entries[field.name]);
+  const isForeign = !variant.startsWith("class-") && editionIn(text) !== edition;
+  const relettered = answered.filter((field) => isForeign && field.dataset.form?.startsWith("select"));
+  const found = answered.filter((field) => !relettered.includes(field));
   const replaced = found.filter((field) => field.value.trim() && field.value.trim() !== entries[field.name]);
   if (replaced.length && !confirm(`The file has other answers to ${replaced.map((field) => field.name).join(", ")}. Replace yours?`)) return;
   for (const field of found) write(field, field.tagName === "INPUT" ? entries[field.name].replace(/\s*\n\s*/g, "; ") : entries[field.name]);
-  tell("Loaded.");
+  const left = relettered.map((field) => field.name).join(", ");
+  tell(left ? `Loaded, but for ${left}: the file's sheet may have had other letters. Tick those again.` : "Loaded.");
 }
 
 store({});

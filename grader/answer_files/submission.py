@@ -8,8 +8,10 @@ from pathlib import Path, PurePath
 import filetype
 
 from grader.answer_files import layout, margins
+from grader.answer_files.editions import editions_of
 from grader.answer_files.layout import HEADERS, MAX_STRAYS, Entry, spelling
 from grader.answer_files.mappings import json_entries, yaml_entries
+from grader.edition import EDITION
 from grader.errors import BadFile, quote
 from grader.files import decode, printable, read_bytes
 
@@ -19,7 +21,7 @@ _MAX_KEPT = 25_000  # characters of one answer, which is more than any kind read
 _HAND_IN = "Hand in the answers.txt that came with the sheet, filled in and saved as plain text."
 _FORM_NOTE = re.compile(r"\s*# form of (\w+\.\w+): (\w+) ?(\{.*\})?\s*")
 _DATA_NOTE = re.compile(r"(?m)^[ \t]*# data of variant ([\w-]+): (.*)")
-_CHECK = re.compile(r"(\w+) ([0-9a-f]{6})\b")
+_CHECK = re.compile(r"(\w+(?:\.\w+)?) ([0-9a-f]{6})\b")
 _FILE_TYPES = {
     **dict.fromkeys(["doc", "docx"], "a Word document"),
     **dict.fromkeys(["xls", "xlsx", "ods"], "a spreadsheet"),
@@ -59,6 +61,7 @@ class Submission:
     lines: tuple[str, ...] = ()
     entries: tuple[Entry, ...] = ()
     data_notes: tuple[tuple[str, str], ...] = ()  # a variant's name, and the checks of its data
+    editions: frozenset[int] = frozenset([EDITION])  # those that its sheet may be of
 
     @property
     def is_bare(self) -> bool:
@@ -117,7 +120,8 @@ def read_submission(data: bytes, filename: str = "") -> Submission:
             raise BadFile(f"The file has two “{field}:” lines, {quote(header[field])} and {quote(value)}. Keep one.")
     assignment, variant, student = (header.get(field, "")[:200] for field in HEADERS)
     notes = tuple(_DATA_NOTE.findall(text))
-    return Submission(assignment.casefold().rstrip("."), variant.casefold().rstrip("."), student, lines, entries, notes)
+    assignment, variant = assignment.casefold().rstrip("."), variant.casefold().rstrip(".")
+    return Submission(assignment, variant, student, lines, entries, notes, editions_of(text))
 
 
 def _text(data: bytes, suffix: str) -> str:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from grader.answer_files.submission import from_answers, read_submission
 from grader.authoring.simulation import simulate
+from grader.courses.fairness import is_recognisable
 from grader.courses.question import Question
 from grader.courses.text import check_syntax
-from grader.courses.variant import ORIGINAL, Variant, is_recognisable
+from grader.courses.variant import ORIGINAL, Variant
 from grader.errors import Unreadable
 from grader.kinds.status import Status
 from grader.kinds.verifying import verifying

@@ -1,6 +1,7 @@
 """One exercise with one variant's data: its keys, its mistakes' values and its texts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, partial
@@ -10,6 +11,7 @@ from grader.courses.data import Given
 from grader.courses.exercise import Exercise
 from grader.courses.text import fill
 from grader.courses.work import Entry, Finished, Mistakes, Run, Unmet, Work, run_of
+from grader.edition import EDITION, FIRST_EDITION
 from grader.errors import CourseError, GraderError, PlacedError, suggest
 from grader.kinds.base import Form, Judgement, Setting
 from grader.maths.expression import evaluate
@@ -18,6 +20,7 @@ from grader.reading.question_words import QuestionWords, Wording
 
 ORDERS = "$orders"  # in a variant's data: the order of what each part shuffles
 _NO_ENTRY = Entry(None, None, (), ())
+Orders = Mapping[str, Sequence[str]]  # by part
 
 
 class Expected(NamedTuple):
@@ -29,13 +32,32 @@ class Expected(NamedTuple):
 
 
 class Question:
-    def __init__(self, exercise: Exercise, data: dict[str, Any], failure: str = "") -> None:
-        """With a `failure`, the solver is never run, and whatever needs it raises that."""
+    def __init__(
+        self,
+        exercise: Exercise,
+        data: dict[str, Any],
+        failure: str = "",
+        edition: int = EDITION,
+        orders: Orders | None = None,
+    ) -> None:
+        """With a `failure`, the solver is never run, and whatever needs it raises that.
+
+        `orders` are those of the options that the solver passes.
+        """
         self.exercise, self.data, self.spec = exercise, data, exercise.spec
+        self.edition, self.orders = edition, orders or {}
         self._failure = failure
         self._runs: dict[Mistakes, Run] = {}
         self._forms: dict[str, Form[Any]] = {}
         self._keys: dict[str, Expected] = {}
+
+    def in_edition(self, edition: int, orders: Orders | None = None) -> "Question":
+        """The same data, asked by other rules. No run of the solver depends on those, so none is made again."""
+        other = Question(self.exercise, self.data, self._failure, edition, orders or self.orders)
+        other._runs = {mistakes: replace(run, expected={}) for mistakes, run in self._runs.items()}
+        if "solved" in vars(self):
+            other.solved = replace(self.solved, expected={})
+        return other
 
     @cached_property
     def given(self) -> Given:
@@ -116,7 +138,8 @@ class Question:
 
     def following(self, choices: Mapping[str, Any]) -> "Question":
         """The question as it is for a student who gave these answers to the parts that have many right ones."""
-        own, run = Question(self.exercise, self.data), self.explore(frozenset(), choices)
+        own = Question(self.exercise, self.data, edition=self.edition, orders=self.orders)
+        run = self.explore(frozenset(), choices)
         if run.fault:
             raise PlacedError(run.fault)
         run.entries.update({name: run.entries[name]._replace(value=value) for name, value in choices.items()})
@@ -134,13 +157,21 @@ class Question:
     def form(self, name: str) -> Form[Any]:
         if name not in self._forms:
             entry = self.solved.entries[name] if self.spec.parts[name].own.solver_gives_key else _NO_ENTRY
-            order = tuple(self.data.get(ORDERS, {}).get(name, ()))
             setting = Setting(
-                entry.value, entry.options, order, lambda source, place: self.text(source, f"parts.{name}.{place}")
+                entry.value,
+                entry.options,
+                self._order(name),
+                lambda source, place: self.text(source, f"parts.{name}.{place}"),
+                self.edition,
             )
             with self.exercise.reading(f"parts.{name}"):
                 self._forms[name] = self.exercise.forms[name].in_variant(setting)
         return self._forms[name]
+
+    def _order(self, name: str) -> tuple[str, ...]:
+        if name in self.orders and self.edition > FIRST_EDITION:
+            return tuple(self.orders[name])
+        return tuple(self.data.get(ORDERS, {}).get(name, ()))
 
     def key(self, name: str) -> Expected:
         """Raises CourseError."""
@@ -215,7 +246,7 @@ class Question:
 
     def part_text(self, name: str, field: str) -> str:
         entry = self.solved.entries.get(name)
-        key = {"key": entry.value, "_tolerance": self.exercise.forms[name].tolerance} if entry else {}
+        key = {"key": entry.value, "_tolerance": self.form(name).tolerance} if entry else {}
         return self.text(getattr(self.spec.parts[name], field), f"parts.{name}.{field}", **key)
 
     def mistake_text(self, mistake: str) -> str:

@@ -4,20 +4,22 @@ import hashlib
 import json
 import random
 import re
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.courses.assignment import Assignment
 from grader.courses.data import storable
 from grader.courses.exercise import Exercise
-from grader.courses.question import ORDERS, Expected, Question
-from grader.courses.work import Run
-from grader.errors import CourseError, Failure, GraderError, Unreadable, quote
-from grader.kinds.diagnosis import diagnosis
+from grader.courses.fairness import unfairness
+from grader.courses.question import ORDERS, Orders, Question
+from grader.edition import EDITION, FIRST_EDITION
+from grader.errors import CourseError, Failure, GraderError, quote
 from grader.part_id import PartId
 
 ORIGINAL = "original"
 MAX_DRAWS = 500
+_EDITION = "$edition"  # in a variant's data; that of the first edition has none
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +32,38 @@ class Variant:
     failure: Failure | None = None
 
     @property
+    def is_public(self) -> bool:
+        return self.name == ORIGINAL or self.name.isdigit()
+
+    @property
+    def edition(self) -> int:
+        return min(question.edition for question in self.questions.values())
+
+    def in_edition(self, edition: int) -> "Variant":
+        if edition == self.edition:
+            return self
+        return replace(self, questions={name: asked.in_edition(edition) for name, asked in self.questions.items()})
+
+    @property
     def data(self) -> dict[str, Any]:
-        return {name: question.data for name, question in self.questions.items()}
+        """All that `from_data` needs: each exercise's data by its name, the edition, and the solvers' orders."""
+        drawn = {name: question.data for name, question in self.questions.items()}
+        orders = {name: question.orders for name, question in self.questions.items() if question.orders}
+        return drawn | {_EDITION: self.edition, ORDERS: orders}
 
     @property
     def checks(self) -> dict[str, str]:
-        """A short digest of each exercise's data. Answer files carry them, so that a changed generator shows."""
-        dumps = {name: json.dumps(data, sort_keys=True) for name, data in self.data.items() if data}
+        """A short digest of each exercise's data, and of the letters that a solver's options have.
+
+        Answer files carry them, so that a changed generator shows.
+        """
+        facts: dict[str, Any] = {}
+        for name, question in self.questions.items():
+            facts[name] = question.data
+            for part in self.parts(name):
+                if part.name in question.orders and question.exercise.forms[part.name].widget == "boxes":
+                    facts[part] = question.orders[part.name]
+        dumps = {name: json.dumps(fact, sort_keys=True) for name, fact in facts.items() if fact}
         return {name: hashlib.sha256(dump.encode()).hexdigest()[:6] for name, dump in dumps.items()}
 
     def parts(self, exercise: str) -> list[PartId]:
@@ -70,7 +97,12 @@ def from_seed(assignment: Assignment, name: str, seed: str) -> Variant:
 
 
 def from_data(assignment: Assignment, name: str, data: dict[str, Any]) -> Variant:
-    return Variant(name, assignment, {key: Question(e, data[key]) for key, e in assignment.exercises.items()})
+    edition, orders = data.get(_EDITION, FIRST_EDITION), data.get(ORDERS, {})
+    questions = {
+        key: Question(exercise, data[key], edition=edition, orders=orders.get(key))
+        for key, exercise in assignment.exercises.items()
+    }
+    return Variant(name, assignment, questions)
 
 
 def without_solvers(assignment: Assignment, name: str, failure: Failure) -> Variant:
@@ -81,6 +113,24 @@ def without_solvers(assignment: Assignment, name: str, failure: Failure) -> Vari
 
 def draw_question(exercise: Exercise, seed: str) -> tuple[Question, int]:
     """A fair question, and how many draws it took."""
+    question, draws = _fair_draw(exercise, seed)
+    return question.in_edition(EDITION, _solver_orders(question, seed)), draws
+
+
+def _solver_orders(question: Question, seed: str) -> Orders:
+    orders = {}
+    with suppress(CourseError):  # the question keeps its fault, for whatever needs the solver
+        for name, part in question.spec.parts.items():
+            if part.own.shuffles_options() and (options := sorted(set(question.solved.entries[name].options))):
+                # Letters stand for things in the question, and are looked for in the alphabet's order.
+                if not all(len(option) == 1 and option.isalpha() for option in options):
+                    random.Random(f"{seed}/{question.exercise.name}/{name}").shuffle(options)
+                orders[name] = options
+    return orders
+
+
+def _fair_draw(exercise: Exercise, seed: str) -> tuple[Question, int]:
+    """Judged by the first edition's rules, so that a seed gives the same numbers in every edition."""
     rng = random.Random(f"{seed}/{exercise.name}")
     lists = {name: items for name, part in exercise.spec.parts.items() if (items := part.shuffled())}
     orders = {ORDERS: {name: rng.sample(items, len(items)) for name, items in lists.items()}} if lists else {}
@@ -88,80 +138,16 @@ def draw_question(exercise: Exercise, seed: str) -> tuple[Question, int]:
     with exercise.reading("original"):
         original = storable(exercise.spec.original, "original")
     if generate is None:
-        return Question(exercise, original | orders), 1
+        return Question(exercise, original | orders, edition=FIRST_EDITION), 1
     causes = []
     for draws in range(1, MAX_DRAWS + 1):
         with exercise.solving():
             drawn = generate(rng)
             if not isinstance(drawn, dict):
                 raise CourseError(f"draw() returned a {type(drawn).__name__}. Return a dict of the data.")
-            question = Question(exercise, original | storable(drawn, "draw()") | orders)
+            question = Question(exercise, original | storable(drawn, "draw()") | orders, edition=FIRST_EDITION)
         if (cause := unfairness(question)) is None:
             return question, draws
         causes.append(cause)
     commonest = max(sorted(set(causes)), key=causes.count)
     raise CourseError(f"{exercise.solver_path}: no fair variant came up in {MAX_DRAWS} draws. Most often {commonest}")
-
-
-def unfairness(question: Question) -> str | None:
-    """Why this data must be drawn again, if it must."""
-    if not question.solved.is_acceptable:
-        return "a work.require() failed. Loosen it, or widen draw()."
-    keys = {name: question.key(name) for name in question.solved.entries}
-    for name, key in keys.items():
-        if key.entry.check and question.judge(name, key.value, key).credit < 1:
-            return f"the example for {name} did not meet its own condition. Give one that does."
-    mistakes = question.spec.mistakes
-    for mistake in mistakes:
-        if not is_recognisable(question, mistake):
-            if mistake not in question.solved.asked:
-                return f"the solver never asked about the mistake “{mistake}”. Call work.mistake(), or remove it."
-            if fault := question.explore(frozenset([mistake])).fault:
-                return f"the mistake “{mistake}” ended the solver: {fault}"
-            return (
-                f"the mistake “{mistake}” could not be told from the key or from another mistake. Change it, or draw()."
-            )
-    return None
-
-
-def is_recognisable(question: Question, mistake: str) -> bool:
-    """Whether on some part this mistake's value is apart from the key and from that of every other mistake.
-
-    Another mistake is no rival once it has shown on an earlier part that this one leaves alone.
-    """
-    runs = {name: question.explore(frozenset([name])) for name in question.spec.mistakes}
-    untouched: list[str] = []
-    for name, entry in question.solved.entries.items():
-        key = question.key(name)
-        ours = question.expected(runs[mistake], name) if mistake in entry.mistakes_before else key
-        if ours and ours.is_key:
-            untouched.append(name)
-        elif ours and _apart(question, name, ours, key):
-            others = (
-                (other, question.expected(runs[other], name))
-                for other in entry.mistakes_before
-                if other != mistake and other in runs
-            )
-            close = (
-                other
-                for other, value in others
-                if value and not value.is_key and not _apart(question, name, ours, value)
-            )
-            if all(any(_shows(question, runs[other], earlier) for earlier in untouched) for other in close):
-                return True
-    return False
-
-
-def _shows(question: Question, run: Run, name: str) -> bool:
-    value = question.expected(run, name)
-    return value is not None and _apart(question, name, value, question.key(name))
-
-
-def _apart(question: Question, name: str, ours: Expected, rival: Expected) -> bool:
-    if ours.entry.check:
-        return not question.accepts(name, ours.value, rival)
-    try:
-        form = question.form(name)
-        return not diagnosis(form).may_pass_for(ours.value, rival.value) and not form.accepts(ours.value, rival.value)
-    except Unreadable:
-        return False

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 import msgspec
 
+from grader.edition import EDITION
 from grader.errors import GraderError, Unreadable, quote
 from grader.kinds.layout import Layout
 from grader.markup import escape
@@ -82,8 +83,9 @@ class Setting(NamedTuple):
 
     value: Any  # as the solver gave it
     options: tuple[str, ...]  # from work.part
-    order: tuple[str, ...]  # of what the spec has `shuffled`
+    order: tuple[str, ...]  # of what the spec has `shuffled`, or of the solver's options if it `shuffles_options`
     fill: Callable[[str, str], str]  # a text and its place within the part, to Markdown in the variant's numbers
+    edition: int = EDITION  # of the rules by which the variant's sheet was written
 
 
 class Prompt(NamedTuple):
@@ -127,6 +129,10 @@ class Spec(msgspec.Struct, frozen=True):
     def shuffled(self) -> list[str]:
         """What each variant shows in an order of its own."""
         return []
+
+    def shuffles_options(self) -> bool:
+        """Whether each variant shows the options that the solver passes in an order of its own."""
+        return False
 
     def texts(self) -> dict[str, str]:
         """Texts that only a wrong answer brings up, by their place within the part, so that `verify` can try them."""

@@ -1,6 +1,6 @@
 """The `options` that several kinds take: the choices, labels or words on offer."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -12,6 +12,11 @@ Options = Mapping[str, str | None]
 
 def options_of(listed: Mapping[str, str] | Iterable[str]) -> Options:
     return listed if isinstance(listed, Mapping) else dict.fromkeys(listed)
+
+
+def in_order(options: Collection[str], order: Iterable[str]) -> list[str]:
+    """An option that was added after the order was drawn comes last."""
+    return list(dict.fromkeys([*(name for name in order if name in options), *options]))
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,20 @@
 """What a student is given, and the key to it."""
 
 from grader.courses.variant import Variant
+from grader.edition import FIRST_EDITION
 from grader.rendering.environment import page
 from grader.rendering.views import VariantView, view_of
 
 
+def _data_note(variant: Variant) -> str:
+    facts = [f"{name} {check}" for name, check in variant.checks.items()]
+    if variant.edition > FIRST_EDITION:
+        facts.append(f"edition {variant.edition}")
+    return f"# data of variant {variant.name}: {', '.join(facts)}" if facts else ""
+
+
 def _page(variant: Variant, view: VariantView, template: str, student: str, **context: object) -> str:
-    assignment, checks = variant.assignment, ", ".join(f"{name} {check}" for name, check in variant.checks.items())
+    assignment = variant.assignment
     return page(
         assignment.course,
         template,
@@ -15,7 +23,7 @@ def _page(variant: Variant, view: VariantView, template: str, student: str, **co
         student=student,
         questions=view.whole().questions,
         due=assignment.terms.due,
-        data_note=f"# data of variant {variant.name}: {checks}" if checks else "",
+        data_note=_data_note(variant),
         known_html=view.html,
         assets=view.assets,
         **context,

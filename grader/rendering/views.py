@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from grader.courses.question import Question
 from grader.courses.variant import Variant
+from grader.edition import FIRST_EDITION
 from grader.errors import CourseError
 from grader.kinds.base import Prompt, Widget
 from grader.kinds.layout import Layout, as_markdown
@@ -159,6 +160,8 @@ def _part(variant: Variant, part: PartId, number: str, sheet: _Writer, solutions
     if form and prompt.table and form.widget == "grid":
         listed = "\n" + as_markdown(prompt.table, {})
     note = {field: value for field, value in prompt.note.items() if value}
+    if question.edition > FIRST_EDITION:  # on every part, since any of a file's other comments may be deleted
+        note = {"edition": question.edition, **note}
     figure = partial(draw_figure, question, spec.figure, f"{place}.figure", variant.assignment.course)
     return PartView(
         id=part,

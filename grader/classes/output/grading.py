@@ -21,6 +21,7 @@ from grader.classes.texts import Texts
 from grader.courses.variant import Variant
 from grader.errors import BadFile
 from grader.files import write
+from grader.marking.editions import mark_by_edition
 from grader.marking.mark import answers_to, check_data, mark_answers, unmarkable
 from grader.marking.result import PartResult, Result, points
 from grader.markup import to_text
@@ -179,7 +180,9 @@ def _marked(variant: Variant, job: _Job, paper: _Paper) -> Result:
     for part, answer in paper.answers.items() if readings else ():
         if (act := readings.get((PartId(part), answer_key(answer.text, student)))) and act.decision:
             answers[part] = answer.read_as(act.decision.meant)
-    return mark_answers(variant, answers, student, paper.notes)
+    return mark_by_edition(
+        variant, paper.submission.editions, lambda sheet: mark_answers(sheet, answers, student, paper.notes)
+    )
 
 
 def _differences(

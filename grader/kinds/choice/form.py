@@ -10,7 +10,7 @@ from grader.errors import CourseError, suggest
 from grader.kinds.base import RIGHT, Judgement, Prompt, Reading, Setting, Spec, wrong
 from grader.kinds.choice.reader import chosen, option_named
 from grader.kinds.diagnosis import Diagnosis, Fault
-from grader.kinds.options import Listed, WithOptions, options_of, prompt_with
+from grader.kinds.options import Listed, WithOptions, in_order, options_of, prompt_with
 from grader.kinds.quiz_fields import Pick, QuizExport
 from grader.kinds.simulation import Simulation
 from grader.kinds.verifying import Verifying
@@ -26,6 +26,9 @@ class ChoiceSpec(Spec, frozen=True):
 
     def form(self) -> "Choice":
         return Choice(options_of(self.options), self.reasons)
+
+    def shuffles_options(self) -> bool:
+        return not self.options
 
     def texts(self) -> dict[str, str]:
         return {f"reasons.{option}": _about(option, text) for option, text in self.reasons.items() if option != "*"}
@@ -46,7 +49,8 @@ class Choice(WithOptions[str], Diagnosis[str], QuizExport[str], Verifying[str], 
     fill: Callable[[str, str], str] = field(default=lambda text, place: text, compare=False)
 
     def in_variant(self, setting: Setting) -> "Choice":
-        return replace(super().in_variant(setting), fill=setting.fill)
+        ordered = setting._replace(options=tuple(in_order(setting.options, setting.order)))
+        return replace(super().in_variant(ordered), fill=setting.fill)
 
     def implied_options(self, value: Any) -> Iterable[str]:
         return ("yes", "no") if is_truth(value) else ()

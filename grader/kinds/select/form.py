@@ -14,7 +14,7 @@ from grader.errors import CourseError, Unreadable, suggest
 from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, Setting, Spec
 from grader.kinds.carrying import Carrying
 from grader.kinds.diagnosis import Diagnosis, Fault
-from grader.kinds.options import Listed, options_of
+from grader.kinds.options import Listed, in_order, options_of
 from grader.kinds.quiz_fields import QuizExport, Ticks
 from grader.kinds.select.reader import as_labels
 from grader.kinds.sets.form import Set
@@ -45,6 +45,9 @@ class SelectSpec(Spec, frozen=True):
     def shuffled(self) -> list[str]:
         return list(self.options)
 
+    def shuffles_options(self) -> bool:
+        return not self.options
+
     def texts(self) -> dict[str, str]:
         return {f"reasons.{option}": text for option, text in self.reasons.items()}
 
@@ -70,8 +73,7 @@ class Select(
         options = list(self.spec.options or setting.options)
         if not 1 < len(options) <= MAX_OPTIONS:
             raise CourseError(f"a select part needs 2 to {MAX_OPTIONS} `options`.")
-        # An option added to the spec after the draw comes last.
-        order = list(dict.fromkeys([*(name for name in setting.order if name in options), *options]))
+        order = in_order(options, setting.order)
         # Options that are letters keep them, or one letter could mean two.
         labels = order if any(len(name) == 1 and name.isalpha() for name in order) else string.ascii_uppercase
         return Select(self.spec, dict(zip(labels, order, strict=False)), setting.fill)
