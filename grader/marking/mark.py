@@ -16,6 +16,7 @@ from grader.kinds.base import Reading
 from grader.kinds.carrying import carrying
 from grader.kinds.status import Status
 from grader.marking.blind import without_blind_carrying
+from grader.marking.editions import mark_by_edition
 from grader.marking.result import PartResult, Result
 from grader.marking.trail import Case, Sheet, Trail
 from grader.marking.traits import traits_of
@@ -32,7 +33,7 @@ def mark(variant: Variant, submission: Submission) -> Result:
     """Mark every part of the variant. Raises GraderError if the file is no answer file for it."""
     answers, notes = answers_to(variant.assignment, submission)
     check_data(variant, submission)
-    return mark_answers(variant, answers, submission.student, notes)
+    return mark_by_edition(variant, submission.editions, lambda v: mark_answers(v, answers, submission.student, notes))
 
 
 def answers_to(assignment: Assignment, submission: Submission) -> tuple[dict[str, Answer], list[Note]]:
