@@ -42,6 +42,8 @@ def solve(given: Given, work: Work) -> None:
     work.part("laplace_seen", add_alpha(count, total, outcomes))
     work.part("laplace_oov", 0 if work.mistake("oov_zero") else add_alpha(0, total, outcomes))
 
+    if work.mistake("add_one"):
+        alpha = 1
     gaining = outcomes / alpha if work.mistake("unscaled") else outcomes
     if work.mistake("room_unscaled"):
         gaining = outcomes - 1 + 1 / alpha
