@@ -115,7 +115,7 @@ def mistakes_are_diagnosed(sample: Sample) -> Iterator[str]:
             yield f"mistakes.{mistake}: the solver never asks about it. Call work.mistake({mistake!r}), or remove it."
         elif mistake not in question.spec.mistakes:
             continue  # an added one need not show in every variant
-        elif is_recognisable(question, mistake):
+        elif is_recognisable(question, mistake, question.spec.mistakes):
             yield from _is_charged_once(sample, mistake)
         elif not exempt:
             yield f"mistakes.{mistake}: it cannot be told from the key or from another mistake. Change it, or the data."

@@ -1,5 +1,7 @@
 """Whether one draw of an exercise's data is fair. Numbered variants follow from these rules, so they never change."""
 
+from collections.abc import Iterable
+
 from grader.courses.question import Expected, Question
 from grader.courses.work import Run
 from grader.errors import Unreadable
@@ -16,7 +18,7 @@ def unfairness(question: Question) -> str | None:
             return f"the example for {name} did not meet its own condition. Give one that does."
     mistakes = question.spec.mistakes
     for mistake in mistakes:
-        if not is_recognisable(question, mistake):
+        if not is_recognisable(question, mistake, mistakes):
             if mistake not in question.solved.asked:
                 return f"the solver never asked about the mistake “{mistake}”. Call work.mistake(), or remove it."
             if fault := question.explore(frozenset([mistake])).fault:
@@ -27,12 +29,12 @@ def unfairness(question: Question) -> str | None:
     return None
 
 
-def is_recognisable(question: Question, mistake: str) -> bool:
+def is_recognisable(question: Question, mistake: str, among: Iterable[str]) -> bool:
     """Whether on some part this mistake's value is apart from the key and from that of every other mistake.
 
     Another mistake is no rival once it has shown on an earlier part that this one leaves alone.
     """
-    runs = {name: question.explore(frozenset([name])) for name in question.spec.mistakes}
+    runs = {name: question.explore(frozenset([name])) for name in among}
     untouched: list[str] = []
     for name, entry in question.solved.entries.items():
         key = question.key(name)
@@ -50,12 +52,12 @@ def is_recognisable(question: Question, mistake: str) -> bool:
                 for other, value in others
                 if value and not value.is_key and not _apart(question, name, ours, value)
             )
-            if all(any(_shows(question, runs[other], earlier) for earlier in untouched) for other in close):
+            if all(any(shows(question, runs[other], earlier) for earlier in untouched) for other in close):
                 return True
     return False
 
 
-def _shows(question: Question, run: Run, name: str) -> bool:
+def shows(question: Question, run: Run, name: str) -> bool:
     value = question.expected(run, name)
     return value is not None and _apart(question, name, value, question.key(name))
 

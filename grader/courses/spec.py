@@ -55,7 +55,7 @@ class ExerciseSpec(Struct, frozen=True):
     source: str = ""
     original: dict[str, Any] = {}
     mistakes: dict[str, str] = {}
-    added_mistakes: dict[str, str] = {}  # these take no part in drawing, so adding one changes no variant
+    added_mistakes: dict[str, str] = {}  # adding one of these changes no numbered variant
     quantities: dict[str, str] = {}
     figures: dict[str, str] = {}  # for the texts to show as ![…](name)
 

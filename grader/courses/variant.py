@@ -4,11 +4,14 @@ import hashlib
 import json
 import random
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from grader.courses.assignment import Assignment
+from grader.courses.clearness import clearest
 from grader.courses.data import storable
 from grader.courses.exercise import Exercise
 from grader.courses.fairness import unfairness
@@ -82,15 +85,25 @@ def public_name(variant: str | int) -> str:
 def draw(assignment: Assignment, variant: str | int = ORIGINAL) -> Variant:
     """The original data, or the practice variant of that number: the same in any process."""
     name = public_name(variant)
-    return from_seed(assignment, name, name)
+    return _drawn(assignment, name, lambda exercise: draw_question(exercise, name)[0])
 
 
-def from_seed(assignment: Assignment, name: str, seed: str) -> Variant:
+def from_seed(assignment: Assignment, name: str, seed: str, on_draw: Callable[[], None] = lambda: None) -> Variant:
+    """A variant for a class or a quiz, which is clear of every mistake. `on_draw` is called before each try."""
+
+    def fair(exercise: Exercise, seed: str) -> Question:
+        on_draw()
+        return draw_question(exercise, seed)[0]
+
+    return _drawn(assignment, name, lambda exercise: clearest(partial(fair, exercise), seed))
+
+
+def _drawn(assignment: Assignment, name: str, question_for: Callable[[Exercise], Question]) -> Variant:
     """A fault in one exercise is kept with its question, so that the others can still be marked."""
     questions = {}
     for key, exercise in assignment.exercises.items():
         try:
-            questions[key] = draw_question(exercise, seed)[0]
+            questions[key] = question_for(exercise)
         except CourseError as error:
             questions[key] = Question(exercise, {}, str(error))
     return Variant(name, assignment, questions)

@@ -62,8 +62,8 @@ class Quiz(NamedTuple):
 def build(name: str, options: Options, obstacle: Callable[[QuizField], str] = lambda field: "") -> Quiz:
     """`obstacle` says why this quiz system cannot take a field, if it cannot."""
     assignment = Course(options.course).named_by_instructor(name)
-    setup, prefix = Setup.of(assignment), "" if options.seed is None else f"quiz/{options.seed}/"
-    jobs = [(Ticket(setup, str(n), seed=f"{prefix}{n}"), None) for n in range(1, options.variants + 1)]
+    setup = Setup.of(assignment)
+    jobs = [(Ticket(setup, str(n), seed=_seed(options.seed, n)), None) for n in range(1, options.variants + 1)]
     drawn = [items for _, items in on_variants(options.workers, "Drawing variants", _items, jobs, len(jobs))]
     banks = []
     for items in zip(*drawn, strict=True):
@@ -73,6 +73,10 @@ def build(name: str, options: Options, obstacle: Callable[[QuizField], str] = la
         automatic, essays = [n for n in names if n not in reasons], {n: reasons[n] for n in names if n in reasons}
         banks.append(Bank(items[0].view.name, list(items), automatic, essays))
     return Quiz(assignment, banks, options.feedback or assignment.spec.feedback or "solutions")
+
+
+def _seed(chosen: str | None, number: int) -> str:
+    return "" if chosen is None else f"quiz/{chosen}/{number}"
 
 
 def _items(variant: Variant, _: None) -> list[Item]:

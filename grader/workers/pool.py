@@ -38,6 +38,19 @@ def batches(results: Iterator[R], size: int = 100) -> Iterator[list[R]]:
         yield batch
 
 
+class _Watchdog:
+    """A thread in C: it ends the process even in the middle of one endless multiplication."""
+
+    seconds = 0.0  # of the job in hand, in a worker
+    nowhere = -1
+
+
+def renew_time_limit() -> None:
+    """For a job that has many rounds, each of which may take as long as another job. Outside a worker it is idle."""
+    if _Watchdog.seconds:
+        faulthandler.dump_traceback_later(_Watchdog.seconds, exit=True, file=_Watchdog.nowhere)
+
+
 def _serve(jobs: Connection) -> None:
     """A worker's life. It ends with its parent's."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -48,13 +61,13 @@ def _serve(jobs: Connection) -> None:
     gc.freeze()
     gc.set_threshold(20_000)
     gc.enable()
-    parent, nowhere = multiprocessing.parent_process(), os.open(os.devnull, os.O_WRONLY)
+    _Watchdog.nowhere = os.open(os.devnull, os.O_WRONLY)
+    parent = multiprocessing.parent_process()
     assert parent
     with suppress(EOFError, BrokenPipeError):
         while parent.sentinel not in wait([jobs, parent.sentinel]):
-            function, job, seconds = jobs.recv()
-            # A watchdog thread in C: it ends the process even in the middle of one endless multiplication.
-            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+            function, job, _Watchdog.seconds = jobs.recv()
+            renew_time_limit()
             try:
                 outcome = function(job)
             except Exception as error:

@@ -12,10 +12,10 @@ import msgspec
 from grader.courses.assignment import Assignment
 from grader.courses.course import Course
 from grader.courses.spec import AssignmentSpec
-from grader.courses.variant import Variant, from_data, from_seed, public_name, without_solvers
+from grader.courses.variant import Variant, draw, from_data, from_seed, public_name, without_solvers
 from grader.errors import Failure, GraderError
 from grader.records import decode, encode
-from grader.workers.pool import Workers
+from grader.workers.pool import Workers, renew_time_limit
 
 J = TypeVar("J")
 R = TypeVar("R")
@@ -54,7 +54,7 @@ def _assemble(setup: Setup) -> Assignment:
 
 @dataclass(frozen=True)
 class Ticket:
-    """All that it takes to make one variant: from its `data` if that is known, and otherwise from its `seed`."""
+    """All that it takes to make one variant: from its `data`, or else from its `seed`, or else by its public name."""
 
     setup: Setup
     name: str
@@ -64,16 +64,17 @@ class Ticket:
 
     @staticmethod
     def public(setup: Setup, variant: str) -> "Ticket":
-        name = public_name(variant)
-        return Ticket(setup, name, seed=name)
+        return Ticket(setup, public_name(variant))
 
     def variant(self) -> Variant:
         assignment = self.setup.assignment
         if self.failure:
             return without_solvers(assignment, self.name, self.failure)
-        if self.data is None:
-            return from_seed(assignment, self.name, self.seed)
-        return from_data(assignment, self.name, self.data)
+        if self.data is not None:
+            return from_data(assignment, self.name, self.data)
+        if self.seed:
+            return from_seed(assignment, self.name, self.seed, renew_time_limit)
+        return draw(assignment, self.name)
 
 
 def _act(action: Callable[[Variant, J], R], job: tuple[Ticket, J]) -> R:

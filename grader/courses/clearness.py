@@ -1,0 +1,155 @@
+"""Choosing, among fair draws, one that is clear of every mistake: on which no wrong method earns a mark by chance.
+
+Some mistakes never change some parts, and some hardly ever change any. So an exercise is first surveyed, on the same
+draws in every process, and a student's draw is asked only for what the survey found to be within reach.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from grader.courses.exercise import Exercise
+from grader.courses.fairness import is_recognisable, shows
+from grader.courses.question import Question
+from grader.errors import CourseError, GraderError
+
+Draw = Callable[[str], Question]  # a fair question for each seed
+_TRIES = 100  # fair draws at most, for a student and for a survey
+_ENOUGH = 20  # clear draws, after which a survey ends
+_RAREST = 2  # draws of a survey: to insist on anything rarer would leave a class too few variants
+_FEWEST_LEFT = 5  # draws of a survey that must meet the lesser demands together
+_GUESSABLE = 0.5  # one key may come up this often,
+_LEEWAY = 0.15  # or this much more often than it did
+
+
+class _Demand(NamedTuple):
+    test: Callable[..., bool]
+    about: tuple[str, ...]
+
+    def holds(self, question: Question) -> bool:
+        try:
+            return self.test(question, *self.about)
+        except GraderError:  # a wrong method's value may be beyond comparing
+            return False
+
+
+class _Demands(NamedTuple):
+    vital: list[_Demand]  # an added mistake costs a mark somewhere, as fairness asks of the others
+    lesser: list[_Demand]  # a mistake costs the mark of each part that it bears on, and is told from the others
+
+
+class _Surveyed(NamedTuple):
+    met: set[_Demand]
+    keys: dict[str, str]  # by part
+
+
+_surveys: WeakKeyDictionary[Exercise, _Demands] = WeakKeyDictionary()
+
+
+def clearest(draw: Draw, seed: str) -> Question:
+    """The first draw that meets every demand, or else the one that comes nearest. Raises CourseError."""
+    best = draw(seed)
+    exercise = best.exercise
+    if not (exercise.spec.all_mistakes and hasattr(exercise.solver, "draw")):
+        return best
+    if exercise not in _surveys:
+        _surveys[exercise] = _survey(draw, _all_demands(best))
+    vital, lesser = _surveys[exercise]
+    fewest = _unmet(vital, best), _unmet(lesser, best)
+    others = _draws(draw, seed)
+    while any(fewest) and (question := next(others, None)):
+        missed = _unmet(vital, question)
+        if missed <= fewest[0] and (unmet := (missed, _unmet(lesser, question))) < fewest:
+            best, fewest = question, unmet
+    return best
+
+
+def _unmet(demands: list[_Demand], question: Question) -> int:
+    return sum(not demand.holds(question) for demand in demands)
+
+
+def _draws(draw: Draw, seed: str) -> Iterator[Question]:
+    for number in range(1, _TRIES):
+        with suppress(CourseError):  # a fault on data that nobody is given is for `verify` to find
+            yield draw(f"{seed}/{number}")
+
+
+def _all_demands(question: Question) -> _Demands:
+    """The weightiest first."""
+    spec = question.spec
+    # To ask that every mistake picks a wrong option would tell which is the right one.
+    parts = [part for part in spec.parts if part in question.solved.entries and not question.form(part).easily_guessed]
+    return _Demands(
+        [_Demand(_costs_a_mark, (mistake,)) for mistake in spec.added_mistakes],
+        [
+            *(_Demand(_costs_the_mark, (mistake, part)) for mistake in spec.all_mistakes for part in parts),
+            *(_Demand(_shows_however_rounded, (mistake,)) for mistake in spec.added_mistakes),
+            *(_Demand(_is_told_from_all_others, (mistake,)) for mistake in spec.all_mistakes),
+        ],
+    )
+
+
+def _survey(draw: Draw, demands: _Demands) -> _Demands:
+    """Those demands that can be met, without making any key easy to guess."""
+    sample = _sample(draw, demands)
+    vital = [demand for demand in demands.vital if len(_meeting([demand], sample)) >= _RAREST]
+    left = _meeting(vital, sample) or sample
+    limits = {part: max(_GUESSABLE, share + _LEEWAY) for part, share in _commonest_keys(left).items()}
+    lesser = []
+    for demand in _within_reach(demands.lesser, sample):
+        rest = _meeting([demand], left)
+        is_varied = all(share <= limits[part] for part, share in _commonest_keys(rest).items())
+        if len(rest) == len(left) or (len(rest) >= _FEWEST_LEFT and is_varied):
+            lesser.append(demand)
+            left = rest
+    return _Demands(vital, lesser)
+
+
+def _sample(draw: Draw, demands: _Demands) -> list[_Surveyed]:
+    sample: list[_Surveyed] = []
+    for question in _draws(draw, "survey"):
+        met = {demand for demand in demands.vital + demands.lesser if demand.holds(question)}
+        keys = {part: question.form(part).fingerprint(question.key(part).value) for part in question.solved.entries}
+        sample.append(_Surveyed(met, keys))
+        if len(_meeting(demands.vital + _within_reach(demands.lesser, sample), sample)) >= _ENOUGH:
+            break
+    return sample
+
+
+def _meeting(demands: list[_Demand], sample: list[_Surveyed]) -> list[_Surveyed]:
+    return [drawn for drawn in sample if drawn.met.issuperset(demands)]
+
+
+def _within_reach(demands: list[_Demand], sample: list[_Surveyed]) -> list[_Demand]:
+    """Those that hold in a third of the draws."""
+    times = Counter(demand for drawn in sample for demand in drawn.met)
+    return [demand for demand in demands if 3 * times[demand] >= len(sample)]
+
+
+def _commonest_keys(sample: list[_Surveyed]) -> dict[str, float]:
+    """By part, the share of the draws that have its commonest key."""
+    times = Counter(key for drawn in sample for key in drawn.keys.items())
+    shares: dict[str, float] = {}
+    for (part, _), count in times.most_common():
+        shares.setdefault(part, count / len(sample))
+    return shares
+
+
+def _costs_the_mark(question: Question, mistake: str, part: str) -> bool:
+    value = question.expected(question.explore(frozenset([mistake])), part)
+    return value is not None and not value.is_key and not question.accepts(part, value.value, question.key(part))
+
+
+def _costs_a_mark(question: Question, mistake: str) -> bool:
+    return any(_costs_the_mark(question, mistake, part) for part in question.solved.entries)
+
+
+def _shows_however_rounded(question: Question, mistake: str) -> bool:
+    run = question.explore(frozenset([mistake]))
+    return any(shows(question, run, part) for part in question.solved.entries)
+
+
+def _is_told_from_all_others(question: Question, mistake: str) -> bool:
+    return is_recognisable(question, mistake, question.spec.all_mistakes)
