@@ -17,6 +17,8 @@ from grader.rendering.assets import Assets
 from grader.rendering.views import PartView, QuestionView, VariantView, view_of
 
 _NEEDS_A_HINT = (Status.WRONG, Status.PARTIAL, Status.BLANK)
+# What is said of a wrong selection or choice, and its name, would tell the student which options to try next.
+_ABOUT_OPTIONS = ("slip:chose_", "slip:missed_")
 
 
 class Named(NamedTuple):
@@ -88,6 +90,9 @@ def _texts_shown(part: PartView, mark: PartResult, level: str) -> PartView:
 
 
 def _mark_shown(mark: PartResult, part: PartView, level: str) -> PartResult:
+    if level != "solutions" and part.widget in ("boxes", "buttons") and (mark.mistake or "").startswith(_ABOUT_OPTIONS):
+        what = "selection" if part.widget == "boxes" else "option"
+        mark = replace(mark, mistake="slip:wrong_option", guarded=f"This is not the right {what}.")
     mistake = None if level == "marks" else mark.mistake
     shows_marks = level == "solutions" or (level == "hints" and not mark.marks_spell_key)
     typeset = mark.marked if mark.marked and shows_marks and not mark.marker else mark.typeset
