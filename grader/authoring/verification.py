@@ -61,6 +61,7 @@ class _Retrial(NamedTuple):
     digest: str
     credits: dict[str, dict[str, Fraction]]  # by part and guess
     carried: tuple[Fraction, ...] = ()  # for each fixed sheet
+    fault: str = ""
 
 
 class _Trial(NamedTuple):
@@ -142,7 +143,11 @@ def _verify(course: Course, name: str, count: int, first: Workers, second: Worke
         for seed, outcome in second.map(
             name, partial(_try_again, course.folder, name, guesses, sheets), trials, len(trials)
         ):
-            if isinstance(outcome, Failure) or outcome.digest != trials[seed].digest:
+            if isinstance(outcome, Failure) or outcome.fault:
+                cause = outcome.value if isinstance(outcome, Failure) else outcome.fault
+                fault = f"in a second process, which also marks other variants' keys as guesses: {cause}"
+                findings.faults.setdefault(f"{exercise.solver_path}: {fault}", []).append(seed)
+            elif outcome.digest != trials[seed].digest:
                 fault = (
                     "the same seed gave two different variants. "
                     "Take all randomness from rng, and sort any set before use."
@@ -223,8 +228,8 @@ def _try_again(
         variant, _ = _drawn(folder, name, seed)
         digest = _digest(sample := Sample.of(variant))
         carried = tuple(carried_share(sample, sheet) for sheet in sheets if _is_tutored(seed))
-    except GraderError:
-        return _Retrial("", {})
+    except GraderError as error:
+        return _Retrial("", {}, fault=str(error))
     question = variant.questions[name]
 
     def credit(part: str, guess: str) -> Fraction:

@@ -55,10 +55,11 @@ class Exercise:
             raise PlacedError(str(error) if placed else f"{self.spec_path}: {place}: {error}") from None
 
     @contextmanager
-    def solving(self) -> Iterator[None]:
-        """Turn whatever the author's code raises into a fault that names its line."""
+    def solving(self, seed: int | str = 0) -> Iterator[None]:
+        """Run the author's code repeatably, and turn whatever it raises into a fault that names its line."""
         try:
-            yield
+            with _sympy_seeded(seed):
+                yield
         except (Exception, SystemExit) as error:
             frames = traceback.extract_tb(error.__traceback__)
             lines = [frame.lineno for frame in frames if Path(frame.filename).name == self.solver_path.name]
@@ -67,6 +68,19 @@ class Exercise:
                 str(error) if isinstance(error, GraderError) else f"{type(error).__name__}: {error}. Mend the solver."
             )
             raise PlacedError(f"{self.solver_path}{f', line {line}' if line else ''}: {cause}") from None
+
+
+@contextmanager
+def _sympy_seeded(seed: int | str) -> Iterator[None]:
+    """`equals` and `simplify` try random points, and a verdict that varied would make another draw the fair one."""
+    from sympy.core.random import rng
+
+    state = rng.getstate()
+    rng.seed(seed)
+    try:
+        yield
+    finally:
+        rng.setstate(state)
 
 
 def _package_for(folder: Path) -> str:

@@ -1,5 +1,7 @@
 """One exercise with one variant's data: its keys, its mistakes' values and its texts."""
 
+import json
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -64,6 +66,11 @@ class Question:
         return Given({name: value for name, value in self.data.items() if name != ORDERS})
 
     @cached_property
+    def _seed(self) -> int:
+        """The same whether the data was just drawn or was stored."""
+        return zlib.crc32(json.dumps(self.data, sort_keys=True).encode())
+
+    @cached_property
     def solved(self) -> Run:
         """The run that gives the keys. Raises CourseError."""
         if not self._failure:
@@ -80,7 +87,7 @@ class Question:
                 slips = [value for mistake, value in part.wrong.items() if work.mistake(mistake)]
                 work.part(name, _literal(slips[0] if slips else part.key))
         if solver := self.exercise.solver:
-            with self.exercise.solving():
+            with self.exercise.solving(self._seed):
                 solver.solve(self.given, work)
 
     def _checked(self, run: Run) -> Run:
@@ -221,7 +228,7 @@ class Question:
 
     def _complaint(self, name: str, entry: Entry, answer: Any) -> str | None:
         assert entry.check
-        with self.exercise.solving():
+        with self.exercise.solving(self._seed):
             outcome = entry.check(entry.as_checked(answer))
             if not isinstance(outcome, Unmet):
                 if outcome is not None and not is_truth(outcome):

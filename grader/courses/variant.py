@@ -154,7 +154,7 @@ def _fair_draw(exercise: Exercise, seed: str) -> tuple[Question, int]:
         return Question(exercise, original | orders, edition=FIRST_EDITION), 1
     causes = []
     for draws in range(1, MAX_DRAWS + 1):
-        with exercise.solving():
+        with exercise.solving(f"{seed}/{exercise.name}/{draws}"):
             drawn = generate(rng)
             if not isinstance(drawn, dict):
                 raise CourseError(f"draw() returned a {type(drawn).__name__}. Return a dict of the data.")
