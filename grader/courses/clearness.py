@@ -4,6 +4,7 @@ Some mistakes never change some parts, and some hardly ever change any. So an ex
 draws in every process, and a student's draw is asked only for what the survey found to be within reach.
 """
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -11,12 +12,12 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from grader.courses.exercise import Exercise
-from grader.courses.fairness import is_recognisable, shows
+from grader.courses.fairness import is_recognisable, shows, unfairness
 from grader.courses.question import Question
 from grader.errors import CourseError, GraderError
 
 Draw = Callable[[str], Question]  # a fair question for each seed
-_TRIES = 100  # fair draws at most, for a student and for a survey
+_SURVEYED = 100  # fair draws at most
 _ENOUGH = 20  # clear draws, after which a survey ends
 _RAREST = 2  # draws of a survey: to insist on anything rarer would leave a class too few variants
 _FEWEST_LEFT = 5  # draws of a survey that must meet the lesser demands together
@@ -48,32 +49,32 @@ class _Surveyed(NamedTuple):
 _surveys: WeakKeyDictionary[Exercise, _Demands] = WeakKeyDictionary()
 
 
-def clearest(draw: Draw, seed: str) -> Question:
-    """The first draw that meets every demand, or else the one that comes nearest. Raises CourseError."""
-    best = draw(seed)
-    exercise = best.exercise
-    if not (exercise.spec.all_mistakes and hasattr(exercise.solver, "draw")):
-        return best
-    if exercise not in _surveys:
-        _surveys[exercise] = _survey(draw, _all_demands(best))
-    vital, lesser = _surveys[exercise]
-    fewest = _unmet(vital, best), _unmet(lesser, best)
-    others = _draws(draw, seed)
-    while any(fewest) and (question := next(others, None)):
-        missed = _unmet(vital, question)
-        if missed <= fewest[0] and (unmet := (missed, _unmet(lesser, question))) < fewest:
-            best, fewest = question, unmet
+def clearest(first: Question, others: Iterator[Question], draw: Draw) -> Question:
+    """The first fair draw that meets every demand, or else the one that comes nearest.
+
+    `first` is fair, and `others` may not be. `draw` is for the survey.
+    """
+    if first.exercise not in _surveys:
+        _surveys[first.exercise] = _survey(draw, _all_demands(first))
+    demands = _surveys[first.exercise]
+    best, least = first, _shortfall(first, demands)
+    while least and (question := next(others, None)):
+        with suppress(CourseError):
+            # Fairness comes last, since it takes a run for every mistake and most draws fail on one.
+            if question.solved.is_acceptable and (shortfall := _shortfall(question, demands, least)) < least:
+                if unfairness(question) is None:
+                    best, least = question, shortfall
     return best
 
 
-def _unmet(demands: list[_Demand], question: Question) -> int:
-    return sum(not demand.holds(question) for demand in demands)
-
-
-def _draws(draw: Draw, seed: str) -> Iterator[Question]:
-    for number in range(1, _TRIES):
-        with suppress(CourseError):  # a fault on data that nobody is given is for `verify` to find
-            yield draw(f"{seed}/{number}")
+def _shortfall(question: Question, demands: _Demands, enough: float = math.inf) -> int:
+    """One vital demand outweighs all the lesser ones. Counting stops at `enough`."""
+    shortfall = 0
+    for weight, group in ((len(demands.lesser) + 1, demands.vital), (1, demands.lesser)):
+        for demand in group:
+            if shortfall < enough and not demand.holds(question):
+                shortfall += weight
+    return shortfall
 
 
 def _all_demands(question: Question) -> _Demands:
@@ -104,12 +105,20 @@ def _survey(draw: Draw, demands: _Demands) -> _Demands:
         if len(rest) == len(left) or (len(rest) >= _FEWEST_LEFT and is_varied):
             lesser.append(demand)
             left = rest
-    return _Demands(vital, lesser)
+
+    def times_met(demand: _Demand) -> int:
+        return len(_meeting([demand], sample))
+
+    return _Demands(sorted(vital, key=times_met), sorted(lesser, key=times_met))  # a poor draw then fails early
 
 
 def _sample(draw: Draw, demands: _Demands) -> list[_Surveyed]:
     sample: list[_Surveyed] = []
-    for question in _draws(draw, "survey"):
+    for number in range(1, _SURVEYED):
+        try:
+            question = draw(f"survey/{number}")
+        except CourseError:
+            continue
         met = {demand for demand in demands.vital + demands.lesser if demand.holds(question)}
         keys = {part: question.form(part).fingerprint(question.key(part).value) for part in question.solved.entries}
         sample.append(_Surveyed(met, keys))

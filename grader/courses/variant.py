@@ -4,10 +4,9 @@ import hashlib
 import json
 import random
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from grader.courses.assignment import Assignment
@@ -90,12 +89,7 @@ def draw(assignment: Assignment, variant: str | int = ORIGINAL) -> Variant:
 
 def from_seed(assignment: Assignment, name: str, seed: str, on_draw: Callable[[], None] = lambda: None) -> Variant:
     """A variant for a class or a quiz, which is clear of every mistake. `on_draw` is called before each try."""
-
-    def fair(exercise: Exercise, seed: str) -> Question:
-        on_draw()
-        return draw_question(exercise, seed)[0]
-
-    return _drawn(assignment, name, lambda exercise: clearest(partial(fair, exercise), seed))
+    return _drawn(assignment, name, lambda exercise: _clear_question(exercise, seed, on_draw))
 
 
 def _drawn(assignment: Assignment, name: str, question_for: Callable[[Exercise], Question]) -> Variant:
@@ -130,6 +124,23 @@ def draw_question(exercise: Exercise, seed: str) -> tuple[Question, int]:
     return question.in_edition(EDITION, _solver_orders(question, seed)), draws
 
 
+def _clear_question(exercise: Exercise, seed: str, on_draw: Callable[[], None]) -> Question:
+    def fair(seed: str) -> Question:
+        on_draw()
+        return draw_question(exercise, seed)[0]
+
+    def others() -> Iterator[Question]:
+        with suppress(CourseError):  # a fault on data that nobody is given is for `verify` to find
+            for question in _draws(exercise, f"{seed}/others", EDITION):
+                on_draw()
+                yield question
+
+    question = fair(seed)
+    if exercise.spec.all_mistakes and _generator(exercise, seed):
+        question = clearest(question, others(), fair)
+    return question.in_edition(EDITION, _solver_orders(question, seed))
+
+
 def _solver_orders(question: Question, seed: str) -> Orders:
     orders = {}
     with suppress(CourseError):  # the question keeps its fault, for whatever needs the solver
@@ -144,23 +155,34 @@ def _solver_orders(question: Question, seed: str) -> Orders:
 
 def _fair_draw(exercise: Exercise, seed: str) -> tuple[Question, int]:
     """Judged by the first edition's rules, so that a seed gives the same numbers in every edition."""
-    rng = random.Random(f"{seed}/{exercise.name}")
-    lists = {name: items for name, part in exercise.spec.parts.items() if (items := part.shuffled())}
-    orders = {ORDERS: {name: rng.sample(items, len(items)) for name, items in lists.items()}} if lists else {}
-    generate = None if seed == ORIGINAL and exercise.spec.original else getattr(exercise.solver, "draw", None)
-    with exercise.reading("original"):
-        original = storable(exercise.spec.original, "original")
-    if generate is None:
-        return Question(exercise, original | orders, edition=FIRST_EDITION), 1
     causes = []
-    for draws in range(1, MAX_DRAWS + 1):
-        with exercise.solving(f"{seed}/{exercise.name}/{draws}"):
-            drawn = generate(rng)
-            if not isinstance(drawn, dict):
-                raise CourseError(f"draw() returned a {type(drawn).__name__}. Return a dict of the data.")
-            question = Question(exercise, original | storable(drawn, "draw()") | orders, edition=FIRST_EDITION)
-        if (cause := unfairness(question)) is None:
+    for draws, question in enumerate(_draws(exercise, seed, FIRST_EDITION), 1):
+        if not _generator(exercise, seed) or (cause := unfairness(question)) is None:
             return question, draws
         causes.append(cause)
     commonest = max(sorted(set(causes)), key=causes.count)
     raise CourseError(f"{exercise.solver_path}: no fair variant came up in {MAX_DRAWS} draws. Most often {commonest}")
+
+
+def _generator(exercise: Exercise, seed: str) -> Callable[[random.Random], object] | None:
+    return None if seed == ORIGINAL and exercise.spec.original else getattr(exercise.solver, "draw", None)
+
+
+def _draws(exercise: Exercise, seed: str, edition: int) -> Iterator[Question]:
+    """Fair or not."""
+    rng = random.Random(f"{seed}/{exercise.name}")
+    lists = {name: items for name, part in exercise.spec.parts.items() if (items := part.shuffled())}
+    orders = {ORDERS: {name: rng.sample(items, len(items)) for name, items in lists.items()}} if lists else {}
+    generate = _generator(exercise, seed)
+    with exercise.reading("original"):
+        original = storable(exercise.spec.original, "original")
+    if generate is None:
+        yield Question(exercise, original | orders, edition=edition)
+        return
+    for number in range(MAX_DRAWS):
+        with exercise.solving(f"{seed}/{exercise.name}/{number}"):
+            drawn = generate(rng)
+            if not isinstance(drawn, dict):
+                raise CourseError(f"draw() returned a {type(drawn).__name__}. Return a dict of the data.")
+            data = original | storable(drawn, "draw()") | orders
+        yield Question(exercise, data, edition=edition)
