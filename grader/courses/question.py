@@ -49,14 +49,14 @@ class Question:
         self.exercise, self.data, self.spec = exercise, data, exercise.spec
         self.edition, self.orders = edition, orders or {}
         self._failure = failure
-        self._runs: dict[Mistakes, Run] = {}
+        self.runs: dict[Mistakes, Run] = {}  # those on no student's values
         self._forms: dict[str, Form[Any]] = {}
         self._keys: dict[str, Expected] = {}
 
     def in_edition(self, edition: int, orders: Orders | None = None) -> "Question":
         """The same data, asked by other rules. No run of the solver depends on those, so none is made again."""
         other = Question(self.exercise, self.data, self._failure, edition, orders or self.orders)
-        other._runs = {mistakes: replace(run, expected={}) for mistakes, run in self._runs.items()}
+        other.runs = {mistakes: replace(run, expected={}) for mistakes, run in self.runs.items()}
         if "solved" in vars(self):
             other.solved = replace(self.solved, expected={})
         return other
@@ -110,7 +110,7 @@ class Question:
 
     def explore(self, mistakes: Mistakes, answers: Mapping[str, Any] | None = None, until: str = "") -> Run:
         """A run with these mistakes and a student's values. It ends early if a wrong method divides by zero."""
-        known = None if answers else self._runs.get(mistakes)
+        known = None if answers else self.runs.get(mistakes)
         if known and (known.until in ("", until) or until in known.entries):
             return known
         work = Work(mistakes, answers, until, self.spec.parts)
@@ -121,7 +121,7 @@ class Question:
         except CourseError as error:
             run_of(work).fault = str(error)
         if not answers:
-            self._runs[mistakes] = run_of(work)
+            self.runs[mistakes] = run_of(work)
         return run_of(work)
 
     @cached_property
