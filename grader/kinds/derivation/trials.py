@@ -19,6 +19,8 @@ from grader.reading.phrasing import split_outside_brackets
 _SIZES = (2, 3, 4)
 _POINTS_PER_SIZE = 8
 _ENOUGH = 3
+_SIMPLE = 10**6  # the largest denominator of a simple fraction
+_CLOSE = Fraction(1, 10**30)
 
 
 class Trial(NamedTuple):
@@ -107,20 +109,44 @@ class Trials:
 
     def counterexample(self, left: Expr, relation: str, right: Expr) -> Counterexample | None:
         """Raises Unreadable if the two sides have values at too few points to tell."""
-        pairs = zip(self.all, _values(self, left), _values(self, right), strict=True)
-        shared = [Counterexample(trial, a, b) for trial, a, b in pairs if a is not None and b is not None]
-        for found in shared:
-            holds = {"=": False, "≤": found.left < found.right, "≥": found.left > found.right}[relation]
-            if not (holds or equal(found.left, found.right) or abs(found.left - found.right) < SLACK):
-                return found
-        if len(shared) < _ENOUGH:
+        shared = 0
+        for trial, a, b in zip(self.all, _values(self, left), _values(self, right), strict=True):
+            if a is None or b is None:
+                continue
+            if not _is_true(a, relation, b):
+                return Counterexample(trial, a, b)
+            shared += 1
+        if shared < _ENOUGH:
             line = min(left, right, key=lambda side: sum(value is not None for value in _values(self, side)))
             raise Unreadable(f"{quote(printing.text(line))} has no value where the variables are allowed to be.")
         return None
 
-    def form_of(self, expr: Expr) -> str:
-        """What two lines share if they differ only in spelling and order: the values of their terms, or factors."""
-        return _form_of(self, expr)
+    def holds(self, left: Expr, relation: str, right: Expr) -> bool:
+        """Whether this is true at every point. What cannot be tried does not hold."""
+        try:
+            return self.counterexample(left, relation, right) is None
+        except Unreadable:
+            return False
+
+    def ratio(self, top: Expr, bottom: Expr) -> Fraction | None:
+        """The simple fraction that one is of the other at every point, if there is one."""
+        found, agreeing = None, 0
+        for trial, a in zip(self.all, _values(self, top), strict=True):
+            b = self.value(bottom, trial)
+            if a is None or b is None or max(abs(a), abs(b)) < SLACK:
+                continue
+            if found is None and b:
+                found = (a / b).limit_denominator(_SIMPLE)
+            if not found or abs(a - found * b) > abs(a) * _CLOSE:
+                return None
+            agreeing += 1
+        return found if agreeing >= _ENOUGH else None
+
+
+def _is_true(left: Fraction, relation: str, right: Fraction) -> bool:
+    if (relation == "≤" and left < right) or (relation == "≥" and left > right):
+        return True
+    return equal(left, right) or abs(left - right) < SLACK
 
 
 def _completed(point: Point, formulas: Iterable[tuple[str, Expr]]) -> Point:
@@ -138,62 +164,3 @@ def _rounded(value: Fraction, is_whole: bool, is_round: bool) -> Fraction:
 @lru_cache(maxsize=512)  # a line is in two steps, and most are in every student's answer
 def _values(trials: Trials, expr: Expr) -> list[Fraction | None]:
     return [trials.value(expr, trial) for trial in trials.all]
-
-
-@lru_cache(maxsize=512)
-def _form_of(trials: Trials, expr: Expr) -> str:
-    """Off the constraints, where ln(p + q) and p + q - 1 are not both 0."""
-    for trial in (Trial(size, loose, loose) for size, _, loose in reversed(trials.all)):
-        if trials.value(expr, trial) is not None:
-            return _form_at(_respelt(trials.written_out(expr, trial.size)), trial.point)
-    return printing.text(expr)
-
-
-def _respelt(expr: Expr) -> Expr:
-    """1/4 as 0.25, and e^x as exp(x)."""
-    match expr:
-        case ("div", Fraction() as top, Fraction() as bottom):
-            return top / bottom
-        case ("pow", ("e",), power):
-            return ("exp", _respelt(power))
-    return (expr[0], *map(_respelt, expr[1:])) if isinstance(expr, tuple) else expr
-
-
-def _form_at(expr: Expr, point: Point) -> str:
-    if function := _function(expr):
-        assert isinstance(expr, tuple)
-        return f"{function}({_form_at(expr[1], point)})" if expr[0] != "neg" else f"-{_form_at(expr[1], point)}"
-    pieces = terms if (terms := list(_terms(expr)))[1:] else list(_factors(expr))
-    sizes = sorted(_function(piece) + printing.rounded(evaluate(piece, point), 20) for piece in pieces)
-    kind = "add" if terms[1:] else "mul" if pieces[1:] else expr[0] if isinstance(expr, tuple) else ""
-    return f"{kind} {' '.join(sizes)}"
-
-
-def _function(expr: Expr) -> str:
-    """The one that is applied last, signs apart. It tells ln(x^2) from 2 ln(x)."""
-    if isinstance(expr, tuple) and expr[0] == "neg":
-        return _function(expr[1])
-    return expr[0] if isinstance(expr, tuple) and expr[0] in ("ln", "log", "exp", "sqrt", "abs") else ""
-
-
-def _terms(expr: Expr) -> Iterator[Expr]:
-    match expr:
-        case ("add", *terms):
-            yield from (inner for term in terms for inner in _terms(term))
-        case ("neg", inner):
-            yield from (("neg", term) for term in _terms(inner))
-        case _:
-            yield expr
-
-
-def _factors(expr: Expr) -> Iterator[Expr]:
-    match expr:
-        case ("mul", *factors):
-            yield from (inner for factor in factors for inner in _factors(factor))
-        case ("div", top, bottom):
-            yield from (factor for factor in _factors(top) if factor != 1)
-            yield from (("div", Fraction(1), factor) for factor in _factors(bottom))
-        case ("neg", inner):
-            yield from (Fraction(-1), *_factors(inner))
-        case _:
-            yield expr
