@@ -215,26 +215,70 @@ function gridCells(table, field) {
   };
 }
 
+// The sketch must be the tree that is marked, so it follows grader/kinds/tree for the spellings that people type.
+// For any other, such as Python's, LaTeX's or one with words around it, there is no sketch.
+
+// `text` as labelled brackets, or null.
+function plainBrackets(text) {
+  const hasMarkup = /[\\`§✗\x1c-\x1f\x85\ufeff]|_\{|[([]\s*['"]|\((?:p|P|prob[^\s=()]*) ?=/.test(text);
+  if (hasMarkup || text.length > 5000) return null;
+  const isCalls = /^[\p{L}\p{N}_]+[([]/u.test(text) && !/(?<![\p{L}\p{N}_])[([]/u.test(text); // S(NP(a), b)
+  const brackets = isCalls ? text.replace(/([\p{L}\p{N}_]+)([([])/gu, "$2$1 ").replaceAll(",", " ") : text;
+  return brackets
+    .replace(/(?<=\[)[._](?=[\p{L}\p{N}_])/gu, " ") // [.NP a ]
+    .replace(/\[([^\s()[\]]+)\]/g, " $1 "); // [NP [a]]
+}
+
+// What is in these brackets so far: words, and nodes with a label and children. `fault` says if they do not pair up.
+function forestOf(brackets) {
+  const open = [{ children: [] }];
+  let isLabel = false;
+  let extra = 0;
+  for (const [token] of brackets.matchAll(/[()[\]]|[^\s()[\]]+/g)) {
+    if ("([".includes(token)) {
+      const node = { label: "", children: [] };
+      open.at(-1).children.push(node);
+      if (open.push(node) > 51) return { forest: [], fault: "" }; // past the 50 levels that are read
+    } else if (")]".includes(token)) {
+      if (open.length > 1) open.pop();
+      else extra += 1;
+    } else if (isLabel) open.at(-1).label = token;
+    else open.at(-1).children.push(token);
+    isLabel = "([".includes(token);
+  }
+  let fault = "";
+  if (extra) fault = `Closing brackets too many: ${extra}.`;
+  else if (open.length > 1) fault = `Brackets still open: ${open.length - 1}.`;
+  return { forest: open[0].children, fault };
+}
+
+const isWord = (node) => typeof node === "string";
+
+// Without a treebank's bare bracket, and without a ROOT or TOP that is none of the part's labels.
+function unwrapped(tree, labels) {
+  const inside = (node) => (node.children.length === 1 && !isWord(node.children[0]) ? node.children[0] : node);
+  const top = tree.label ? tree : inside(tree);
+  return /^(?:root|top)$/i.test(top.label) && !findLabel(top.label, labels) ? inside(top) : top;
+}
+
+// Null if a label is none of the part's own.
+function drawnNode(node, labels) {
+  if (isWord(node)) return element("span", { className: "node" }, element("i", {}, node));
+  const label = labels.length && node.label ? findLabel(node.label, labels) : node.label;
+  const children = node.children.map((child) => drawnNode(child, labels));
+  if (label === undefined || children.includes(null)) return null;
+  return element("span", { className: "node" }, element("b", {}, label), element("div", {}, ...children));
+}
+
 function treeSketch(sketch) {
+  const labels = sketch.dataset.labels?.match(/\S+/g) ?? [];
   return (text) => {
-    const open = [element("div")];
-    let isLabel = false;
-    let extra = 0;
-    for (const [token] of text.slice(0, 5000).matchAll(/[()[\]]|[^\s()[\]]+/g)) {
-      if ("([".includes(token)) {
-        const under = element("div");
-        open.at(-1).append(element("span", { className: "node" }, element("b"), under));
-        open.push(under);
-      } else if (")]".includes(token)) {
-        if (open.length > 1) open.pop();
-        else extra += 1;
-      } else if (isLabel) open.at(-1).previousSibling.textContent = token;
-      else open.at(-1).append(element("span", { className: "node" }, element("i", {}, token)));
-      isLabel = "([".includes(token);
-    }
-    const fault = extra ? `Closing brackets too many: ${extra}.` : open.length > 1 ? `Brackets still open: ${open.length - 1}.` : "";
-    sketch.replaceChildren(open[0], element("p", { className: "faint" }, fault));
-    sketch.hidden = !/[([]/.test(text);
+    const { forest, fault } = forestOf(plainBrackets(text) ?? "");
+    const isInBrackets = !isWord(forest[0]) && (fault || forest.length === 1);
+    const drawn = isInBrackets ? forest.map((tree) => drawnNode(isWord(tree) ? tree : unwrapped(tree, labels), labels)) : [];
+    sketch.hidden = !drawn.length || drawn.includes(null);
+    if (sketch.hidden) sketch.replaceChildren();
+    else sketch.replaceChildren(element("div", {}, ...drawn), element("p", { className: "faint" }, fault));
     return true;
   };
 }

@@ -23,6 +23,8 @@ from grader.trees import Node
 
 _SIGNS = str.maketrans("′’×·−÷", "''**-/")
 _WRAPPERS = ("root", "top")
+_MOST_NAMED = 3  # of the wrong constituents
+_Constituent = tuple[str, int, int]  # a label, and where its words start and end
 
 
 class TreeSpec(Spec, frozen=True):
@@ -41,6 +43,10 @@ class _Span(NamedTuple):
     end: int
     is_tag: bool  # it stands straight over one word
 
+    @property
+    def constituent(self) -> _Constituent:
+        return self.label, self.start, self.end
+
 
 @dataclass(frozen=True)
 class Tree(WithOptions[Node], Diagnosis[Node], Carrying[Node], Simulation[Node]):
@@ -49,7 +55,8 @@ class Tree(WithOptions[Node], Diagnosis[Node], Carrying[Node], Simulation[Node])
     max_length = 5000
 
     def prompt(self) -> Prompt:
-        return prompt_with(self.options, "A tree in labelled brackets, written like (A (B one) (C two three)).")
+        prompt = prompt_with(self.options, "A tree in labelled brackets, written like (A (B one) (C two three)).")
+        return prompt._replace(choices=list(self.options))
 
     def adopt(self, value: Any) -> Node:
         return self._checked(_from_solver(value))
@@ -91,17 +98,11 @@ class Tree(WithOptions[Node], Diagnosis[Node], Carrying[Node], Simulation[Node])
             sentence = quote(" ".join(answer.leaves()), 80)
             raise Unreadable(f"The words under this tree are {sentence}, which are not those of the question.")
         ours, theirs = Counter(_spans(answer, 0)), Counter(_spans(key, 0))
-        extra, missing = ours - theirs, theirs - ours
         shared = sum(count for span, count in (ours & theirs).items() if not span.is_tag)
-        complaints, leaves = [], list(answer.leaves())
-        for span in list(extra)[:3]:
-            label = next(node.label for node, found in _nodes(answer, 0) if found == span)
-            complaints.append(escape(f"{quote(' '.join(leaves[span.start : span.end]))} is no {label}."))
-        if missing.total() > extra.total():
-            complaints.append("A constituent is missing.")
-        message = " ".join(complaints) or "Two labels over the same words are the wrong way up."
-        credit = Fraction(2 * shared, 2 * shared + (extra.total() + missing.total() or 2))
-        return Judgement(credit, message, self.typeset(_marked(answer, 0, extra)))
+        differences = (ours - theirs).total() + (theirs - ours).total()
+        credit = Fraction(2 * shared, 2 * shared + (differences or 2))  # with none, two labels have changed places
+        wrong = _constituents(answer).keys() - _constituents(key).keys()
+        return Judgement(credit, _complaint(answer, key), self.typeset(_marked(answer, 0, wrong)))
 
     def faults(self, answer: Node, key: Node) -> Iterator[Fault]:
         ours, theirs = (sorted(span[1:] for span in _spans(tree, 0)) for tree in (answer, key))
@@ -147,6 +148,31 @@ def _spans(node: Node, start: int) -> Iterator[_Span]:
     return (span for _, span in _nodes(node, start))
 
 
-def _marked(node: Node, start: int, extra: Counter[_Span]) -> Node:
-    label = trees.WRONG + node.label if _span(node, start) in extra else node.label
-    return Node(label, tuple(c if isinstance(c, str) else _marked(c, at, extra) for c, at in _starts(node, start)))
+def _constituents(tree: Node) -> Counter[_Constituent]:
+    return Counter(span.constituent for span in _spans(tree, 0))
+
+
+def _complaint(answer: Node, key: Node) -> str:
+    """It is shown where solutions are held back, so what is missing is counted and never named."""
+    ours, theirs = _constituents(answer), _constituents(key)
+    extra, missing = ours - theirs, theirs - ours
+    leaves = list(answer.leaves())
+    labels = {span.constituent: node.label for node, span in _nodes(answer, 0)}
+    sentences = []
+    for constituent in list(extra)[:_MOST_NAMED]:
+        _, start, end = constituent
+        words, label = quote(" ".join(leaves[start:end])), labels[constituent]
+        fault = f"has the label {label} too often" if constituent in theirs else f"is no {label} here"
+        sentences.append(escape(f"{words} {fault}."))
+    if len(extra) > _MOST_NAMED:
+        sentences.append(f"In all, {extra.total()} constituents are wrong.")
+    if missing.total() > extra.total():  # a wrong one in the place of a right one has been told
+        count = missing.total()
+        sentences.append("A constituent is missing." if count == 1 else f"{count} constituents are missing.")
+    return " ".join(sentences) or "Two labels over the same words are the wrong way up."
+
+
+def _marked(node: Node, start: int, wrong: set[_Constituent]) -> Node:
+    label = trees.WRONG + node.label if _span(node, start).constituent in wrong else node.label
+    children = (child if isinstance(child, str) else _marked(child, at, wrong) for child, at in _starts(node, start))
+    return Node(label, tuple(children))
