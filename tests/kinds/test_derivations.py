@@ -60,6 +60,11 @@ PROOFS = {
         f"{BOUND}\n= N sum_i q_i - N\nSince sum_i q_i = 1, L(q) - L(p) <= 0.",
         f"{BOUND}\n= N sum_i q_i - N (as sum q_i = 1) = 0 => L(q) <= L(p)",
         f"{BOUND}\n= N sum_i q_i - N\nand the q_i add up to 1, so the right side vanishes.",
+        f"{BOUND}\n= N - N since total probability = 1\n= 0",
+        f"{BOUND}\n= N sum_i q_i - N since we can take the sum and it = 1\n= 0",
+        f"{BOUND}\nSince the sample has tokens, N >= 1\n= N - N = 0",
+        f"{LOGS}, which is 0 if q = p\n<= sum_i n_i (q_i/p_i - 1) = N - N = 0",
+        f"Step 1: {BOUND}\nStep 2: = N - N = 0",
         f"{BOUND} by the hint = N sum_i q_i - N = 0",
         f"{BOUND}\nn_i = N p_i\n= N sum_i q_i - N = 0",
     ],
@@ -231,5 +236,6 @@ def test_a_check_gets_the_start_that_was_left_out():
 
 
 def test_a_key_must_have_its_start():
+    assert posed(f"= {EXPANDED}", variables=["x"])[1] == posed(EXPANDED, variables=["x"])[1]
     with pytest.raises(CourseError, match="no first line"):
         posed("<= x^2 + 1 <= x^2 + 2", variables=["x"])

@@ -102,6 +102,8 @@ class Derivation(Form[Steps], Diagnosis[Steps], Carrying[Steps], Verifying[Steps
 
     def key_from(self, value: Any) -> Steps:
         key = super().key_from(value)
+        if len(key) > 1 and key[0][:2] == (START, "="):  # every line has its sign, the first too
+            key = key[1:]
         if any(step.left == START for step in key):
             raise CourseError("the key of a derivation has no first line. Write the start out in full.")
         return key

@@ -21,6 +21,7 @@ _REWRITES = [
     (r"\\boxed|(?m:(?<!\\)\\$)|&", " "),
     (r"[∎□■◻◼▢▪▮⬛⬜☐](?!\s*[=≤≥])|\\(?:(?:black)?square|Box|qed(?:here|symbol)?|hfill)\b", " "),  # the end of a proof
     (r"(?m)(?<=\S)(?: {2,}|\t+)\(\d\d?\)[ \t]*$", ""),  # an equation's number
+    (r"(?im)^\s*step \d\d?[:.)]", ""),
     ("ᵢ", "_i "),
     ("ⱼ", "_j "),
     (r"(?<=[Σ∑Π∏])_i ₌₁", "_{i=1}"),
@@ -36,8 +37,11 @@ _IS_ZERO = re.compile(
     r"(?=$|[,.;]? [^\W\d]{2}| \([^\W\d]{2})"
 )
 _BOUNDS = {"": "=", "at most": "≤", "at least": "≥", "≤": "≤", "≥": "≥"}
-# "Since n_i = N p_i, this = …", "… by the hint = …": the chain goes on after words.
-_GOING_ON = r"\b(?i:which|this|that|it)(?: is)? ?(?=[=≤≥])| <<reasons|grounds>>(?: [^\W\d_]{3,})+,? (?=[=≤≥])"
+_CONDITION = re.compile(r"(?i)\b(?:if|iff|when|at|for)\b(?! most| least)")
+# "Since n_i = N p_i, this = …", "… by the hint = …": the chain goes on after words, with more than one number or name.
+_GOING_ON = re.compile(
+    r"(?:\b(?i:which|this|that|it)(?: is)? ?| (?:by|using)(?: [^\W\d_]{3,})+,? )(?=[=≤≥] ?(?:0$|[^=≤≥]*[-+*/(]))"
+)
 _LEADING_ON = re.compile(r",? (?:and )?we (?:get|have|obtain|find|see)(?: that)?$")
 
 
@@ -63,9 +67,9 @@ def _english(text: str, is_maths: IsMaths) -> list[str]:
 
 def _sentences(line: str) -> Iterator[str]:
     """A line may go on to a conclusion: `= 0, so L(q) <= L(p)`."""
-    ends = pattern(rf"{_INFERENCE}(?=.*[=≤≥])|\. (?=[A-Z][a-z]+\b)")
+    ends = pattern(rf"(?!, which (?:is|equals) ){_INFERENCE}(?=.*[=≤≥])|\. (?=[A-Z][a-z]+\b)")
     for sentence in split_outside_brackets(_LEADING_ON.sub("", line), ends):
-        if zero := _IS_ZERO.search(sentence):
+        if (zero := _IS_ZERO.search(sentence)) and not _CONDITION.search(sentence):
             bound = (zero["bound"] or "").strip().lower()
             check_affirmed(sentence[: zero.end()])
             yield _without_joint(sentence[: zero.start()])
@@ -76,14 +80,15 @@ def _sentences(line: str) -> Iterator[str]:
 
 def _around_reasons(sentence: str) -> Iterator[str]:
     """A reason runs to the end of its sentence, so the steps that follow one are cut from it."""
-    first, *rest = split_outside_brackets(sentence, pattern(_GOING_ON))
+    first, *rest = split_outside_brackets(sentence, _GOING_ON)
     if rest and not re.search(r"(?:^|\s)(?:#|--|<-|//)", first):
         check_affirmed(sentence)
         yield _without_joint(first)
         yield from rest
         return
     *reasons, last = split_outside_brackets(sentence, re.compile(", "))
-    is_a_step = re.search(r"[≤≥]|=.*=|= ?0$", last) and not pattern("<<reasons|grounds>>|and ").match(last)
+    is_a_fact = re.match(r"\w+ ?[=≤≥]", last) or pattern("<<reasons|grounds>>|and ").match(last)  # like N >= 1
+    is_a_step = re.search(r"[≤≥]|=.*=|= ?0$", last) and not is_a_fact
     if reasons and is_a_step and pattern("<<reasons|grounds>>").match(sentence):
         check_affirmed(sentence)
         yield last
