@@ -18,6 +18,7 @@ from grader.errors import BadFile, GraderError
 from grader.files import decode, write
 from grader.integrations import ci
 from grader.marking.checking import Asked, Checked, asked_in_comments, readings
+from grader.marking.editions import possible_sheets
 from grader.marking.result import points
 from grader.rendering.environment import page
 from grader.rendering.pdf import pdf
@@ -132,8 +133,8 @@ def _readings(submission: Submission, name: str | None, course: Course) -> tuple
 
 
 def _readings_in_variant(submission: Submission, variant: Variant) -> tuple[list[Checked], list[Note]]:
-    asked = {}
+    sheet, asked = possible_sheets(variant, submission.editions)[0], {}
     for part in variant.assignment.points:
-        question, by_person = variant.questions[part.exercise], part in variant.assignment.by_person
+        question, by_person = sheet.questions[part.exercise], part in variant.assignment.by_person
         asked[str(part)] = Asked(question.form(part.name), by_person, question.words_of(part.name))
     return readings(submission, asked)

@@ -5,7 +5,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from grader.courses.spec import ExerciseSpec
+from grader.edition import EDITION
 from grader.errors import GraderError, PlacedError
 from grader.kinds.base import Form
 
@@ -24,6 +25,7 @@ class Exercise:
     spec_path: Path
     solver_path: Path
     bundled: bool
+    _forms: dict[int, dict[str, Form[Any]]] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def solver(self) -> ModuleType | None:
@@ -36,14 +38,19 @@ class Exercise:
             raise PlacedError(f"{self.solver_path}: there is no `solve`. Define solve(given, work).")
         return module
 
-    @cached_property
+    @property
     def forms(self) -> dict[str, Form[Any]]:
         """What each part takes, as far as that is the same in every variant."""
-        forms = {}
-        for name, part in self.spec.parts.items():
-            with self.reading(f"parts.{name}"):
-                forms[name] = part.own.form()
-        return forms
+        return self.forms_in(EDITION)
+
+    def forms_in(self, edition: int) -> dict[str, Form[Any]]:
+        if edition not in self._forms:
+            forms = {}
+            for name, part in self.spec.parts.items():
+                with self.reading(f"parts.{name}"):
+                    forms[name] = part.own.in_edition(edition).form()
+            self._forms[edition] = forms
+        return self._forms[edition]
 
     @contextmanager
     def reading(self, place: str, faults: type[GraderError] = GraderError) -> Iterator[None]:

@@ -172,7 +172,7 @@ class Question:
                 self.edition,
             )
             with self.exercise.reading(f"parts.{name}"):
-                self._forms[name] = self.exercise.forms[name].in_variant(setting)
+                self._forms[name] = self.exercise.forms_in(self.edition)[name].in_variant(setting)
         return self._forms[name]
 
     def _order(self, name: str) -> tuple[str, ...]:

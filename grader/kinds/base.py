@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from types import MappingProxyType
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 import msgspec
 
-from grader.edition import EDITION
+from grader.edition import EDITION, FIRST_EDITION
 from grader.errors import GraderError, Unreadable, quote
 from grader.kinds.layout import Layout
 from grader.markup import escape
@@ -125,6 +125,12 @@ class Spec(msgspec.Struct, frozen=True):
             return form.release(form.key_from(value))
         except GraderError:
             return value
+
+    def in_edition(self, edition: int) -> Self:
+        """As sheets of that edition ask it. On the first, a part without a `tolerance` has two figures for any key."""
+        if edition == FIRST_EDITION and getattr(self, "tolerance", None) == "":
+            return msgspec.structs.replace(self, tolerance="2sf")
+        return self
 
     def shuffled(self) -> list[str]:
         """What each variant shows in an order of its own."""

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from support import FIXTURES, edit, grade, grades, load, report, run
+from support import FIXTURES, edit, exercise_with, grade, grades, load, report, run
 
+import grader
 from grader.classes.editions import of_wording
 from grader.courses.variant import draw
 from grader.kinds import KINDS
@@ -200,3 +201,15 @@ def test_a_changed_key_outdates_the_sheets_of_either_edition():
     edit("course/exercises/primes.toml", "[parts.third]", '[parts.third]\ntolerance = "3sf"')
     assert is_outdated("class")
     assert is_outdated("later")
+
+
+@pytest.mark.parametrize(
+    ("note", "status"),
+    [("", "correct"), (' {"edition": 2}', "wrong"), (None, "unreadable")],
+    ids=["first edition", "second", "no comments"],
+)
+def test_a_sheet_keeps_the_tolerance_that_it_stated(tmp_path, note, status):
+    exercise_with(tmp_path, value={"key": "1024"})
+    comment = "" if note is None else f"# form of case.value: number{note}\n"
+    (file := tmp_path / "answers.txt").write_text(f"{comment}case.value: 1000\n")
+    assert grader.mark(grader.draw(grader.load("case", tmp_path)), grader.read(file)).parts[0].status == status

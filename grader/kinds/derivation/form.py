@@ -31,7 +31,6 @@ from grader.maths.expression import Expr
 from grader.maths.solver_values import from_solver, to_solver
 from grader.maths.spelling import clean
 from grader.reading.question_words import QuestionWords
-from grader.reading.values import Notation
 
 _UPPER_LIMIT = re.compile(r"=\s*\d\s*(?:[})]\s*\^\s*[{(]?|\.\.|to )\s*([A-Za-z])\b")  # the n of sum_{i=1}^n
 _RELATIONS = {spelling: relation for relation, spelt in SPELT.items() for spelling in (relation, spelt)}

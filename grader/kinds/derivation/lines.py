@@ -4,28 +4,60 @@ import re
 from collections.abc import Callable, Iterator
 
 from grader.errors import Unreadable, quote
+from grader.maths.functions import ANY_FUNCTION
 from grader.reading.clauses import WORD, bracketed, check_affirmed, check_not_retracted
 from grader.reading.dialects import plain_lines, unlisted
 from grader.reading.english import pattern
 from grader.reading.phrasing import split_outside_brackets
+from grader.reading.rules import Rewrite, rewritten
 
 IsMaths = Callable[[str], bool]
 RELATION = re.compile(r"[=≤≥]")
 _REWRITES = [
-    (r"<=|=<|⩽|≦|\\leqslant", "≤"),
-    (r">=|⩾|≧|\\geqslant", "≥"),
-    ("=>", "->"),
-    (r"==|≡|:=", "="),
-    (r"\\(?:overset|stackrel)\{(?:[^{}]|\{[^{}]*\})*\}\{([^{}]*)\}", r" \1 "),  # a reason above a sign
-    (r"(?m)(?:&&|\\tag\b|(?<=\S)\s*(?:\\q+uad\s*)*\(?\\text\{[^{}]*[a-z]{2} ).*?(?=\\\\|$)", ""),  # one beside a line
-    (r"\\boxed|(?m:(?<!\\)\\$)|&", " "),
-    (r"[∎□■◻◼▢▪▮⬛⬜☐](?!\s*[=≤≥])|\\(?:(?:black)?square|Box|qed(?:here|symbol)?|hfill)\b", " "),  # the end of a proof
-    (r"(?m)(?<=\S)(?: {2,}|\t+)\(\d\d?\)[ \t]*$", ""),  # an equation's number
-    (r"(?im)^\s*step \d\d?[:.)]", ""),
-    ("ᵢ", "_i "),
-    ("ⱼ", "_j "),
-    (r"(?<=[Σ∑Π∏])_i ₌₁", "_{i=1}"),
-    (r"\b(sum|prod)_([a-z]) ?= ?(\d+)", r"\1_{\2=\3}"),
+    Rewrite("a step down", r"<=|=<|⩽|≦|\\leqslant", "≤", takes=("a <= b", "a ≤ b"), leaves="a < b"),
+    Rewrite("a step up", r">=|⩾|≧|\\geqslant", "≥", takes=("a >= b", "a ≥ b"), leaves="a > b"),
+    Rewrite("implies", "=>", "->", takes=("a => b", "a -> b"), leaves="a = b"),
+    Rewrite("other equals signs", r"==|≡|:=", "=", takes=("a == b", "a = b"), leaves="a ≈ b"),
+    Rewrite(
+        "a reason above a sign",
+        r"\\(?:overset|stackrel)\{(?:[^{}]|\{[^{}]*\})*\}\{([^{}]*)\}",
+        r" \1 ",
+        takes=(r"a\overset{hint}{=}b", "a = b"),
+        leaves=r"\frac{a}{b}",
+    ),
+    Rewrite(
+        "a reason beside a line",
+        r"(?m)(?:&&|\\tag\b|(?<=\S)\s*(?:\\q+uad\s*)*\(?\\text\{[^{}]*[a-z]{2} ).*?(?=\\\\|$)",
+        "",
+        takes=(r"= 0 \text{by the hint}", "= 0"),
+        leaves=r"= \text{ln} x",
+    ),
+    Rewrite("boxes and alignment", r"\\boxed|(?m:(?<!\\)\\$)|&", " ", takes=("a &= b", "a  = b"), leaves="a = b"),
+    Rewrite(
+        "the end of a proof",
+        r"[∎□■◻◼▢▪▮⬛⬜☐](?!\s*[=≤≥])|\\(?:(?:black)?square|Box|qed(?:here|symbol)?|hfill)\b",
+        " ",
+        takes=("= 0∎", "= 0 "),
+        leaves="□ = 0",
+    ),
+    Rewrite(
+        "an equation's number",
+        r"(?m)(?<=\S)(?: {2,}|\t+)\(\d\d?\)[ \t]*$",
+        "",
+        takes=("= a    (2)", "= a"),
+        leaves="= a (2)",
+    ),
+    Rewrite("a step's number", r"(?im)^\s*step \d\d?[:.)]", "", takes=("Step 2:= a", "= a"), leaves="2 = a"),
+    Rewrite("a small i", "ᵢ", "_i ", takes=("nᵢ", "n_i "), leaves="ni"),
+    Rewrite("a small j", "ⱼ", "_j ", takes=("nⱼ", "n_j "), leaves="nj"),
+    Rewrite("a small lower limit", r"(?<=[Σ∑Π∏])_i ₌₁", "_{i=1}", takes=("Σ_i ₌₁", "Σ_{i=1}"), leaves="Σ_i n"),
+    Rewrite(
+        "a lower limit without braces",
+        r"\b(sum|prod)_([a-z]) ?= ?(\d+)",
+        r"\1_{\2=\3}",
+        takes=("sum_i=1", "sum_{i=1}"),
+        leaves="n_i=1",
+    ),
 ]
 _ENDING = r"(?:^|[,.;]? |[,.;])[(\[]?(?:<<endings>>|(?i:as (?:claimed|desired|wanted)))[.!)\] ]*$"
 _REASON = r"(?:^|[,.]? )(?:<<reasons|grounds>>|#|--|<-+|//)(?= |$).*"
@@ -50,9 +82,7 @@ def algebra_lines(text: str, is_maths: IsMaths) -> Iterator[str]:
     check_not_retracted(text)
     if re.search(r"\\(?:wide)?hat|\u0302", text):
         raise Unreadable("A letter with a hat has no meaning here. Use the names that the question gives.")
-    for old, new in _REWRITES:
-        text = re.sub(old, new, text)
-    for _, typed in unlisted(plain_lines(text), dashes=False, letters=False):
+    for _, typed in unlisted(plain_lines(rewritten(text, _REWRITES)), dashes=False, letters=False):
         if typed.endswith(":") and _english(typed, is_maths):  # it leads in
             continue
         for sentence in _sentences(pattern(_ENDING).sub("", typed)):
@@ -115,7 +145,7 @@ def _algebra_in(sentence: str, is_maths: IsMaths) -> str:
 
 def _check_not_numbered(line: str) -> None:
     numbered = re.search(r"[\w)] (\(\d\d?\))$", line)
-    if numbered and not re.search(r"(?:ln|log|exp|sqrt) $", line[: numbered.start(1)]):
+    if numbered and not re.search(f"(?:{ANY_FUNCTION}) $", line[: numbered.start(1)]):
         raise Unreadable(f"{quote(numbered[1])} may be a factor or the line's number. Write * or leave it out.")
 
 

@@ -10,9 +10,10 @@ from grader.kinds.derivation.lines import RELATION, IsMaths, algebra_lines
 from grader.kinds.derivation.steps import START, Step, Steps
 from grader.kinds.derivation.sums import Symbols, parse_with_sums, written_out
 from grader.maths.expression import Expr
+from grader.maths.functions import ANY_FUNCTION
 from grader.maths.spelling import clean
-from grader.reading.claims import Notation
 from grader.reading.phrasing import split_outside_brackets
+from grader.reading.values import Notation
 
 MAX_STEPS = 40
 _MAX_WORK = 4000  # operations in all lines, written out; a logarithm or a power counts as twenty
@@ -84,7 +85,7 @@ def _chains(lines: list[str], symbols: Symbols) -> list[str]:
 
 def _is_a_cited_rule(chain: str, symbols: Symbols) -> bool:
     """`ln x <= x - 1`, where x is none of the part's names: one step, with the same other letter on both sides."""
-    sides = RELATION.split(re.sub(r"ln|log|exp|sqrt", " ", chain))
+    sides = RELATION.split(re.sub(ANY_FUNCTION, " ", chain))
     letters = [set(re.findall(r"[^\W\d]\w*", side)) - {"e"} for side in sides]
     if len(sides) != 2 or letters[0] != letters[1] or len(letters[0]) != 1:
         return False
