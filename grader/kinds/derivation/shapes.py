@@ -14,8 +14,8 @@ from grader.kinds.derivation.trials import Trial, Trials
 from grader.maths import printing
 from grader.maths.domain import Point
 from grader.maths.expression import Expr, evaluate
+from grader.maths.functions import FUNCTIONS
 
-_FUNCTIONS = ("ln", "log", "exp", "sqrt", "abs")
 _DEEPEST = 3  # levels of brackets that are multiplied out
 _FIGURES = 20
 
@@ -139,7 +139,7 @@ def _function(expr: Expr) -> str:
         return ""
     if expr[0] == "neg":
         return _function(expr[1])
-    return expr[0] if expr[0] in _FUNCTIONS else ""
+    return expr[0] if expr[0] in FUNCTIONS else ""
 
 
 def _terms(expr: Expr) -> Iterator[Expr]:

@@ -1,5 +1,6 @@
 """A grid's labels and cells, from whatever a solver or a spec gives for them."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -7,6 +8,7 @@ from grader.errors import CourseError, suggest
 from grader.kinds.grid.reader import is_blank
 from grader.kinds.grid.rows import splittings
 from grader.kinds.layout import Place
+from grader.maths.functions import ANY_FUNCTION
 
 _NOISE = 1e-13
 
@@ -119,4 +121,4 @@ def _are_labels(cells: list[str], rest: list[str], declared: list[str]) -> bool:
 
 
 def looks_like_a_number(cell: str) -> bool:
-    return cell.lstrip("-−+.($").startswith((*"0123456789√", "\\frac", "\\sqrt", "sqrt(", "ln(", "log(", "exp("))
+    return bool(re.match(rf"[-−+.($]*(?:[0-9√]|\\frac|\\sqrt|(?:{ANY_FUNCTION})\()", cell))
