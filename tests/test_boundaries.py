@@ -45,6 +45,6 @@ def test_no_object_reaches_into_anothers_private_attributes():
         for path, tree in sources("api.py", "courses/work.py")
         for node in ast.walk(tree)
         if isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr)
-        if ast.unparse(node.value) != "self" and node.attr not in ("_replace", "_asdict", "_exit")
+        if ast.unparse(node.value) not in ("self", "super()") and node.attr not in ("_replace", "_asdict", "_exit")
     ]
     assert found == []

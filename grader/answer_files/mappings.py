@@ -49,7 +49,8 @@ def yaml_entries(text: str) -> list[Entry] | None:
                 as_latex = event.style == '"' and re.search(
                     r"(?<!\\)\\(frac|times|text|approx|alpha|right|binom)", typed
                 )
-                stack[-1].append(typed[1:-1] if as_latex else "" if typed in ("~", "null") else event.value)
+                value = "" if typed in ("~", "null") else event.value
+                stack[-1].append(typed[1:-1] if as_latex else value)
             elif isinstance(event, yaml.CollectionStartEvent):
                 stack.append([])
                 starts.append(event)
@@ -104,4 +105,6 @@ def _typed(value: Any, depth: int) -> str:
     if isinstance(value, list):
         items = [_typed(item, depth + 1) for item in value]
         return f"({', '.join(items)})" if depth else "\n".join(items) or "{}"
-    return "" if value is None else json.dumps(value) if isinstance(value, bool) else str(value)
+    if value is None:
+        return ""
+    return json.dumps(value) if isinstance(value, bool) else str(value)

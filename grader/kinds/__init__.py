@@ -1,4 +1,4 @@
-"""The kinds of answer. A new kind is one module, with a Spec and a Form, and one entry in KINDS."""
+"""The kinds of answer. A new kind is one module or folder, with a Spec and a Form, and one entry in KINDS."""
 
 from grader.kinds.base import Spec
 from grader.kinds.choice.form import ChoiceSpec

@@ -19,7 +19,7 @@ from grader.maths.expression import evaluate, variables
 from grader.maths.grammar import check_length, parse
 from grader.maths.spelling import GREEK, canonical_name, clean
 from grader.maths.tolerance import Tolerance
-from grader.reading.beside.vocabulary import is_a_function
+from grader.reading.beside.vocabulary import looks_like_a_function
 
 _GREEK = "|".join([*GREEK, *GREEK.values()])
 _NAME = re.compile(rf"(?<![A-Za-z\\])(?:(?:{_GREEK})(?:_?\{{\d+\}}|_?\d+)?|[A-Za-z](?:_\d+)?)(?![A-Za-z(])")
@@ -73,7 +73,7 @@ def _read_key(key: str, tolerance: Tolerance) -> tuple[Form[Any], Any]:
         return form, form.key_from(key)
     expr = parse(_without_label(text), None)
     if names := variables(expr):
-        if unknown := sorted(filter(is_a_function, names)):
+        if unknown := sorted(filter(looks_like_a_function, names)):
             raise Unreadable(f"{quote(unknown[0])} is not a function that is known here.")
         return _in_variables(names, tolerance), (Member(expr),)
     return Number(tolerance), Quantity(evaluate(expr), expr)

@@ -41,6 +41,7 @@ _BREAK = (
     r"|(?P<turn>(?:, )?<<turns>>,?)"
     r"|(?P<comma>, (?:and )?|(?<=[\d%)}]) and (?=[^\s=]+ ?=))"
 )
+_ANOTHER_ANSWER = r"(?:but )?<<alternatives|additions>>[,:]?|and(?= \S+$)|\D{1,40}<<alternatives>>(?= [-\d./%]+$)"
 _ROLES = {
     "marker": Role.MARKED,
     "conclusion": Role.CONCLUSION,
@@ -70,7 +71,7 @@ def clauses(lines: Sequence[Line], is_own: IsOwn) -> list[Clause]:
         text, asides = _asides(text, is_own) or (text, [])
         result += _split(text, number, is_own)
         for aside in filter(None, [*asides, comment]):
-            other = pattern(r"(?:but )?<<alternatives|additions>>[,:]?|and(?= \S+$)").match(aside)
+            other = pattern(_ANOTHER_ANSWER).match(aside)
             role = Role.ALTERNATIVE if other else Role.REMARK
             result.append(Clause(aside[other.end() :].strip() if other else aside, role, number, "("))
     return result
@@ -144,6 +145,8 @@ def _split(text: str, line: int, is_own: IsOwn) -> Iterator[Clause]:
         kind, before = match.lastgroup or "", text[start : match.start()].strip()
         if _depth(text[: match.start()]) > 0 or _is_no_break(match, before, is_own):
             continue
+        if match[0] == "but":
+            _exception(before, text[match.end() :])
         if before:
             yield Clause(before, role, line, opener, is_first)
             is_first = False
@@ -160,6 +163,13 @@ def _split(text: str, line: int, is_own: IsOwn) -> Iterator[Clause]:
         yield Clause(rest, role, line, opener, is_first)
     elif role in (Role.MARKED, Role.ALTERNATIVE):
         yield Clause("", role, line, opener)
+
+
+@rule(takes={"any number but 0.5": PERSON}, leaves={"All words but 2 are found, so 8/10 = 0.8": "4/5"})
+def _exception(before: str, after: str) -> None:
+    """What follows "any … but" is what the answer is not."""
+    if found(before, "wholes") and not re.search(r"\d", before) and len(after.split()) <= 3:
+        raise Unreadable(f"{quote(f'{before} but{after}')} does not say what the answer is. Give the answer alone.")
 
 
 @rule(

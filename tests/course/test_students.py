@@ -1,6 +1,7 @@
 """Whole answers that a model wrote and labelled from the sheets alone."""
 
 import json
+from collections import Counter
 
 import pytest
 from support import DATA, variant
@@ -38,3 +39,14 @@ def test_slips_are_given_a_cause():
 def test_worked_solutions_are_read():
     statuses = [compare(case["answer"], case["key"], "exact").status for case in cases("worked.jsonl")]
     assert (statuses.count("wrong"), statuses.count("unreadable") <= 2) == (0, True)
+
+
+def test_fresh_answers_get_full_marks_just_if_they_deserve_them():
+    found = Counter()
+    for case in cases("fresh.jsonl"):
+        parts = mark(variant(case["assignment"], "613"), from_answers({case["part"]: case["answer"]})).parts
+        part = next(part for part in parts if part.id == case["part"])
+        found[case["want"], "full" if part.score == part.max_score else part.status] += 1
+    assert found["credit", "full"] >= 79
+    assert found["credit", "full"] + found["credit", "unreadable"] == 80
+    assert found["no credit", "full"] == 0

@@ -60,14 +60,15 @@ def test_earns_full_marks(tmp_path, part, answer):
         0.5 and above ¦ 0.5 more than that ¦ 0.5 over n ¦ 0.5 to the fourth ¦ 0.5 is false ¦ 0.5 (false) ¦ 0.5, nicht
         0.5 recall ¦ 0.5 is the recall ¦ F_1 = 0.5 ¦ recall of 0.5 ¦ Recall = TP/(TP+FN) = 3/6 = 0.5 ¦ wrong: 0.5
         3/6 = 0.5⏎nicht 0.5 ¦ nicht⏎0.5 ¦ 1 - precision = 0.5 ¦ precision^2 = 0.5 ¦ Answer: 0.5⏎So it is 0.4
-        3/7 = 0.5 ¦ 5/11 = 0.5
+        3/7 = 0.5 ¦ 5/11 = 0.5 ¦ minus 3/6 = 0.5 ¦ half 3/6 = 0.5 ¦ 0.5 (millions) ¦ 0.5 (I think it might be 0.33)
+        3/6 = 0.5⏎It exceeded 0.5 ¦ 3/6 = 0.5⏎The tagger halves 0.5 ¦ every value but 0.5 ¦ 0.5. Now flip it
         """,
     ),
     (FORMULA, r"tan x ¦ x sin x ¦ \hat{x} ¦ \bar{x} ¦ \vec{x} ¦ ẋ ¦ \int x dx ¦ x hat ¦ sum x ¦ variance of x"),
     (INTERVAL, "(5, 1) ¦ 5 < x < 1 ¦ 3 ± -2 ¦ nicht [1, 5] ¦ 1 < sin x < 5 ¦ [1, 5] km"),
     (NUMBERS, r"nicht {1,2} ¦ {1,2}^c ¦ {1,2} squared ¦ R \ {1,2} ¦ {1,2}'"),
     (TABLE, "a = cos 0.2, b = 0.8 ¦ log(a) = 0.2, b = 0.8 ¦ a > 0.2, b = 0.8 ¦ a nicht 0.2, b 0.8"),
-    (CHOICE, "nicht comedy ¦ no comedy ¦ ¬comedy ¦ non-comedy ¦ != comedy ¦ opposite of comedy"),
+    (CHOICE, "any genre but comedy ¦ nicht comedy ¦ no comedy ¦ ¬comedy ¦ non-comedy ¦ != comedy ¦ opposite of comedy"),
     ({"kind": "grid", "key": "[1, 2, 3]"}, "nicht [1,2,3] ¦ [1,2,3] (times two) ¦ [cos 1, 2, 3] ¦ [1 km, 2, 3]"),
     (WALL, "5 km ¦ 5 m/s ¦ 5 m^2 ¦ 5 (km) ¦ 5⏎km ¦ 2 + 3 = 5 feet ¦ 2 km + 3 km"),
     (

@@ -50,8 +50,10 @@ class GridSpec(Measured, frozen=True):
         return self.read_back(value, options) if isinstance(value, str) else value
 
     def cell(self, cells: str, options: tuple[str, ...] = (), *, case_matters: bool = False) -> Cell[Any]:
+        if cells == "numbers":
+            return self.number()
         word = Word(options_of(self.options or options), case_matters)
-        return self.number() if cells == "numbers" else word if cells == "words" else Words(word)
+        return word if cells == "words" else Words(word)
 
     @classmethod
     def from_note(cls, note: Mapping[str, Any]) -> "Grid":
@@ -102,15 +104,19 @@ class Grid(
         cell = spec.cell(spec.cells or _held_by(contents), setting.options, case_matters=case_matters)
 
         def fixed(place: Place, held: Any) -> str | None:
+            if held is None:
+                return ""
             is_given = place in given or place in contents.given
-            return "" if held is None else cell.brief(cell.key_from(held)) if is_given else None
+            return cell.brief(cell.key_from(held)) if is_given else None
 
         layout = [[fixed((r, c), held) for c, held in enumerate(row)] for r, row in enumerate(cells)]
         return replace(self, cell=cell, contents=contents, layout=_checked(Layout(rows, columns, layout)))
 
     @property
     def _holds(self) -> str:
-        return "numbers" if isinstance(self.cell, Number) else "words" if isinstance(self.cell, Word) else "sets"
+        if isinstance(self.cell, Number):
+            return "numbers"
+        return "words" if isinstance(self.cell, Word) else "sets"
 
     def prompt(self) -> Prompt:
         cell = self.cell.prompt()

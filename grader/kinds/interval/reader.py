@@ -10,7 +10,7 @@ from grader.maths.units import unit_at
 from grader.reading import phrasing
 from grader.reading.beside.before import check_lead_in
 from grader.reading.beside.labels import check_labels
-from grader.reading.beside.vocabulary import is_a_function
+from grader.reading.beside.vocabulary import looks_like_a_function
 from grader.reading.clauses import check_affirmed, main_lines
 from grader.reading.english import found, pattern
 from grader.reading.question_words import QuestionWords
@@ -201,7 +201,7 @@ def _inequality(text: str) -> Typed | None:
         name, typed = match[1] or "", Typed("-∞", match[3], closed=(False, match[2] == "≤"))
     else:
         return None
-    if any(is_a_function(word) or found(word, "noes") for word in name.split()):
+    if any(looks_like_a_function(word) or found(word, "noes") for word in name.split()):
         raise Unreadable(f"{quote(text)} is about {quote(name)}. Give the interval of the value itself.")
     return typed
 

@@ -7,7 +7,7 @@ from grader.errors import Unreadable, quote
 from grader.maths.spelling import canonical_name
 from grader.reading import phrasing
 from grader.reading.beside.before import check_lead_in
-from grader.reading.beside.vocabulary import is_a_function
+from grader.reading.beside.vocabulary import looks_like_a_function
 from grader.reading.clauses import check_affirmed, main_lines
 from grader.reading.english import pattern
 from grader.reading.phrasing import split_outside_brackets
@@ -127,7 +127,7 @@ def _label_in_a_sentence(cell: str, names: Collection[str], question: QuestionWo
 
 def _label(text: str, names: Collection[str]) -> str:
     """The label that `text` names: `a` for a, P(a | b), P(X = a) or θ_a."""
-    if is_a_function(text.partition("(")[0]) and "(" in text:
+    if looks_like_a_function(text.partition("(")[0]) and "(" in text:
         return text
     inner = re.search(r"\((?:\w+\s*=)?\s*([^|()]+?)\s*(?:\|[^()]*)?\)$|_\{?\s*([^\W\d_]+)\s*\}?$", text)
     text = re.sub(r"\s+", "", text) if text.startswith("<") else text

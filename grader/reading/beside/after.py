@@ -6,12 +6,12 @@ from itertools import permutations
 from grader.errors import Unreadable, quote
 from grader.maths.units import Unit, unit_at, units_named_in
 from grader.reading.beside.before import RANGE, changed_by, not_understood
-from grader.reading.beside.vocabulary import WORD, Vocabulary, is_a_function, is_listed, stems_in
+from grader.reading.beside.vocabulary import WORD, Vocabulary, is_listed, looks_like_a_function, stems, stems_in
 from grader.reading.clauses import check_affirmed
 from grader.reading.english import found, pattern, phrases
 from grader.reading.numerals import is_a_number_word, without_number_words
 from grader.reading.question_units import fits, is_named
-from grader.reading.question_words import QuestionWords
+from grader.reading.question_words import QuestionWords, subject_of
 from grader.reading.rules import PERSON, rule
 from grader.reading.statements import Statement
 from grader.reading.values import Notation
@@ -38,6 +38,8 @@ def check_after(final: Statement, notation: Notation, words: Vocabulary) -> None
     _rate_that_the_question_has(after, notation, is_worked=is_worked)
     if final.result.measure:
         after = re.sub(r"^\w+wards?\b", "", after).strip()  # 9.8 m/s^2 downwards
+    if not notation.reads_units and not notation.names:
+        _count_of_something_else(after, notation, is_worked=is_worked)
     _word_after_the_value(after, words, is_calculated=final.is_calculated, lacks_its_unit=lacks_its_unit)
 
 
@@ -54,7 +56,7 @@ def check_tail(after: str, words: Vocabulary) -> None:
 @rule(takes={"3 million + 2": PERSON, "3 tan * 2": PERSON}, leaves={"3 apples + 2": "5"})
 def _word_within_the_value(noun: str, notation: Notation) -> None:
     """Only nouns are passed over within the final calculation."""
-    if is_a_number_word(noun) or is_a_function(noun) or found(noun, "after", "before", "changers", "negations"):
+    if is_a_number_word(noun) or looks_like_a_function(noun) or found(noun, "after", "before", "changers", "negations"):
         raise changed_by(noun)
     if not notation.reads_units and (unit := unit_at(noun)) and unit.numerator:
         _unit_that_the_question_has(unit, notation, is_worked=True)
@@ -129,6 +131,27 @@ def _rate_that_the_question_has(after: str, notation: Notation, *, is_worked: bo
 
 
 @rule(
+    takes={"44 folds": PERSON, "44 letters": PERSON},
+    leaves={"44 words": "44", "44 tokens": "44", "44 in those folds": "44"},
+    part={"unit": "words", "ask": "How many words has the largest fold?"},
+)
+def _count_of_something_else(after: str, notation: Notation, *, is_worked: bool) -> None:
+    """A plural after the value must be what the part counts."""
+    question = notation.question
+    phrase = pattern("<<places|copulas|modals|tails|reasons>>|[^\\w -]").split(after)[0]
+    plural = next(filter(_is_plural, WORD.findall(phrase)), "")
+    counted = f"{notation.unit} {' '.join(subject_of(question.ask))} {question.name.rpartition('_')[2]}"
+    if not plural or stems_in(phrase) & stems_in(counted) or is_listed(plural, "countables", "verbs"):
+        return
+    if unit_at(plural):  # that has a rule of its own
+        return
+    asks_how_many = bool(re.search(r"(?i)\bhow many \w+s\b", question.ask))
+    names_something_else = asks_how_many and not is_worked and not stems(plural).isdisjoint(stems_in(question.text))
+    if notation.unit or names_something_else:
+        raise Unreadable(f"It is not clear that the question counts {quote(plural)}. Check what you counted.")
+
+
+@rule(
     takes={"0.5 nicht": PERSON, "2 trillion": PERSON, "0.5 sin(x)": PERSON, "0.5 by 2": PERSON},
     leaves={"12 apples": "12", "7 gold words": "7", "12 in all": "12"},
 )
@@ -144,7 +167,7 @@ def _word_after_the_value(after: str, words: Vocabulary, *, is_calculated: bool,
     if word.lower() in phrases("relative"):
         if not words.is_a_relation_that_fits(word):
             raise not_understood(word, "after")
-    elif is_a_number_word(word) or is_a_function(word) or rest.startswith("("):
+    elif is_a_number_word(word) or looks_like_a_function(word) or rest.startswith("("):
         raise not_understood(word, "after")
     elif not is_listed(word, *_ENGLISH):
         nouns = WORD.findall(re.split(r"\d", after)[0])[:3]
@@ -165,5 +188,8 @@ def _is_an_operand(rest: str, words: Vocabulary) -> bool:
 
 
 def _could_be_a_noun(word: str, words: Vocabulary) -> bool:
-    is_plural = len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us"))
-    return is_plural or is_listed(word, *_ENGLISH, "statistics") or words.is_used_elsewhere(word)
+    return _is_plural(word) or is_listed(word, *_ENGLISH, "statistics") or words.is_used_elsewhere(word)
+
+
+def _is_plural(word: str) -> bool:
+    return len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us"))

@@ -4,7 +4,7 @@ import re
 
 from grader.errors import Unreadable, quote
 from grader.reading.beside.labels import check_labels
-from grader.reading.beside.vocabulary import WORD, Vocabulary, is_a_function, is_listed
+from grader.reading.beside.vocabulary import WORD, Vocabulary, is_listed, looks_like_a_function
 from grader.reading.clauses import check_affirmed
 from grader.reading.english import found, pattern, phrases
 from grader.reading.question_words import QuestionWords
@@ -19,10 +19,10 @@ def check_before(final: Statement, words: Vocabulary, *, is_borne_out: bool, is_
         return
     before = pattern(r"(?: ?<<roughly>>\.?)*$").sub("", re.sub(r"\{[^{}]*\}", "", final.before), count=1)
     _negated(before, final)
-    if not final.is_boxed:
+    if final.is_boxed:
+        before = _bound_before_a_box(before) or before
+    else:
         _bounded(before, final)
-    elif bound := pattern(r"(?:<<bounds>>|[≤≥≡]|[<>]=|\\equiv|\bor|\()$").search(before):
-        before = before[: bound.start()] + "is"
     if is_a_formula:
         _noun_before_a_formula(before, words)
     if final.is_calculated and not final.is_restated:
@@ -55,9 +55,16 @@ def _negated(before: str, final: Statement) -> None:
         check_affirmed(before)
 
 
+@rule(takes={r"So at most \boxed{2} are left": "2"}, leaves={r"p < \boxed{2}": PERSON})
+def _bound_before_a_box(before: str) -> str:
+    """A box picks its value out of a bound that the value itself meets."""
+    bound = pattern(r"(?:<<bounds>>|[≤≥≡]|[<>]=|\\equiv|\bor|\()$").search(before)
+    return before[: bound.start()] + "is" if bound else ""
+
+
 @rule(takes={"at least 0.5": PERSON, "> 0.5": PERSON}, leaves={r"So at most \boxed{2} are left": "2"})
 def _bounded(before: str, final: Statement) -> None:
-    """A bound is no value, unless it is boxed as the answer."""
+    """A bound is no value."""
     if re.search(r"[<>≤≥≠]|!=", before[-2:] if final.is_calculated else before):
         raise Unreadable(RANGE)
     if bound := pattern("<<bounds>>$").search(before[-NEAR:]):
@@ -88,7 +95,7 @@ def _word_before_the_value(before: str, words: Vocabulary, *, is_backed: bool, h
             is_known = word.lower() not in ("of", "to", "from")
         elif _is_known(head, words) or head.lower() in phrases("copulas", "places"):
             is_known = True
-        elif is_a_function(head):
+        elif looks_like_a_function(head):
             is_known = False
         elif word == "of":  # "the cube of"
             is_known = is_backed and (has_noun or head.endswith("s") or words.is_used_elsewhere(head))
@@ -99,7 +106,10 @@ def _word_before_the_value(before: str, words: Vocabulary, *, is_backed: bool, h
         raise not_understood(word, "before")
 
 
-@rule(takes={"cos 1/2 = 0.5": PERSON, "nicht 3/6 = 0.5": PERSON}, leaves={"She harvested 3*4 = 12": "12"})
+@rule(
+    takes={"cos 1/2 = 0.5": PERSON, "nicht 3/6 = 0.5": PERSON, "twice 3/6 = 0.5": PERSON},
+    leaves={"She harvested 3*4 = 12": "12"},
+)
 def _word_before_a_calculation(before: str, words: Vocabulary) -> None:
     """Any sentence may lead up to a calculation, but no function or lone unknown word."""
     text = _without_harmless_words(before)
@@ -107,8 +117,11 @@ def _word_before_a_calculation(before: str, words: Vocabulary) -> None:
     if not WORD.fullmatch(word) or pattern("<<copulas|linking|places>>$").search(text) or _is_known(word, words):
         return
     is_alone = not rest or pattern(r"(?:[=~:]|<<copulas>>)$").search(rest)
-    is_known = found(word, "before", "changers", "operations") or _could_be_a_verb_or_a_name(word, rest, words)
-    if is_a_function(word) or (is_alone and not is_known):
+    if found(word, "operations"):  # "Subtract 7 - 2 = 5"
+        return
+    if is_alone and found(word, "before", "changers"):
+        raise changed_by(word)
+    if looks_like_a_function(word) or (is_alone and not _could_be_a_verb_or_a_name(word, rest, words)):
         raise not_understood(word, "before")
 
 
@@ -138,11 +151,11 @@ def _is_known(word: str, words: Vocabulary) -> bool:
         return True
     if word.lower()[:3] in ("max", "min", "lim") and words.is_a_relation_that_fits(word):
         return True
-    return not is_a_function(word) and words.ends_the_question(word)
+    return not looks_like_a_function(word) and words.ends_the_question(word)
 
 
 def _could_be_a_verb_or_a_name(word: str, rest: str, words: Vocabulary) -> bool:
-    if is_a_function(word) or not WORD.fullmatch(word):
+    if looks_like_a_function(word) or not WORD.fullmatch(word) or is_listed(word, "before", "changers"):
         return False
     has_an_ending = len(word) > 4 and word.endswith(("s", "ed", "ing"))
     if has_an_ending or words.is_used_elsewhere(word) or (rest and word.istitle()):

@@ -1,13 +1,14 @@
 """A label on the final value must name nothing else: no other part, quantity or statistic."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from grader.errors import Unreadable, quote
+from grader.maths.spelling import canonical_name
 from grader.reading.beside.events import check_event
-from grader.reading.beside.vocabulary import is_a_function, stems, stems_in
-from grader.reading.english import FAMILIES, pattern, phrases
+from grader.reading.beside.vocabulary import looks_like_a_function, stems, stems_in
+from grader.reading.english import FAMILIES, found, pattern, phrases
 from grader.reading.question_words import QuestionWords, subject_of
 from grader.reading.rules import PERSON, rule
 
@@ -27,6 +28,8 @@ def check_labels(texts: Iterable[str], question: QuestionWords) -> None:
     heads = [head for name in names if (head := _head(name))]
     for name in names:
         _another_of_two(name, question)
+    _another_index(names, question)
+    _opposite_of_what_is_asked(" ".join(names), question)
     if any(names_the_part(head, question) and not _another_part_by_a_longer_name(head, question) for head in heads):
         return
     if len(heads) > 1 and _is_from_the_ask(heads[0], question):  # "type I errors = false positives"
@@ -69,7 +72,7 @@ def _function_of_what_is_asked(label: str, question: QuestionWords) -> None:
     """A label must be what is asked for, and not twice that or its logarithm."""
     pieces = re.findall(r"[^\W\d]\w*|[\d.]+|[^\s()]", label)
     words = [piece for piece in pieces if piece[0].isalpha()]
-    names = [word for word in words if not is_a_function(word) or word in question.ask or word == question.name]
+    names = [word for word in words if not looks_like_a_function(word) or word in question.ask or word == question.name]
     is_worked_on = len(names) < len(words) or re.search(r"[-+*/^] ?\d|\d ?[-+*/^]|^[-\d][^\W\d]", label)
     if len(names) == 1 and is_worked_on and names_the_part(names[0], question) and label not in question.ask:
         raise _names_something_else(label)
@@ -97,14 +100,14 @@ def _has_words_of(name: str, label: str) -> bool:
 @cache
 def _spellings() -> list[tuple[re.Pattern[str], str, str]]:
     """Each statistic's pattern, its family, and its name."""
-    found = []
+    spellings = []
     for family, members in FAMILIES.items():
         for member in members:
             words = sorted(member.split(", "), key=len, reverse=True)
             options = (re.escape(word) if len(word) == 1 else f"(?i:{word.replace(' ', '[- ]?')}s?)" for word in words)
             spelling = rf"(?<![\w'-])(?:{'|'.join(options)})(?![\w(-])"
-            found.append((re.compile(spelling), family, member.partition(",")[0]))
-    return found
+            spellings.append((re.compile(spelling), family, member.partition(",")[0]))
+    return spellings
 
 
 @lru_cache(maxsize=2048)
@@ -178,6 +181,50 @@ def _another_of_two(label: str, question: QuestionWords) -> None:
         is_paired = any(f"{noun} {other}" in ask for other in letters & theirs for ask in question.others.values())
         if is_paired and letter not in letters and not letters & ours:
             raise _names_something_else(label)
+
+
+@rule(
+    takes={"λ2 = 0.5": PERSON, "lambda_2 = 0.5": PERSON},
+    leaves={"λ1 = 0.5": "1/2", "λ1 = 1 - λ2 = 0.5": "1/2", "λ2 = λ1 = 0.5": "1/2"},
+    part={"ask": "Which $\\lambda_1$ is best?"},
+)
+def _another_index(labels: Sequence[str], question: QuestionWords) -> None:
+    """Where λ₁ is asked for, a label must not be λ₂."""
+    given = {symbol for label in labels if len(label.split()) == 1 for symbol in _indexed(label)}
+    if not given:
+        return
+    asked = _indexed(_last_sentence(question.ask))
+    if given.isdisjoint(asked) and {name for name, _ in given} & {name for name, _ in asked}:
+        raise _names_something_else(labels[0])
+
+
+def _indexed(text: str) -> set[tuple[str, str]]:
+    """Each symbol that has a number below it, as its name and that number."""
+    pairs = re.findall(r"(?<![^\W\d])([^\W\d_]+) ?_?[{(]?(\d)(?![\d.]\d)", re.sub(r"(?<=[^\W\d]) (?=\d)", ", ", text))
+    return {(canonical_name(name), index) for name, index in pairs}
+
+
+def _last_sentence(ask: str) -> str:
+    """The last that asks for something."""
+    sentences = re.split(r"(?<=[.?]) (?=[A-Z])", ask)
+    return next((sentence for sentence in reversed(sentences) if found(sentence, "asking")), ask)
+
+
+@rule(
+    takes={"They disagree on 0.5 of them": PERSON, "disagreement = 0.5": PERSON},
+    leaves={"They agree on 0.5 of them": "1/2", "They do not disagree on 1/2 = 0.5": "1/2"},
+    part={"ask": "On what share do they agree?"},
+)
+def _opposite_of_what_is_asked(label: str, question: QuestionWords) -> None:
+    """A label must not have the question's word with "dis" or "un" before it, or without."""
+    ours, asked = stems_in(re.sub(r"ment\b", "", label)), stems_in(re.sub(r"ment\b", "", _last_sentence(question.ask)))
+    if found(label, "negations", "noes") or found(question.ask, "negations"):
+        return
+    only_ours, only_asked = ours - asked, asked - ours
+    for prefix in phrases("prefixes"):
+        for these, those in ((only_ours, only_asked), (only_asked, only_ours)):
+            if any(len(word) > 3 and prefix + word in those for word in these):
+                raise _names_something_else(label)
 
 
 @rule(

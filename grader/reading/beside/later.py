@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from grader.errors import Unreadable, quote
-from grader.reading.beside.vocabulary import is_a_function
+from grader.reading.beside.vocabulary import is_listed, looks_like_a_function
 from grader.reading.clauses import Clause, Role
 from grader.reading.english import found, pattern
 from grader.reading.numerals import without_number_words
@@ -30,6 +30,7 @@ def check_later(final: Statement, clauses: Sequence[Clause]) -> None:
         "132 (minus another 27)": PERSON,
         "0.5 (times 2)": PERSON,
         "4/11. Then halve it": PERSON,
+        "0.5. Now cube it": PERSON,
         "1/2\nsin(0.5)": PERSON,
     },
     leaves={"4/11, since we divide by 11": "4/11"},
@@ -41,8 +42,11 @@ def _working_goes_on(clause: Clause, *, is_apart: bool) -> None:
     if not word and clause.role != Role.REMARK and not is_apart:
         word = found(clause.text, "changers", "operations")
         call = re.search(r"(\\?[^\W\d]\w*)[({][^()]*\d[^()]*[)}]$", clause.text)  # sin(0.5)
-        if call and (not call.start() or is_a_function(call[1].lstrip("\\"))):
+        if call and (not call.start() or looks_like_a_function(call[1].lstrip("\\"))):
             word = word or call[0]
+        order = re.fullmatch(r"(?i)(?:now )?([a-z]+) (?:it|that|this)", clause.text)  # "now cube it"
+        if order and not is_listed(order[1], "verbs", "copulas", "places", "notes", "filler"):
+            word = word or order[1]
     if word:
         raise Unreadable(f"With {quote(word)} the working goes on after its last value. Give the result.")
 

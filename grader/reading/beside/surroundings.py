@@ -9,9 +9,10 @@ from grader.reading.beside.after import check_after, check_tail
 from grader.reading.beside.before import changed_by, check_before, check_word_before
 from grader.reading.beside.labels import check_labels
 from grader.reading.beside.later import check_later
-from grader.reading.beside.vocabulary import WORD, Vocabulary
+from grader.reading.beside.vocabulary import WORD, Vocabulary, looks_like_a_function
 from grader.reading.clauses import Clause, Role, check_affirmed
 from grader.reading.english import found, pattern
+from grader.reading.numerals import is_a_number_word
 from grader.reading.question_units import fits
 from grader.reading.rules import PERSON, rule
 from grader.reading.statements import Statement
@@ -50,10 +51,15 @@ def check_surroundings(
     if heading and final.clause.role == Role.PLAIN:
         _heading_that_changes_it(heading, words, is_alone=at == 1 and clauses[0].line != final.clause.line)
     for aside in _asides(final, clauses[at + 1 :]):
-        # A word in brackets is a remark. After a comma, with no working, it is as good as beside the value.
-        is_beside_it = (aside.opener == ", " and not is_worked) or found(aside.text, "relative")
-        if is_beside_it and WORD.fullmatch(aside.text) and not unit_at(aside.text):
+        if WORD.fullmatch(aside.text) and not unit_at(aside.text) and _touches_the_value(aside, is_worked=is_worked):
             check_tail(aside.text, words)
+
+
+def _touches_the_value(word: Clause, *, is_worked: bool) -> bool:
+    """A word in brackets is a remark, unless it is mathematics. After a comma, with no working, it is beside it."""
+    if found(word.text, "relative") or is_a_number_word(word.text) or looks_like_a_function(word.text):
+        return True
+    return word.opener == ", " and not is_worked
 
 
 def _is_short(text: str) -> bool:

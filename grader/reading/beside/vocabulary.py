@@ -43,7 +43,7 @@ def is_listed(word: str, *lists: str) -> bool:
     return not stems(word).isdisjoint(phrases(*lists))
 
 
-def is_a_function(word: str) -> bool:
+def looks_like_a_function(word: str) -> bool:
     """One that a calculator has, whether or not the grammar knows it."""
     name = re.sub(r"^arc", "a", word.lower())
     return name in phrases("functions") or (callable(getattr(math, name, None)) and name not in ("degrees", "dist"))
@@ -59,7 +59,9 @@ class Vocabulary:
     def names_the_part(self, word: str) -> bool:
         if not stems(word).isdisjoint(stems_in(f"{self.question.name.replace('_', ' ')} {self._unit}")):
             return True
-        return not is_a_function(word) and not stems(word).isdisjoint(stems_in(" ".join(subject_of(self.question.ask))))
+        return not looks_like_a_function(word) and not stems(word).isdisjoint(
+            stems_in(" ".join(subject_of(self.question.ask)))
+        )
 
     def ends_the_question(self, word: str) -> bool:
         """As "swim" does in "How far does she swim?"."""
