@@ -17,10 +17,10 @@ from random import Random
 
 from grader.authoring.simulation import answer_file, simulate
 from grader.classes.classroom import Classroom
-from grader.classes.ledger import Ledger
-from grader.classes.output.class_report import class_report
-from grader.classes.output.grading import Grading
-from grader.classes.output.publish import survey
+from grader.classes.results.class_report import class_report
+from grader.classes.results.grading import Grading
+from grader.classes.results.publish import survey
+from grader.classes.results.standings import Standings
 from grader.courses.course import Course
 from grader.courses.variant import draw
 from grader.workers.pool import Workers
@@ -96,7 +96,7 @@ def graded_class(size: int, assignment: str = "tutorial", rate: float = ERROR_RA
 def whole_class() -> None:
     seconds, megabytes = graded_class(1000)["grading"]
     with Classroom(Path("tutorial1000")) as room:
-        marks = [part.status for standing in Ledger(room) for part in standing.parts if part.status != "pending"]
+        marks = [part.status for standing in Standings(room) for part in standing.parts if part.status != "pending"]
     print(
         f"  1,000 students, {1 - marks.count('correct') / len(marks):.0%} of answers off the key: {seconds:.1f} s in "
         f"{megabytes:.0f} MB; {otter_seconds() * 1000 / seconds:.0f} times otter's rate (bar 200)"

@@ -7,8 +7,8 @@ from random import Random
 
 from grader.answer_files.submission import from_answers, read_submission
 from grader.authoring.simulation import simulate
-from grader.classes.keys import keys_of
-from grader.classes.output.copying import find_copying, unexplained
+from grader.classes.issuing.keys import keys_of
+from grader.classes.results.copying import find_copying, unexplained
 from grader.courses.course import Course
 from grader.courses.question import Question
 from grader.courses.variant import Variant, draw, from_data

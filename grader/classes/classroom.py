@@ -8,10 +8,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from grader.classes.standing.holdings import Holdings
-from grader.classes.standing.roll import FIRST, RESIT, Roll
-from grader.classes.store.records import Student
+from grader.classes.roster.roster import FIRST, RESIT, Roster
+from grader.classes.store.facts import Student
 from grader.classes.store.store import Store
+from grader.classes.submissions.inbox import Inbox
 from grader.courses.assignment import Assignment
 from grader.courses.course import Course
 from grader.courses.spec import AssignmentSpec, read_spec
@@ -31,7 +31,7 @@ class Classroom(AbstractContextManager["Classroom"]):
         self.store = Store(folder, create=create, scratch=scratch)
         self.remarks: list[str] = []  # for the instructor, about the course and the assignment's file
         self._found_file: Path | None = None
-        self._holdings: tuple[tuple[str, str], Holdings] | None = None
+        self._inbox: tuple[tuple[str, str], Inbox] | None = None
 
     def __exit__(self, *exception: object) -> None:
         self.store.close()
@@ -56,17 +56,17 @@ class Classroom(AbstractContextManager["Classroom"]):
         return self.setup.assignment
 
     @property
-    def holdings(self) -> Holdings:
+    def inbox(self) -> Inbox:
         """Who has handed in what. It is worked out again whenever a fact has been added."""
         store, revision = self.store, (self.store.setting("revision"), self.setup.spec)
-        if self._holdings is None or self._holdings[0] != revision:
-            facts = Roll(store.students(), store.rulings()), store.arrivals(), store.listings()
-            self._holdings = revision, Holdings(self.folder, self.assignment, *facts)
-        return self._holdings[1]
+        if self._inbox is None or self._inbox[0] != revision:
+            facts = Roster(store.students(), store.rulings()), store.arrivals(), store.listings()
+            self._inbox = revision, Inbox(self.folder, self.assignment, *facts)
+        return self._inbox[1]
 
     @property
-    def roll(self) -> Roll:
-        return self.holdings.roll
+    def roster(self) -> Roster:
+        return self.inbox.roster
 
     def forget_setup(self) -> None:
         """Read the assignment and the course afresh on next use: another grader may have changed them."""
@@ -146,26 +146,26 @@ class Classroom(AbstractContextManager["Classroom"]):
         return list({student.id: student for name in names for student in self._named(name)}.values())
 
     def _named(self, name: str) -> list[Student]:
-        roll, name = self.roll, name.strip()
-        if student := roll.people.find(name) or next((s for s in roll.students if s.folder == name), None):
+        roster, name = self.roster, name.strip()
+        if student := roster.people.find(name) or next((s for s in roster.students if s.folder == name), None):
             return [student]
-        if (group := roll.directory.find(name)) and group.id in roll.groups:
-            return roll.members(group)
-        if namesakes := roll.people.all("name", name):
+        if (group := roster.lookup.find(name)) and group.id in roster.groups:
+            return roster.members(group)
+        if namesakes := roster.people.all("name", name):
             raise GraderError(f"{quote(name)} fits several students: {', '.join(s.id for s in namesakes)}. Give an id.")
-        unpadded = {re.sub(r"(?<!\d)0+", "", id.casefold()): id for id in roll.directory.by_id}
-        near = unpadded.get(name.casefold()) or closest(name, roll.directory.by_id)
+        unpadded = {re.sub(r"(?<!\d)0+", "", id.casefold()): id for id in roster.lookup.by_id}
+        near = unpadded.get(name.casefold()) or closest(name, roster.lookup.by_id)
         raise GraderError(f"{quote(name)} is not in this class." + (f" Did you mean {near}?" if near else ""))
 
     def find_entrant(self, name: str) -> Student:
         """Whoever hands in for that student or group. With a re-sit, the name must say which sitting."""
-        roll, (stem, dash, end) = self.roll, name.strip().rpartition("-")
-        if (student := roll.people.find(stem)) and student.resit and dash + end in (FIRST, RESIT):
-            return roll.first(student) if dash + end == FIRST else roll.entrants[student.id + RESIT]
+        roster, (stem, dash, end) = self.roster, name.strip().rpartition("-")
+        if (student := roster.people.find(stem)) and student.resit and dash + end in (FIRST, RESIT):
+            return roster.first(student) if dash + end == FIRST else roster.entrants[student.id + RESIT]
         student = self.find(name)[0]
-        if roll.second(student) and not (student.group and roll.people.find(name) is None):
+        if roster.second(student) and not (student.group and roster.people.find(name) is None):
             raise GraderError(f"{student.id} has a re-sit. Say which: {student.id}{FIRST} or {student.id}{RESIT}.")
-        return roll.first(student)
+        return roster.first(student)
 
     def ticket(self, entrant: Student) -> Ticket:
         return Ticket(self.setup, entrant.variant, self.store.data(entrant.variant))

@@ -7,9 +7,9 @@ from random import Random
 
 from grader.authoring.simulation import answer_file, simulate
 from grader.classes.classroom import Classroom
-from grader.classes.intake.collect import collect
-from grader.classes.intake.issue import Choices, issue
-from grader.classes.output.publish import CLASS_REPORT, refresh
+from grader.classes.issuing.enrolling import Choices, issue
+from grader.classes.results.publish import CLASS_REPORT, refresh
+from grader.classes.submissions.intake import collect
 from grader.courses.course import Course
 from grader.courses.spec import AssignmentSpec
 from grader.courses.variant import Variant
@@ -47,7 +47,7 @@ def run_demo(folder: Path, course: Path | None, workers: Workers) -> str:
 
 def _hand_in(room: Classroom, workers: Workers, folder: Path) -> None:
     """Most are honest, one copies, one hands in a PDF and one nothing."""
-    *honest, copier, scanner, _ = room.roll.students
+    *honest, copier, scanner, _ = room.roster.students
     sheets = {s.id: on_variant(workers, room.ticket(s), partial(_answers, at)) for at, s in enumerate(honest)}
     sheets[copier.id] = sheets[honest[-1].id]
     sheets[honest[1].id][next(iter(room.assignment.points))] = "a half, or a bit less"

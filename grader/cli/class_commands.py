@@ -4,15 +4,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.classes.classroom import Classroom
-from grader.classes.intake import collections as collected
-from grader.classes.intake import issue as issuing
-from grader.classes.intake.collect import collect
-from grader.classes.intake.sheets import outdated_sheets
-from grader.classes.output import reports
-from grader.classes.output.grading import Grading, Scope
-from grader.classes.output.publish import CLASS_REPORT, Change, Survey, follow_up, is_outdated, publish, survey
-from grader.classes.standing.roll import RESIT
-from grader.classes.store.records import EVERYONE
+from grader.classes.issuing import enrolling as issuing
+from grader.classes.issuing.issued_sheets import outdated_sheets
+from grader.classes.results import reports
+from grader.classes.results.grading import Grading, Scope
+from grader.classes.results.publish import CLASS_REPORT, Change, Survey, follow_up, is_outdated, publish, survey
+from grader.classes.roster.roster import RESIT
+from grader.classes.service import collections as collected
+from grader.classes.store.facts import EVERYONE
+from grader.classes.submissions.intake import collect
 from grader.cli.app import count, progress, say
 from grader.errors import GraderError
 from grader.files import safe_name, write
@@ -102,13 +102,13 @@ def _told(room: Classroom, found: Survey, new: int | None) -> str:
 
 def history(folder: Path, course: Path | None, name: str, out: Path | None) -> None:
     with Classroom(folder, course) as room:
-        entrants = room.roll.entrants
-        students = room.roll.members(entrants[name]) if name in entrants else room.find(name)
-        ids = {id for s in students for id in (s.id, room.roll.first(s).id, *([s.id + RESIT] if s.resit else []))}
+        entrants = room.roster.entrants
+        students = room.roster.members(entrants[name]) if name in entrants else room.find(name)
+        ids = {id for s in students for id in (s.id, room.roster.first(s).id, *([s.id + RESIT] if s.resit else []))}
         for at, who, whose, event in room.store.history(EVERYONE, *ids):
             say(f"{at}  {who}  {f'{whose}: ' if whose and len(ids) > 1 else ''}{event}")
         if out:
-            placements = map(room.holdings.ownership.place, room.store.arrivals(taken_back_too=True))
+            placements = map(room.inbox.ownership.place, room.store.arrivals(taken_back_too=True))
             theirs = (p.arrival for p in placements if ids.intersection(s.id for s in (p.owner, *p.claimants) if s))
             files = dict.fromkeys((Path(arrival.file).name, arrival.digest) for arrival in theirs)
             for number, (file, digest) in enumerate(files, 1):

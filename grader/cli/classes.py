@@ -41,7 +41,7 @@ def issue(
     course: CourseOption = None,
 ) -> None:
     """Give each student on a roster a sheet of their own."""
-    from grader.classes.intake.issue import Choices
+    from grader.classes.issuing.enrolling import Choices
     from grader.cli import class_commands
 
     class_commands.issue(assignment, roster, out, course, Choices(seed, pdf, rewrite, accept_changes, groups, reason))
@@ -173,7 +173,7 @@ def term(
     from collections import Counter
     from datetime import datetime
 
-    from grader.classes.intake.times import typed_time
+    from grader.classes.times import typed_time
     from grader.files import write
     from grader.integrations.base import Options
     from grader.term.run import Choices, run_term

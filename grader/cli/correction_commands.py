@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Literal
 
 from grader.classes.classroom import Classroom
-from grader.classes.ledger import Ledger
-from grader.classes.output.publish import follow_up, is_outdated, publish
-from grader.classes.people import corrections, extensions, resits, rulings
-from grader.classes.people.rulings import Grounds
+from grader.classes.results.publish import follow_up, is_outdated, publish
+from grader.classes.results.standings import Standings
+from grader.classes.service import extensions, overrides, resits, rulings
+from grader.classes.service.rulings import Grounds
 from grader.classes.store.database import user
-from grader.classes.store.records import Student
+from grader.classes.store.facts import Student
 from grader.cli.app import count, progress, say, warn
 from grader.errors import BadFile, GraderError
 from grader.files import read_bytes
@@ -26,7 +26,7 @@ def _follow(room: Classroom, students: Sequence[Student], remark: str = "") -> N
     lines = [remark]
     with progress() as show, Workers(show) as workers:
         found = follow_up(room, workers)
-        for standing in map(Ledger(room).standing, (room.roll.people.by_id[s.id] for s in students[:_SHOWN])):
+        for standing in map(Standings(room).standing, (room.roster.people.by_id[s.id] for s in students[:_SHOWN])):
             score = (
                 "no score" if standing.score is None else f"{points(standing.score)} of {points(standing.max_score)}"
             )
@@ -43,13 +43,13 @@ def override(folder: Path, course: Path | None, name: str, part: str, score: str
     with Classroom(folder, course) as room:
         entrant = room.find_entrant(name)
         given = None if score.casefold() == "none" else score
-        _follow(room, room.roll.members(entrant), corrections.override(room, entrant, part, given, reason, user()))
+        _follow(room, room.roster.members(entrant), overrides.override(room, entrant, part, given, reason, user()))
 
 
 def received(folder: Path, course: Path | None, name: str, time: str, file: str | None) -> None:
     with Classroom(folder, course) as room:
         entrant = room.find_entrant(name)
-        _follow(room, room.roll.members(entrant), corrections.received(room, entrant, time, file))
+        _follow(room, room.roster.members(entrant), overrides.received(room, entrant, time, file))
 
 
 def extend(folder: Path, course: Path | None, name: str, until: str, table: Path | None, grounds: Grounds) -> None:
@@ -63,7 +63,7 @@ def extend(folder: Path, course: Path | None, name: str, until: str, table: Path
                 wanted = [extensions.extension(room, room.find_entrant(name), until, grounds)]
         except BadFile as error:
             raise GraderError(f"{table}: {error}") from None
-        students = [student for each in wanted for student in room.roll.members(each.entrant)]
+        students = [student for each in wanted for student in room.roster.members(each.entrant)]
         _follow(room, students, "\n".join(extensions.grant(room, wanted)))
 
 

@@ -9,7 +9,7 @@ import typer
 from grader.cli.app import ClassArgument, CourseOption, app
 
 if TYPE_CHECKING:
-    from grader.classes.people.rulings import Grounds
+    from grader.classes.service.rulings import Grounds
 
 PANEL = "Corrections"
 _TIME = "Like '2027-01-15 17:00'. A date alone means its end; 'none' takes it back."
@@ -21,7 +21,7 @@ TakeBackOption = Annotated[bool, typer.Option("--take-back", help="Undo this dec
 
 
 def _grounds(reason: str, *, takes_back: bool = False) -> "Grounds":
-    from grader.classes.people.rulings import Grounds
+    from grader.classes.service.rulings import Grounds
 
     return Grounds(reason, takes_back=takes_back)
 
@@ -156,7 +156,7 @@ def resit(
 
     Running it again changes the terms that it names, and keeps the variant.
     """
-    from grader.classes.people.resits import Asked
+    from grader.classes.service.resits import Asked
     from grader.cli import correction_commands
 
     asked = Asked(counts.value if counts else "", cap, due)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import typer
 
 from grader.classes.classroom import Classroom
-from grader.classes.intake.sheets import outdated_sheets
-from grader.classes.output import letters
-from grader.classes.output.letters import Letter, What
-from grader.classes.output.publish import follow_up, publish, require_current
+from grader.classes.issuing.issued_sheets import outdated_sheets
+from grader.classes.results import letters
+from grader.classes.results.letters import Letter, What
+from grader.classes.results.publish import follow_up, publish, require_current
 from grader.cli.app import count, progress, say, warn
 from grader.errors import GraderError, some_of
 from grader.files import write

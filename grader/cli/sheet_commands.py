@@ -69,7 +69,7 @@ def key(name: str, variant: str | None, folder: Path | None, pdf_file: Path | No
     if folder:
         with Classroom(folder, course) as room:
             entrant = room.find_entrant(name)
-            student = room.roll.people.find(name) or room.roll.members(entrant)[0]
+            student = room.roster.people.find(name) or room.roster.members(entrant)[0]
             ticket, who = room.ticket(entrant), student.id
     else:
         ticket, who = _public(course, name, variant), ""

@@ -31,9 +31,9 @@ def review(
     import secrets
 
     from grader.classes.classroom import Classroom
-    from grader.classes.output.publish import refresh
-    from grader.classes.people.marking_sheet import export_queue, import_queue
-    from grader.classes.people.queue import Queue
+    from grader.classes.hand_marking.marking_sheet import export_queue, import_queue
+    from grader.classes.hand_marking.queue import Queue
+    from grader.classes.results.publish import refresh
     from grader.classes.store.database import user
     from grader.errors import GraderError
     from grader.files import write

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from grader.answer_files.submission import Answer, Note, read_submission
-from grader.classes.directory import Directory
-from grader.classes.store.records import Student
+from grader.classes.roster.lookup import Lookup
+from grader.classes.store.facts import Student
 from grader.courses.variant import Variant
 from grader.errors import BadFile, GraderError
 from grader.files import write
@@ -83,7 +83,7 @@ def _results(root: Path) -> Json:
         f" Your earlier score, {points(Fraction(standing))}, stands." if earlier else " The score is 0 only until then."
     )
     try:
-        student = _student(metadata, Directory(each.student for each in bundle.students))
+        student = _student(metadata, Lookup(each.student for each in bundle.students))
     except BadFile as error:
         return {"score": standing, "output": f"{error}{kept}"}
     enrolled = next(each for each in bundle.students if each.student == student)
@@ -111,15 +111,15 @@ def _earlier_scores(metadata: Json) -> list[float]:
     return [float(a["score"]) for a in sorted(attempts, key=lambda a: datetime.fromisoformat(a["submission_time"]))]
 
 
-def _student(metadata: Json, directory: Directory) -> Student:
+def _student(metadata: Json, lookup: Lookup) -> Student:
     """By the account that submitted. The file's header is the student's own word, and counts for nothing here."""
     users = metadata.get("users") or []
     found = {
         student.id: student
         for user in users
         if (
-            student := directory.one(str(user.get("email") or ""), "email", "id", "login")
-            or directory.one(str(user.get("sid") or ""), "id", "sis")
+            student := lookup.one(str(user.get("email") or ""), "email", "id", "login")
+            or lookup.one(str(user.get("sid") or ""), "id", "sis")
         )
     }
     if len({student.variant for student in found.values()}) > 1:

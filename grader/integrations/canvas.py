@@ -6,9 +6,9 @@ from fractions import Fraction
 from pathlib import Path, PurePosixPath
 
 from grader.classes.classroom import Classroom
-from grader.classes.intake.tables import heading, to_csv
-from grader.classes.output.reports import in_formats
-from grader.classes.store.records import Student
+from grader.classes.results.reports import in_formats
+from grader.classes.store.facts import Student
+from grader.classes.tables import heading, to_csv
 from grader.errors import GraderError, quote
 from grader.integrations.base import Export, Options, zipped
 from grader.integrations.finals import Finals

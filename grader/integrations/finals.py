@@ -5,11 +5,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from grader.classes.classroom import Classroom
-from grader.classes.downloads import Origin
-from grader.classes.ledger import Ledger
-from grader.classes.output.publish import follow_up, publish, require_current
-from grader.classes.standing.standing import Standing
-from grader.classes.store.records import Student
+from grader.classes.results.publish import follow_up, publish, require_current
+from grader.classes.results.standing import Standing
+from grader.classes.results.standings import Standings
+from grader.classes.store.facts import Student
+from grader.classes.submissions.downloads import Origin
 from grader.errors import GraderError, some_of
 from grader.integrations.base import Export, Options, zipped
 from grader.marking.result import points
@@ -45,7 +45,7 @@ class Finals:
         require_current(room)
         room.set_feedback(options.feedback)
         found = follow_up(room, options.workers)
-        self.room, self.ledger, self.warnings = room, Ledger(room), list(room.remarks)
+        self.room, self.standings, self.warnings = room, Standings(room), list(room.remarks)
         try:
             publish(room, options.workers, found)
         except GraderError as error:  # an open grades.csv need not stop an export
@@ -56,9 +56,9 @@ class Finals:
                 f"{student.id}'s score has gone from {points(before)} to {now} since the last grading."
             )
         self.students: list[Final] = []
-        self.excused = [room.roll.people.by_id[id] for id in found.tally.states["excused"]]
+        self.excused = [room.roster.people.by_id[id] for id in found.tally.states["excused"]]
         unread, resitting = [], []
-        for standing in self.ledger:
+        for standing in self.standings:
             if standing.state == "final" and standing.score is not None:
                 source = standing.attempt.source if standing.attempt else None
                 self.students.append(Final(standing.student, standing.score, source, standing.entrant))
@@ -81,8 +81,8 @@ class Finals:
 
     def standing(self, final: Final) -> Standing:
         """For a feedback file. A group shares one, so that has nothing about any one member."""
-        is_group = final.entrant.id in self.room.roll.groups
-        return self.ledger.sitting(final.entrant) if is_group else self.ledger.standing(final.student)
+        is_group = final.entrant.id in self.room.roster.groups
+        return self.standings.sitting(final.entrant) if is_group else self.standings.standing(final.student)
 
     def scaled(self, final: Final, maximum: Fraction) -> str:
         return points(final.score * maximum / (self.room.assignment.max_score or 1))

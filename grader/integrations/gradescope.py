@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from grader.classes.classroom import Classroom
-from grader.classes.store.records import Student
+from grader.classes.store.facts import Student
 from grader.courses.course import bundled
 from grader.integrations.base import Export, Options, zipped
 from grader.integrations.wheel import constraints, files_under, own_wheel
@@ -35,16 +35,14 @@ class Bundle(Struct):
 def bundle(folder: str, options: Options) -> Export:
     with Classroom(Path(folder), options.course) as room:
         room.store.check_integrity()
-        setup, roll = room.edited_setup, room.roll
-        students = roll.staying
+        setup, roster = room.edited_setup, room.roster
+        students = roster.staying
         for student in students[:1]:
             # A broken course should fail here, not on Gradescope.
             on_variant(options.workers, replace(room.ticket(student), setup=setup), key_file)
         # Students there see the feedback and then submit again, so solutions are shown only if someone chose them.
         level = options.feedback or room.feedback or setup.assignment.spec.feedback or "hints"
-        enrolled = [
-            Enrolled(s, room.store.data(s.variant), room.holdings.of(roll.first(s)).extension) for s in students
-        ]
+        enrolled = [Enrolled(s, room.store.data(s.variant), room.inbox.of(roster.first(s)).extension) for s in students]
         contents = Bundle(setup.name, setup.spec, setup.parts, level, enrolled)
     scripts, (wheel_name, wheel) = bundled("templates") / "gradescope", own_wheel()
     files: dict[str, str | bytes] = {
@@ -60,7 +58,7 @@ def bundle(folder: str, options: Options) -> Export:
         if (course / "requirements.txt").is_file():
             files["course/requirements.txt"] = (course / "requirements.txt").read_bytes()
     warnings = []
-    if roll.credits or any(roll.second(s) or roll.rulings(s.id, "adjustment") for s in students):
+    if roster.credits or any(roster.second(s) or roster.rulings(s.id, "adjustment") for s in students):
         warnings.append("The autograder knows nothing of this class's credits, re-sits, bonuses and deductions.")
     if level == "solutions":
         warnings.append("Students will see the solutions, and can then submit again. Consider --feedback hints.")

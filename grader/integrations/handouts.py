@@ -4,8 +4,8 @@ import io
 from pathlib import Path
 
 from grader.classes.classroom import Classroom
-from grader.classes.intake.sheets import Sheet, sheets_of, ticket_of
-from grader.classes.output.letters import letters
+from grader.classes.issuing.issued_sheets import Sheet, sheets_of, ticket_of
+from grader.classes.results.letters import letters
 from grader.courses.variant import Variant
 from grader.errors import GraderError
 from grader.integrations import moodle
@@ -54,7 +54,7 @@ def for_the_printer(folder: str, options: Options) -> Export:
         raise GraderError('This needs the pdf extra. In the grader\'s folder, run: pip install ".[pdf]"') from None
     whole, out = pypdf.PdfWriter(), io.BytesIO()
     with Classroom(Path(folder), options.course) as room:
-        students = room.roll.staying
+        students = room.roster.staying
         jobs = ((ticket_of(room, sheet), sheet) for sheet in (sheets_of(room, student)[-1] for student in students))
         for _, pages in on_variants(options.workers, "Typesetting", _leaves, jobs, len(students)):
             whole.append(io.BytesIO(pages), import_outline=False)

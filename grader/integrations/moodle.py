@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
 
-from grader.classes import editions
+from grader.classes import digests
 from grader.classes.classroom import Classroom
-from grader.classes.intake.tables import EMAIL, NAME, Table, heading, to_csv
-from grader.classes.intake.worksheets import participant, stored_worksheet
-from grader.classes.output.reports import in_formats, report_paths
-from grader.classes.standing.roll import group_id
-from grader.classes.store.records import Student
+from grader.classes.results.reports import in_formats, report_paths
+from grader.classes.roster.roster import group_id
+from grader.classes.roster.worksheet_file import participant, stored_worksheet
+from grader.classes.store.facts import Student
+from grader.classes.tables import EMAIL, NAME, Table, heading, to_csv
 from grader.errors import GraderError, quote
 from grader.integrations.base import Export, Options
 from grader.integrations.finals import Final, Finals
@@ -56,7 +56,7 @@ def _for_teams(finals: Finals, options: Options) -> dict[str, bytes]:
     """Moodle then takes the number in a folder's name for a group's, and gives the file to all its members."""
     wanted, alone = {}, []
     for final in finals.students:
-        if final.entrant.id in finals.room.roll.groups and final.source and final.source.system == "moodle":
+        if final.entrant.id in finals.room.roster.groups and final.source and final.source.system == "moodle":
             wanted[f"{folder_for(final.entrant, final.source.id)}/feedback.html"] = finals.standing(final), "html"
         else:
             alone.append(final.student.id)
@@ -84,9 +84,9 @@ def folder_for(student: Student, number: str) -> str:
 
 def listed_on(sheet: Table, room: Classroom) -> dict[str, str]:
     """Each student's number on this worksheet, by their address or name."""
-    directory, numbers = room.roll.people, {}
+    lookup, numbers = room.roster.people, {}
     for _, row in sheet.rows:
-        listed = directory.one(sheet.cell(row, *EMAIL), "email", "id") or directory.find(sheet.cell(row, *NAME))
+        listed = lookup.one(sheet.cell(row, *EMAIL), "email", "id") or lookup.find(sheet.cell(row, *NAME))
         if listed:
             numbers[listed.id] = participant(sheet, row)
     return numbers
@@ -113,12 +113,12 @@ def _participants(sheet: Table, finals: Finals) -> dict[str, str]:
 
 def _by_group_alone(sheet: Table, finals: Finals) -> dict[str, str]:
     """Nothing says which of a group's rows is whose, so they are filled only if that makes no difference."""
-    roll, rows, numbers = finals.room.roll, defaultdict(list), dict[str, str]()
+    roster, rows, numbers = finals.room.roster, defaultdict(list), dict[str, str]()
     for _, row in sheet.rows:
         rows[group_id(sheet.cell(row, "group")).casefold()].append(participant(sheet, row))
     scores = {final.student.id: final.score for final in finals.students}
-    for group in roll.groups.values():
-        ids, own = [member.id for member in roll.members(group)], rows[group.id.casefold()]
+    for group in roster.groups.values():
+        ids, own = [member.id for member in roster.members(group)], rows[group.id.casefold()]
         if len(ids) == len(own) and len({scores.get(id) for id in ids}) == 1:
             numbers.update(zip(ids, own, strict=True))
     return numbers
@@ -156,7 +156,7 @@ def _grade(finals: Finals, final: Final, maximum: str) -> str:
 
 def _steps(room: Classroom, sheet: Table, finals: Finals) -> list[str]:
     fresh = _FRESH.format(room.folder)
-    if room.store.setting("worksheet_used") == (used := editions.digest(sheet.rows)):
+    if room.store.setting("worksheet_used") == (used := digests.digest(sheet.rows)):
         finals.warnings.append(
             f"This worksheet was exported before. If you imported that, Moodle will skip these. {fresh}"
         )

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.classes.classroom import Classroom
-from grader.classes.ledger import Ledger
-from grader.classes.standing.standing import Standing
-from grader.classes.store.records import Student
+from grader.classes.results.standing import Standing
+from grader.classes.results.standings import Standings
+from grader.classes.store.facts import Student
 from grader.errors import some_of
 from grader.kinds.status import Status
 from grader.marking.result import points
@@ -30,8 +30,8 @@ class Book(NamedTuple):
 
 class _Class:
     def __init__(self, room: Classroom, now: datetime) -> None:
-        self.room, self.ledger, self._now = room, Ledger(room), now
-        self.has_work = bool(room.holdings.owned) or bool(room.store.acts.latest_id())
+        self.room, self.standings, self._now = room, Standings(room), now
+        self.has_work = bool(room.inbox.owned) or bool(room.store.acts.latest_id())
 
     def entry(self, student: Student | None) -> Entry:
         room = self.room
@@ -39,9 +39,9 @@ class _Class:
             return Entry(
                 "pending", note="not in this class. Add them to it, and excuse them if need be; or withdraw them."
             )
-        if room.roll.is_withdrawn(student):
+        if room.roster.is_withdrawn(student):
             return Entry("pending", note="withdrawn here, but not from a later class. Excuse them here instead.")
-        standing = self.ledger.standing(student)
+        standing = self.standings.standing(student)
         report = str(path) if (path := room.report_path(student)).exists() else ""
         return self._entry(standing)._replace(mistakes=_mistakes(standing), report=report)
 
@@ -54,7 +54,7 @@ class _Class:
         if standing.state == "pending":
             waiting = f"points still to be marked: {points(standing.undecided)}." if standing.undecided else ""
             return Entry("pending", percent, " ".join(filter(None, [waiting, *standing.doubts])))
-        first, *second = map(self.room.holdings.of, self.room.roll.sittings(standing.student))
+        first, *second = map(self.room.inbox.of, self.room.roster.sittings(standing.student))
         is_due = self._has_passed(first.due) if first.due else self.has_work
         if percent is not None:
             entry = Entry("final", percent)
@@ -74,7 +74,7 @@ class _Class:
 
     def canvas_id(self, student: Student) -> str:
         """That of their own download. A group's has only one member's."""
-        sources = (attempt.source for attempt in self.room.holdings.of(self.room.roll.first(student)).contenders)
+        sources = (attempt.source for attempt in self.room.inbox.of(self.room.roster.first(student)).contenders)
         return next((s.id for s in sources if s and s.system == "canvas" and not student.group), "")
 
 
@@ -103,7 +103,7 @@ def book_of(term: Term, rooms: Mapping[str, Classroom], people: Mapping[str, Per
     classes = {name: _Class(room, now) for name, room in rooms.items()}
     book = Book(term, {name: room.assignment.title for name, room in rooms.items()}, [], [], [], now)
     for student, records in people.values():
-        if rooms[last := list(records)[-1]].roll.is_withdrawn(records[last]):
+        if rooms[last := list(records)[-1]].roster.is_withdrawn(records[last]):
             book.withdrawn.append(student)
             continue
         for id in filter(None, (classes[name].canvas_id(record) for name, record in records.items())):
@@ -114,6 +114,6 @@ def book_of(term: Term, rooms: Mapping[str, Classroom], people: Mapping[str, Per
     for name, room in rooms.items():
         if not room.assignment.terms.due and any(course.entries[name].state == "missing" for course in book.courses):
             book.remarks.append(f"{name} has no due date. Its work has been collected, so what is missing counts 0.")
-        if strays := {stray.arrival.digest for stray in room.holdings.strays if not stray.claimants}:
+        if strays := {stray.arrival.digest for stray in room.inbox.strays if not stray.claimants}:
             book.remarks.append(f"{name}: files that belong to nobody: {len(strays)}. Its class report lists them.")
     return book

@@ -7,14 +7,14 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from grader.classes.classroom import Classroom
-from grader.classes.directory import Directory
-from grader.classes.intake import groups
-from grader.classes.intake.issue import enrol, take_roster
-from grader.classes.intake.roster import Roster
-from grader.classes.intake.sheets import have_pdfs, write_sheets
-from grader.classes.people.rulings import rule
-from grader.classes.standing.roll import group_id
-from grader.classes.store.records import Ruling, Student
+from grader.classes.issuing import groups
+from grader.classes.issuing.enrolling import enrol, take_roster
+from grader.classes.issuing.issued_sheets import have_pdfs, write_sheets
+from grader.classes.roster.lookup import Lookup
+from grader.classes.roster.roster import group_id
+from grader.classes.roster.roster_file import RosterFile
+from grader.classes.service.rulings import rule
+from grader.classes.store.facts import Ruling, Student
 from grader.errors import GraderError, closest, quote, some_of
 from grader.marking.result import points
 from grader.term.people import Person
@@ -24,14 +24,14 @@ from grader.workers.pool import Workers
 _BY_THE_ROSTER = "roster"  # the value of a withdrawal that the roster made, and so may take back
 
 
-def follow_roster(room: Classroom, workers: Workers, roster: Roster, *, accept_changes: bool) -> list[str]:
+def follow_roster(room: Classroom, workers: Workers, roster_file: RosterFile, *, accept_changes: bool) -> list[str]:
     """Groups that the class has formed stay as they are: they may have been others for each homework."""
     # Moodle numbers its participants afresh for each assignment.
-    listed = [replace(s, aliases={k: v for k, v in s.aliases.items() if k != "moodle"}) for s in roster.students]
+    listed = [replace(s, aliases={k: v for k, v in s.aliases.items() if k != "moodle"}) for s in roster_file.students]
     with room.store.transaction():
-        taken = take_roster(room, roster._replace(students=listed), accept_changes)
-        roll = room.roll
-        staying = [student.id for student in roll.staying]
+        taken = take_roster(room, roster_file._replace(students=listed), accept_changes)
+        roster = room.roster
+        staying = [student.id for student in roster.staying]
         gone = [id for id in staying if id not in taken.listed]
         if len(gone) > max(2, len(staying) / 4) and not accept_changes:
             raise GraderError(
@@ -39,7 +39,7 @@ def follow_roster(room: Classroom, workers: Workers, roster: Roster, *, accept_c
                 f"{some_of(gone)}. Nothing was changed. "
                 "Correct the roster or, if it is right, run this again with --accept-changes."
             )
-        withdrawn = (ruling for id in sorted(taken.listed) for ruling in roll.rulings(id, "withdrawn"))
+        withdrawn = (ruling for id in sorted(taken.listed) for ruling in roster.rulings(id, "withdrawn"))
         back = [ruling.student for ruling in withdrawn if ruling.value == _BY_THE_ROSTER]
         for id in gone:
             rule(room, Ruling(id, "withdrawn", "", _BY_THE_ROSTER, "No longer on the term's roster."), "is withdrawn")
@@ -48,7 +48,7 @@ def follow_roster(room: Classroom, workers: Workers, roster: Roster, *, accept_c
     too_late = groups.joining_finished_work(room, taken.new)
     enrol(room, workers, groups.grouped(room, taken.new, {student.id: "" for student in too_late}))
     if taken.new or back:
-        write_sheets(room, workers, pdfs=have_pdfs(room, roll.students))
+        write_sheets(room, workers, pdfs=have_pdfs(room, roster.students))
     done = {
         "Withdrawn, being no longer on the roster: {}.": gone,
         "No longer withdrawn: {}.": back,
@@ -67,10 +67,10 @@ def _for_newcomers(room: Classroom) -> str:
 def accommodated(
     wanted: Mapping[str, Accommodation], people: Mapping[str, Person]
 ) -> list[tuple[Person, Accommodation]]:
-    directory, found = Directory(person.student for person in people.values()), {}
+    lookup, found = Lookup(person.student for person in people.values()), {}
     by_any_id = {record.id: person.student for person in people.values() for record in person.records.values()}
     for name, accommodation in wanted.items():
-        if (student := directory.find(name) or by_any_id.get(name)) is None:
+        if (student := lookup.find(name) or by_any_id.get(name)) is None:
             near = closest(name, people)
             remedy = f" Did you mean {near}?" if near else ""
             raise GraderError(f"accommodations: {quote(name)} is not one student of this term.{remedy}")
@@ -82,8 +82,8 @@ def accommodated(
 
 def accommodate(room: Classroom, wanted: list[tuple[Student, Accommodation]] | None) -> list[str]:
     """The class's extra days become just these. With None they stay as they are."""
-    roll = room.roll
-    standing = {s.id: ruling for s in roll.students for ruling in roll.rulings(s.id, "extra_days")}
+    roster = room.roster
+    standing = {s.id: ruling for s in roster.students for ruling in roster.rulings(s.id, "extra_days")}
     if wanted is None:
         remark = f"Extra days still hold for {some_of(list(standing))}. An empty [accommodations] takes them back."
         return [remark] if standing else []

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from grader.classes.store.records import Student
+from grader.classes.store.facts import Student
 from grader.term.totals import Mistake, Transcript
 
 LOW = 50  # percent

@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 from urllib.parse import quote
 
-from grader.classes.intake.tables import to_csv
+from grader.classes.tables import to_csv
 from grader.errors import some_of
 from grader.integrations import canvas, moodle
 from grader.integrations.base import Export, Options

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.classes.classroom import Classroom
-from grader.classes.directory import Directory
-from grader.classes.intake.identities import Doubtful, match
-from grader.classes.store.records import Student
+from grader.classes.roster.lookup import Lookup
+from grader.classes.roster.matching import Doubtful, match
+from grader.classes.store.facts import Student
 from grader.errors import GraderError
 
 
@@ -21,9 +21,9 @@ def people_of(rooms: Mapping[str, Classroom]) -> dict[str, Person]:
     """By id. Raises GraderError where it is doubtful that two classes mean the same student."""
     people: dict[str, Person] = {}
     for name, room in rooms.items():
-        known = Directory(person.student for person in people.values())
+        known = Lookup(person.student for person in people.values())
         try:
-            matched = match(room.roll.students, known, accept_changes=False)
+            matched = match(room.roster.students, known, accept_changes=False)
         except Doubtful as error:
             remedy = "If they are one person, issue again with one roster for both; if two, they need different ids."
             cause = f"{name} does not agree with the classes before it on who is who."
@@ -32,6 +32,6 @@ def people_of(rooms: Mapping[str, Classroom]) -> dict[str, Person]:
             people[student.id] = Person(replace(student, variant=""), {})
         for student in matched.updated:
             people[student.id] = people[student.id]._replace(student=student)
-        for student in room.roll.students:
+        for student in room.roster.students:
             people[matched.ids[student.id]].records[name] = student
     return people

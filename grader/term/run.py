@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.classes.classroom import Classroom
-from grader.classes.intake.roster import Roster, read_roster
-from grader.classes.output.publish import Change, follow_up, refresh, require_current
+from grader.classes.results.publish import Change, follow_up, refresh, require_current
+from grader.classes.roster.roster_file import RosterFile, read_roster
 from grader.classes.store.store import FILE
 from grader.errors import GraderError
 from grader.integrations import canvas, moodle
@@ -78,7 +78,7 @@ def _opened(term: Term, course: Path | None, *, scratch: bool) -> Iterator[Rooms
 
 
 def _bring_into_line(
-    term: Term, roster: Roster | None, rooms: Rooms, workers: Workers, accept_changes: bool
+    term: Term, roster: RosterFile | None, rooms: Rooms, workers: Workers, accept_changes: bool
 ) -> tuple[dict[str, Person], list[str], list[str]]:
     """Returns who is in the term now, what to say of it, and which classes have changed."""
     revisions = {name: room.store.setting("revision") for name, room in rooms.items()}
@@ -101,6 +101,6 @@ def _bring_into_line(
 
 
 def _system_of(rooms: Rooms) -> str:
-    sources = (placed.source for room in rooms.values() for own in room.holdings.owned.values() for placed in own)
+    sources = (placed.source for room in rooms.values() for own in room.inbox.owned.values() for placed in own)
     is_moodle = any(source and source.system == "moodle" for source in sources)
     return "moodle" if is_moodle or any(map(moodle.worksheet_of, rooms.values())) else "canvas"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from grader.classes.store.records import Student
+from grader.classes.store.facts import Student
 
 DropBy = Literal["percent", "total"]  # the lowest percentages, or those that leave the best total
 

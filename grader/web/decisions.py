@@ -5,12 +5,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from grader.classes.classroom import Classroom
-from grader.classes.intake import groups
-from grader.classes.people import extensions, resits, rulings
-from grader.classes.people.corrections import Conflict
-from grader.classes.people.rulings import Grounds
-from grader.classes.standing.outcome import adjustment_in_words
-from grader.classes.store.records import Resit, Ruling
+from grader.classes.issuing import groups
+from grader.classes.results.outcome import adjustment_in_words
+from grader.classes.service import extensions, resits, rulings
+from grader.classes.service.overrides import Conflict
+from grader.classes.service.rulings import Grounds
+from grader.classes.store.facts import Resit, Ruling
 from grader.errors import GraderError, quote
 from grader.marking.result import points
 from grader.records import decode
@@ -26,7 +26,7 @@ class InForce(NamedTuple):
 
 def in_force(room: Classroom) -> Iterator[InForce]:
     """The latest first."""
-    roll = room.roll
+    roster = room.roster
     for ruling in reversed(room.store.rulings()):
         id, kind, value = ruling.student, ruling.kind, ruling.value
         if kind == "credit":
@@ -39,9 +39,9 @@ def in_force(room: Classroom) -> Iterator[InForce]:
             yield InForce(ruling, f"Re-sit: {resits.in_words(room, decode(value, Resit))}", kind, id)
         elif kind == "extra_days":
             yield InForce(ruling, f"Extra days, from the term's file: {points(Fraction(value))}", "", id)
-        elif kind == "extension" and id in roll.entrants:
-            until = room.holdings.of(roll.entrants[id]).terms.local(value)
-            yield InForce(ruling, f"Extension until {until:%Y-%m-%d %H:%M}", kind, roll.name(roll.entrants[id]))
+        elif kind == "extension" and id in roster.entrants:
+            until = room.inbox.of(roster.entrants[id]).terms.local(value)
+            yield InForce(ruling, f"Extension until {until:%Y-%m-%d %H:%M}", kind, roster.name(roster.entrants[id]))
 
 
 def decide(room: Classroom, workers: Workers, action: str, form: Mapping[str, str], who: str) -> str:

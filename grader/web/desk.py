@@ -8,10 +8,10 @@ from flask import abort, g, redirect, request
 from msgspec.structs import replace
 from werkzeug import Response
 
-from grader.classes.people import corrections, marks
-from grader.classes.people.queue import Queue
-from grader.classes.standing.standing import Standing, blank_parts
-from grader.classes.store.records import Student, answer_key
+from grader.classes.hand_marking.queue import Queue
+from grader.classes.results.standing import Standing, blank_parts
+from grader.classes.service import marking, overrides
+from grader.classes.store.facts import Student, answer_key
 from grader.errors import GraderError
 from grader.files import on_one_line, printable
 from grader.marking.result import PartResult
@@ -43,16 +43,14 @@ class Desk:
         self._done: dict[str, str] = {}  # by marker: what their last request did, until a page has said it
 
     def _page(self, template: str, **context: Any) -> str:
-        roll = self.room.roll
+        roster = self.room.roster
 
         def call(student: Student) -> str:
-            is_group = student.id in roll.groups
+            is_group = student.id in roster.groups
             if not g.names:
-                return (
-                    f"{'Group' if is_group else 'Student'} {student.variant[-6:]}{', re-sit' * roll.is_resit(student)}"
-                )
+                return f"{'Group' if is_group else 'Student'} {student.variant[-6:]}{', re-sit' * roster.is_resit(student)}"  # noqa: E501
             if is_group:
-                return f"{student.id} ({', '.join(member.name or member.id for member in roll.members(student))})"
+                return f"{student.id} ({', '.join(member.name or member.id for member in roster.members(student))})"
             return f"{student.name} ({student.id})".lstrip()
 
         shared = {"title": self.room.assignment.title, "token": self.token, "marker": g.marker, "names": g.names}
@@ -101,7 +99,7 @@ class Desk:
             saved=saved,
             given=saved.decision and pile.decisions.share(pile.part, saved.decision, assignment) * item.mark.max_score,
             shares=pile.shares(),
-            rubric_warning=marks.rubric_warning(pile, item.mark.max_score),
+            rubric_warning=marking.rubric_warning(pile, item.mark.max_score),
             comments=pile.comments(),
             place=(at + 1, len(keys)),
             done=len(keys) - len(pile.waiting()),
@@ -115,9 +113,9 @@ class Desk:
         item, form, seen = self.queue.pile(part).item(key), request.form, _seen()
         score, meant, comment = (printable(form.get(f, "").replace("\r", "")) for f in ("score", "meant", "comment"))
         try:
-            entered = marks.Entered(form.getlist("ticked"), "none" in form, score, meant, comment)
-            decision = marks.decision_from(self.queue, item, entered)
-            self._did(marks.save(self.queue, part, key, decision, g.marker, seen))
+            entered = marking.Entered(form.getlist("ticked"), "none" in form, score, meant, comment)
+            decision = marking.decision_from(self.queue, item, entered)
+            self._did(marking.save(self.queue, part, key, decision, g.marker, seen))
         except GraderError as error:
             return self.answer(part, key, str(error)), status_of(error)
         return self.next_answer(part, after=key)
@@ -125,41 +123,41 @@ class Desk:
     def reweigh(self, part: str, key: str) -> Page:
         form = request.form
         try:
-            self._did(marks.reweigh(self.queue, part, form["item"], form["score"], g.marker, form["seen"]))
+            self._did(marking.reweigh(self.queue, part, form["item"], form["score"], g.marker, form["seen"]))
         except GraderError as error:
             return self.answer(part, key, str(error)), status_of(error)
         return redirect(f"/part/{part}/{quote(key, safe='')}", 303)
 
     def undo(self) -> Page:
         try:
-            undone = marks.undo(self.queue, g.marker)
+            undone = marking.undo(self.queue, g.marker)
         except GraderError as error:
             return self._page("queue.html", progress=self.queue.progress(), error=str(error)), status_of(error)
         self._did(undone.message)
         return redirect(f"/part/{undone.part}/{undone.key}" if undone.key else "/", 303)
 
     def students(self) -> Page:
-        students = list(self.room.roll.entrants.values())
+        students = list(self.room.roster.entrants.values())
         return self._page(
             "students.html", students=students if g.names else sorted(students, key=lambda s: s.variant[-6:])
         )
 
     def _student(self, label: str) -> Student:
-        found = (entrant for entrant in self.queue.ledger.holdings.roll.entrants.values() if entrant.variant == label)
+        found = (entrant for entrant in self.queue.standings.inbox.roster.entrants.values() if entrant.variant == label)
         return next(found, None) or abort(404, "There is no such student.")
 
     def student(self, label: str, error: str = "") -> str:
-        student, ledger, assignment = self._student(label), self.queue.ledger, self.room.assignment
-        standing, decisions = ledger.sitting(student), ledger.decisions(student)
+        student, standings, assignment = self._student(label), self.queue.standings, self.room.assignment
+        standing, decisions = standings.sitting(student), standings.decisions(student)
         view = self.queue.view(standing)
         shown = _shown(standing, view) or {part.id: part for part in blank_parts(assignment)}
         return self._page(
             "student.html",
             standing=standing,
-            outcomes=[ledger.standing(member) for member in ledger.holdings.roll.members(student)],
+            outcomes=[standings.standing(member) for member in standings.inbox.roster.members(student)],
             marks=shown,
             questions=view.questions,
-            seen={id: corrections.last_act(decisions, student, part, assignment).id for id, part in shown.items()},
+            seen={id: overrides.last_act(decisions, student, part, assignment).id for id, part in shown.items()},
             answer_key=answer_key,
             entered=request.form if error else None,
             error=error,
@@ -169,21 +167,21 @@ class Desk:
 
     def override(self, label: str) -> Page:
         form, student = request.form, self._student(label)
-        seen, score = corrections.Seen(_seen(), form["answer"]), form["score"].strip() or None
+        seen, score = overrides.Seen(_seen(), form["answer"]), form["score"].strip() or None
         try:
             reason = printable(form["reason"])
-            remark = corrections.override(self.room, student, form["part"], score, reason, g.marker, seen)
+            remark = overrides.override(self.room, student, form["part"], score, reason, g.marker, seen)
         except GraderError as error:
             return self.student(label, str(error)), status_of(error)
         self._did(f"{form['part']}: the override was {'saved' if score else 'taken back'}. {remark}".strip())
         return redirect(f"/student/{label}#{quote(form['part'])}", 303)
 
     def decisions(self, error: str = "", action: str = "") -> str:
-        ledger = self.queue.ledger
+        standings = self.queue.standings
         return self._page(
             "decisions.html",
             in_force=list(in_force(self.room)),
-            roll=ledger.holdings.roll,
+            roster=standings.inbox.roster,
             assignment=self.room.assignment,
             parts=[(part, part) for part in self.room.assignment.points],
             action=action,

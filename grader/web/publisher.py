@@ -11,7 +11,7 @@ from multiprocessing import get_context, parent_process
 from pathlib import Path
 
 from grader.classes.classroom import Classroom
-from grader.classes.output.publish import refresh
+from grader.classes.results.publish import refresh
 from grader.errors import GraderError
 from grader.workers.pool import Workers
 

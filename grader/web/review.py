@@ -12,8 +12,8 @@ from urllib.parse import quote, unquote
 
 from flask import Flask, abort, g, request
 
-from grader.classes.output.publish import CLASS_REPORT
-from grader.classes.people.queue import Queue
+from grader.classes.hand_marking.queue import Queue
+from grader.classes.results.publish import CLASS_REPORT
 from grader.classes.store.database import user
 from grader.web.desk import Desk, Page, marker_name
 from grader.web.publisher import Publisher

@@ -13,7 +13,7 @@ from pathlib import Path
 from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from grader.classes.people.corrections import Conflict
+from grader.classes.service.overrides import Conflict
 from grader.errors import CourseError, GraderError
 from grader.rendering.environment import page
 

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from support import TERMS, answers, edit, grade, grades, hand_in, rows, run, scores, total_of, zip_of
 
-from grader.classes.intake.times import read_times
+from grader.classes.times import read_times
 from grader.errors import BadFile
 
 WORKSHEET = """\

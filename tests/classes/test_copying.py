@@ -2,9 +2,9 @@ from random import Random
 
 from support import marked, variant
 
-from grader.classes.keys import keys_of
-from grader.classes.output.copying import find_copying, unexplained
-from grader.classes.people.similarity import chain
+from grader.classes.hand_marking.similarity import chain
+from grader.classes.issuing.keys import keys_of
+from grader.classes.results.copying import find_copying, unexplained
 
 PARTS = [f"{exercise}.{part}" for exercise in "abcde" for part in "wxyz"]
 

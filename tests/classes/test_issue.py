@@ -6,7 +6,7 @@ from pypdf import PdfReader
 from support import ROSTER, answers, edit, hand_in, run, scores
 
 from grader.classes.classroom import Classroom
-from grader.classes.intake.roster import read_roster
+from grader.classes.roster.roster_file import read_roster
 from grader.errors import GraderError
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Homework 1 (5520)

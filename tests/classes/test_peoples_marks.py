@@ -10,7 +10,7 @@ import pytest
 from support import TERMS, answers, edit, grade, grades, hand_in, run, scores, standing, total_of
 
 from grader.classes.classroom import Classroom
-from grader.classes.people.queue import Queue
+from grader.classes.hand_marking.queue import Queue
 from grader.web.review import review_app
 from grader.workers.pool import Workers
 

@@ -23,7 +23,7 @@ from support import (
     zip_of,
 )
 
-from grader.classes.intake.roster import read_roster
+from grader.classes.roster.roster_file import read_roster
 
 ZOE = "Participant 31,Zoë Example,zoe@example.org,Submitted for grading -  - "
 

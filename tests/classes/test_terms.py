@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from support import ROSTER, TERMS, answers, edit, grade, hand_in, run, scores, settle, standing, worksheet, zip_of
 
-from grader.classes.intake.times import read_times
+from grader.classes.times import read_times
 from grader.errors import BadFile
 
 LATE = "Sunday, 17 January 2027, 9:00 AM"  # on the second day

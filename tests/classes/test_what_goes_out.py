@@ -8,7 +8,7 @@ from unittest import mock
 import pytest
 from support import answers, edit, grade, hand_in, marked, rows, run, scores, total_of
 
-from grader.classes.output import grading
+from grader.classes.results import grading
 
 
 def fill_queue(**cells):

@@ -12,7 +12,7 @@ import pytest
 from support import FIXTURES, edit, exercise_with, grade, grades, load, report, run
 
 import grader
-from grader.classes.editions import of_wording
+from grader.classes.digests import of_wording
 from grader.courses.variant import draw
 from grader.kinds import KINDS
 from grader.kinds.number.form import Number

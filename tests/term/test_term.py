@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import ROSTER, contents, edit, filled_in, rows, run, worksheet
 
-from grader.classes.store.records import Student
+from grader.classes.store.facts import Student
 from grader.term.totals import Entry, transcript_of
 
 CLASSES = 'classes = ["hw1", "hw2", "hw3"]\n'

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from grader.classes.store.database import Database, now
-from grader.classes.store.records import Act, Cover, Decision, Layer
+from grader.classes.store.facts import Act, Cover, Decision, Layer
 from grader.part_id import PartId
 from grader.records import encode
 

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.classes.store.database import Database
-from grader.classes.store.records import Arrival, Decision, Student, answer_key
+from grader.classes.store.facts import Arrival, Decision, Student, answer_key
 from grader.classes.store.schema import STATEMENTS
 from grader.errors import Failure
 from grader.kinds.status import Status

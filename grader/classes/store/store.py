@@ -14,7 +14,8 @@ from grader.answer_files.submission import Note
 from grader.classes.store import migrations
 from grader.classes.store.acts import Acts
 from grader.classes.store.database import Database, now, user
-from grader.classes.store.records import (
+from grader.classes.store.facts import (
+    Announced,
     Arrival,
     Basis,
     Collection,
@@ -25,7 +26,6 @@ from grader.classes.store.records import (
     Ruling,
     RulingKind,
     Student,
-    Told,
 )
 from grader.errors import Failure, GraderError
 from grader.marking.result import PartResult
@@ -228,9 +228,11 @@ class Store:
         self._db.insert("marks", variant, digest, *row, on_conflict="REPLACE")
         self._revise()
 
-    def told(self) -> dict[str, Told]:
+    def told(self) -> dict[str, Announced]:
         rows = self._db.run("SELECT id, score, penalty, report FROM students")
-        return {id: Told(Fraction(score) if score else None, Fraction(lost), stamp) for id, score, lost, stamp in rows}
+        return {
+            id: Announced(Fraction(score) if score else None, Fraction(lost), stamp) for id, score, lost, stamp in rows
+        }
 
     def set_total(self, student: str, score: Fraction | None, penalty: Fraction) -> None:
         total = "" if score is None else str(score)

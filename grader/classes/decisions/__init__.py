@@ -1,0 +1,1 @@
+"""What people have decided, and what follows from it for one entrant."""

@@ -1,1 +1,0 @@
-"""Taking students and their work in."""

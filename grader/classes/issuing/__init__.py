@@ -1,0 +1,1 @@
+"""Drawing each entrant's variant, and writing their sheets."""

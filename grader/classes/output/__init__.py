@@ -1,1 +1,0 @@
-"""What goes out: marks, reports, the gradebook and the class report."""

@@ -1,1 +1,0 @@
-"""Marks and corrections that people give."""

@@ -1,0 +1,1 @@
+"""Where each student stands, what may be let out, and the files that show it."""

@@ -1,0 +1,114 @@
+"""Matching a roster to the students that a class has already, so that nobody's marks get another's name."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.classes.roster.lookup import Lookup, letters
+from grader.classes.store.facts import Student
+from grader.errors import GraderError, quote
+
+
+class Doubtful(GraderError):
+    def __init__(self, doubts: list[str]) -> None:
+        remedy = "Nothing was changed. Correct the roster or, if it is right, run this again with --accept-changes."
+        super().__init__("\n".join([*doubts, remedy]))
+        self.doubts = doubts
+
+
+class Matched(NamedTuple):
+    new: list[Student]
+    updated: list[Student]
+    changes: list[tuple[str, str]]  # by student: each name, email or id that is replaced
+    ids: dict[str, str]  # by the roster's id, the class's
+
+
+def match(listed: Sequence[Student], lookup: Lookup, *, accept_changes: bool) -> Matched:
+    """Raises Doubtful if it is unsure that a row is the student whom it seems to name."""
+    matched, roster, doubts = Matched([], [], [], {}), Lookup(listed), list[str]()
+    taken: dict[str, str] = {}
+    for row in listed:
+        known = _known(row, roster, lookup)
+        matched.ids[row.id] = (known or row).id
+        if known is None:
+            matched.new.append(row)
+            if twins := [s for s in lookup.all("id", row.id) if s.name and row.name and not _agree(s, row)]:
+                doubts.append(f"{row.id} ({row.name}) differs only in case from {twins[0].id} ({twins[0].name}).")
+            continue
+        if taken.setdefault(known.id, row.id) != row.id:
+            raise GraderError(f"The roster's {taken[known.id]} and {row.id} both seem to be {known.id}. Correct one.")
+        if _is_doubtful(row, known, lookup):
+            doubts.append(f"{_described(row)} would take the place and the marks of {_described(known)}.")
+        if (updated := _updated(known, row)) != known:
+            matched.updated.append(updated)
+            matched.changes.extend((known.id, change) for change in _changes(known, row))
+    if doubts and not accept_changes:
+        raise Doubtful(doubts[:20])
+    return matched
+
+
+def _known(row: Student, roster: Lookup, lookup: Lookup) -> Student | None:
+    """By id; or the same person in another system's roster, unless this roster lists their old id as well."""
+    if known := lookup.by_id.get(row.id):
+        return known
+    claims = [("email", row.email), *row.aliases.items()]
+    # Moodle numbers its participants afresh for each assignment.
+    others = [lookup.one(v, system) for system, v in claims if system != "moodle" and roster.one(v, system)]
+    others += [lookup.one(row.id, "id", "sis", "login", "email"), lookup.one(row.id.lstrip("0"), "number")]
+    return next((other for other in others if other and other.id not in roster.by_id), None)
+
+
+def _words(student: Student) -> set[str]:
+    return set(map(letters, student.name.replace(",", " ").split())) - {""}
+
+
+def _agree(a: Student, b: Student) -> bool:
+    """Whether the names are one person's: the same words in any order, perhaps with more on one side."""
+    return _words(a) <= _words(b) or _words(b) <= _words(a) or letters(a.name) == letters(b.name)
+
+
+def _is_doubtful(row: Student, known: Student, lookup: Lookup) -> bool:
+    has_same_email = bool(row.email) and row.email.casefold() == known.email.casefold()
+    has_other_email = bool(row.email and known.email) and not has_same_email
+    if has_other_email and any(
+        other.email.casefold() == row.email.casefold() for other in lookup.all("email", row.email)
+    ):
+        return True
+    if _agree(row, known):
+        return has_other_email and row.id != known.id and not (row.name and known.name)
+    if any(other.id != known.id and _agree(other, row) for other in lookup.all("name", row.name)):
+        return True
+    # A new name is believed if two other things say that this is the same person.
+    signs = [row.id == known.id, has_same_email, bool(_words(row) & _words(known)) and not has_other_email]
+    return sum(signs) < 2
+
+
+def _replaced(known: Student, row: Student) -> Iterator[tuple[str, str, str]]:
+    pairs = {"name": (known.name, row.name), "email": (known.email, row.email)}
+    pairs |= {system: (known.aliases.get(system, ""), value) for system, value in row.aliases.items()}
+    return ((system, old, new) for system, (old, new) in pairs.items() if old and new and old != new)
+
+
+def _updated(known: Student, row: Student) -> Student:
+    former = [*known.former, *((system, old) for system, old, _ in _replaced(known, row) if system != "moodle")]
+    return replace(
+        known,
+        name=row.name or known.name,
+        email=row.email or known.email,
+        aliases=known.aliases | row.aliases,
+        former=tuple(dict.fromkeys(former)),
+    )
+
+
+def _changes(known: Student, row: Student) -> Iterator[str]:
+    if row.id != known.id:
+        yield f"is the roster's {row.id}"
+    for system, old, new in _replaced(known, row):
+        if system != "moodle":
+            yield f"{system} changed from {quote(old, 80)} to {quote(new, 80)}"
+
+
+def _described(student: Student) -> str:
+    details = ", ".join(filter(None, [student.name, student.email]))
+    return f"{student.id} ({details})" if details else student.id

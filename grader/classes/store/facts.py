@@ -1,0 +1,172 @@
+"""What a class stores. Arrivals, worksheets, rulings and acts are facts, and are only ever added."""
+
+import hashlib
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from grader.answer_files.submission import Note
+from grader.errors import Failure
+from grader.marking.result import PartResult
+from grader.part_id import PartId
+
+
+class Student(Struct, frozen=True):
+    id: str
+    name: str = ""
+    email: str = ""
+    aliases: dict[str, str] = {}  # by system: canvas, sis, login, moodle
+    former: tuple[tuple[str, str], ...] = ()  # each system and value that a later roster replaced
+    folder: str = ""
+    variant: str = ""  # their group's, if they are in one
+    group: str = ""
+    resit: str = ""  # the variant drawn for their re-sit; it stays if that is taken back
+    resit_since: int = 0  # the last collection before that was drawn
+
+
+class Key(NamedTuple):
+    """Kept for explaining a regrade and for the search for copying. Marking never uses it."""
+
+    shown: str = ""
+    tolerance: str = ""
+    fingerprint: str = ""
+
+
+class Arrival(Struct, frozen=True, omit_defaults=True):
+    """One file, or one row of a table, with all that it claims. Whose it is gets worked out from that."""
+
+    file: str
+    digest: str
+    collection: int = 0
+    fault: str = ""  # why it cannot be graded
+    is_blank: bool = False
+    answers: str = ""  # a digest of them and of the variant, without whose they are
+    # Its header. In a row, `names` are the cells that say whose it is, and `email` is the one that a form vouches for.
+    student: str = ""
+    variant: str = ""
+    assignment: str = ""
+    row: int = 0
+    names: tuple[str, ...] = ()
+    email: str = ""
+    handed_in: str = ""
+    late: bool = False
+    absent: tuple[str, ...] = ()  # parts for which its table has no column
+    given_to: str = ""  # by a person, who thereby also said that it counts
+    path: str = ""  # where that file was, however the person spelt it
+    # A class of format 1 settled each file's owner as it came.
+    owner: str = ""
+    notice: str = ""
+
+
+class Listing(Struct, frozen=True, omit_defaults=True):
+    """A row of a Moodle grading worksheet."""
+
+    participant: str
+    name: str = ""
+    email: str = ""
+    group: str = ""
+    handed_in: str = ""
+    late: bool = False  # or may be, by a time that could not be read
+    extension: str = ""
+    is_draft: bool = False
+    collection: int = 0
+
+
+class Collection(NamedTuple):
+    """What one command took in."""
+
+    id: int
+    at: str
+    who: str
+    source: str
+    is_taken_back: bool
+
+
+RulingKind = Literal["extension", "extra_days", "received", "credit", "excused", "withdrawn", "adjustment", "resit"]
+EVERYONE = ""  # in place of a student's id
+
+
+class Ruling(NamedTuple):
+    """A person's word on a student. The latest of each kind and subject holds, and an empty value takes it back."""
+
+    student: str
+    kind: RulingKind
+    subject: str  # for `received`, the file's digest; for `credit`, the part; for `adjustment`, its reason
+    value: str
+    reason: str = ""
+    who: str = ""
+
+
+class Resit(Struct, frozen=True):
+    """The value of a `resit` ruling."""
+
+    counts: Literal["best", "latest"] = "best"
+    cap: Fraction | None = None  # a share of the assignment's points
+    due: str = ""
+
+
+class Decision(Struct, frozen=True, omit_defaults=True):
+    """Rubric `items`, or an outright `share` of the points, or what an unreadable answer `meant`."""
+
+    items: tuple[str, ...] = ()
+    share: Fraction | None = None
+    meant: str = ""
+    comment: str = ""
+
+
+Layer = Literal["mark", "override", "rubric"]
+
+
+class Act(NamedTuple):
+    """One decision by one person. No `decision` takes the earlier one back."""
+
+    id: int = 0
+    layer: Layer = "mark"
+    part: PartId = PartId()
+    decision: Decision | None = None
+    who: str = ""
+    at: str = ""
+
+
+class Cover(NamedTuple):
+    """What an act is about: one student's answer, by its `answer_key`; or, for nobody in particular, a rubric item."""
+
+    student: str
+    key: str
+
+
+def answer_key(answer: str, student: str = "") -> str:
+    """Names an answer: everyone's with that text or, with `student`, only theirs."""
+    return hashlib.sha256(f"{student}\0{' '.join(answer.split())}".encode()).hexdigest()[:24]
+
+
+class Basis(NamedTuple):
+    """What automatic marks were made from."""
+
+    course: str  # empty if a solver or the grader failed
+    engine: str
+    readings: str  # the acts by which markers said what an answer meant
+
+
+class Marks(NamedTuple):
+    """The grader's own, for one file."""
+
+    parts: tuple[PartResult, ...]
+    notes: tuple[Note, ...]
+    failure: Failure | None = None
+
+
+class Announced(NamedTuple):
+    """What was last announced and written for a student."""
+
+    score: Fraction | None
+    penalty: Fraction
+    report: str  # a digest of all that the report depends on
+
+
+class Event(NamedTuple):
+    at: str
+    who: str
+    student: str
+    text: str

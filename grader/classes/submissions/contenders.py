@@ -1,0 +1,103 @@
+"""What one entrant has handed in: which attempts may count, and what a person must settle first."""
+
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path, PurePosixPath
+
+from grader.classes.store.facts import Arrival, Ruling, Student
+from grader.classes.submissions.attempts import Attempt, are_rivals, in_order, without_repeats
+from grader.courses.assignment import Assignment, Terms
+
+
+@dataclass(frozen=True)
+class HandedIn:
+    """One entrant's."""
+
+    student: Student
+    name: str  # theirs, and
+    folder: Path  # the class's, for the commands that settle doubts
+    terms: Terms
+    credits: Mapping[str, Ruling]  # by part
+    attempts: tuple[Attempt, ...] = ()  # that can be graded, oldest first
+    contenders: tuple[Attempt, ...] = ()  # those of them that may count
+    rivals: tuple[Attempt, ...] = ()  # those that may each be the latest, if that is more than one
+    refused: tuple[Attempt, ...] = ()
+    extension: str = ""
+    doubts: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    cautions: tuple[str, ...] = ()  # what may be amiss, though the facts do not disagree
+
+    @property
+    def due(self) -> datetime | None:
+        """With any extension."""
+        due = self.terms.due
+        return due and max(map(self.terms.local, filter(None, [due.isoformat(), self.extension])))
+
+    def command(self, name: str, *arguments: str) -> str:
+        """Like `grader received class s01 ...`, ready to paste."""
+        return shlex.join(["grader", name, str(self.folder), self.name, *arguments])
+
+    def choosing(self, file: str) -> str:
+        """The command by which a person says that this file is the student's, and counts."""
+        safe = f"./{file}" if file.startswith("-") else file
+        return shlex.join(["grader", "grade", "--class", str(self.folder), "--student", self.name, safe])
+
+
+def with_contenders(
+    handed: HandedIn, everything: list[Attempt], choice: Arrival | None, assignment: Assignment
+) -> HandedIn:
+    """A person's choice of file puts aside all that had come by then, and settles the doubts about that file."""
+    usable = [attempt for attempt in everything if not attempt.arrival.fault]
+    usable = [attempt for attempt in usable if not attempt.arrival.is_blank] or usable
+    is_best = assignment.spec.attempts == "best"
+    if choice:
+        chosen = [replace(a, is_foreign=False, is_draft=False) for a in everything if a.digest == choice.digest]
+        others = [attempt for attempt in usable if attempt.digest != choice.digest]
+        newer = [attempt for attempt in others if attempt.arrival.collection > choice.collection]
+        # The file itself may come again under a new name, as an attempt of its own.
+        again = [attempt for attempt in chosen if attempt.arrival.collection > choice.collection]
+        later = sorted([*newer, *again], key=lambda attempt: attempt.arrival.collection)
+        usable = (
+            [*others, *chosen] if is_best else in_order([without_repeats(chosen)[0], *later], assignment.terms.seconds)
+        )
+    contenders = without_repeats(usable)
+    if is_best or not contenders:
+        return replace(handed, contenders=tuple(contenders))
+    *earlier, latest = contenders
+    rivals = [other for other in earlier if other.digest != latest.digest and are_rivals(other, latest)]
+    return replace(handed, contenders=(latest,), rivals=(*rivals, latest) if rivals else ())
+
+
+def doubts_of_order(
+    handed: HandedIn, everything: list[Attempt], choice: Arrival | None, assignment: Assignment
+) -> Iterator[str]:
+    if handed.rivals:
+        *others, last = (attempt.file for attempt in handed.rivals)
+        remedy = f"Choose the one that counts, as in: {handed.choosing(last)}"
+        yield f"Nothing shows that {last} is later than {', '.join(others)}. {remedy}"
+    if not handed.contenders:
+        return
+    latest, since = handed.contenders[-1], choice.collection if choice else 0
+    last_usable = max(at for at, attempt in enumerate(everything) if not attempt.arrival.fault)
+    for refused in everything[last_usable + 1 :]:
+        # A scan that came with the answers is no attempt of its own.
+        is_companion = any(_came_with(refused, attempt) for attempt in handed.attempts)
+        if refused.source and refused.arrival.collection > since and not (is_companion or refused.arrival.is_blank):
+            remedy = "Retype it and grade that with --student."
+            if refused.arrival.assignment not in ("", assignment.name):
+                command = f"grader collections {handed.folder} {refused.arrival.collection} --take-back"
+                remedy = f"It is for another assignment. If its whole download was: {command}."
+            yield (
+                f"{refused.file} came later, and cannot be graded. {remedy} "
+                f"Or to count the earlier file: {handed.choosing(latest.file)}"
+            )
+            return
+
+
+def _came_with(refused: Attempt, usable: Attempt) -> bool:
+    if refused.handed_in and usable.handed_in:
+        return refused.handed_in == usable.handed_in
+    is_elsewhere = refused.attachment and PurePosixPath(refused.file).parent != PurePosixPath(usable.file).parent
+    return bool(refused.collections & usable.collections) and not is_elsewhere
