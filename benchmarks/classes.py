@@ -18,12 +18,10 @@ from random import Random
 from grader.authoring.simulation import answer_file, simulate
 from grader.classes.classroom import Classroom
 from grader.classes.results.class_report import class_report
-from grader.classes.results.grading import Grading
 from grader.classes.results.publish import survey
 from grader.classes.results.standings import Standings
 from grader.courses.course import Course
 from grader.courses.variant import draw
-from grader.workers.pool import Workers
 
 BIN = Path(sys.executable).parent
 ERROR_RATE = 0.23  # with the named mistakes and what they carry into, about 30% of answers then miss the key
@@ -69,7 +67,7 @@ def one_file() -> None:
 
 def _hand_in(folder: Path, rate: float, start: int) -> None:
     with Classroom(folder) as room:
-        for student in room.store.students()[start : start + 250]:
+        for student in list(room.roster.entrants.values())[start : start + 250]:
             variant = room.ticket(student).variant()
             text = answer_file(variant, student.id, simulate(variant, Random(student.id), rate))
             Path(f"{folder}-in/{student.id}.txt").write_text(text, "utf-8")
@@ -86,9 +84,9 @@ def graded_class(size: int, assignment: str = "tutorial", rate: float = ERROR_RA
     with ProcessPoolExecutor() as pool:
         list(pool.map(partial(_hand_in, folder, rate), range(0, size, 250)))
     figures["grading"] = timed(BIN / "grader", "grade", "--class", folder, f"{folder}-in")
-    with Classroom(folder) as room, Workers() as workers:
+    with Classroom(folder) as room:
         start = time.perf_counter()
-        class_report(survey(Grading(room, workers)).tally, workers)
+        class_report(survey(room).tally)
         figures["class report"] = time.perf_counter() - start, 0
     return figures
 

@@ -21,6 +21,14 @@ class BadFile(GraderError):
     """A file that cannot be graded at all."""
 
 
+class Conflict(GraderError):
+    """Someone else got there first."""
+
+
+class Forbidden(GraderError):
+    """Something that this person's role does not allow."""
+
+
 class Unreadable(GraderError):
     """One answer that cannot be read in full and without guessing."""
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import threading
 from functools import cache
 from pathlib import Path
 
@@ -39,11 +40,13 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise BadFile(f"This file cannot be opened: {error.strerror}.") from None
 
 
-def write(path: Path, content: str | bytes) -> None:
-    """Write the whole file or, if interrupted, leave the old one."""
+def write(path: Path, content: str | bytes, *, private: bool = False) -> None:
+    """Write the whole file or, if interrupted, leave the old one. No other user can read a `private` one."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
+    partial = path.with_name(f".{path.name}.{os.getpid()}.{threading.get_native_id()}.part")
     try:
+        if private:
+            partial.touch(0o600)
         partial.write_bytes(content.encode() if isinstance(content, str) else content)
         partial.replace(path)
     except OSError as error:

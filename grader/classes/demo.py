@@ -6,10 +6,9 @@ from pathlib import Path
 from random import Random
 
 from grader.authoring.simulation import answer_file, simulate
+from grader.classes import service
 from grader.classes.classroom import Classroom
-from grader.classes.issuing.enrolling import Choices, issue
-from grader.classes.results.publish import CLASS_REPORT, refresh
-from grader.classes.submissions.intake import collect
+from grader.classes.results.publish import CLASS_REPORT, publish
 from grader.courses.course import Course
 from grader.courses.spec import AssignmentSpec
 from grader.courses.variant import Variant
@@ -37,18 +36,20 @@ def run_demo(folder: Path, course: Path | None, workers: Workers) -> str:
     write(folder / _MARKER, _ABOUT)
     rows = (f"s{n:02},Made-up Student {n},s{n:02}@example.org\n" for n in range(1, SIZE + 1))
     write(folder / "roster.csv", "student,name,email\n" + "".join(rows))
-    issue(name, folder / "roster.csv", folder / "class", course, workers, Choices(seed="demo"))
-    with Classroom(folder / "class", course) as room:
-        _hand_in(room, workers, folder / "submissions")
-        collect(room, [folder / "submissions"])
-        refresh(room, workers)
+    choices, actor = service.IssueChoices(seed="demo"), service.local_user()
+    room, roster = service.open_to_issue(name, folder / "roster.csv", folder / "class", course, workers, choices)
+    with room:
+        service.issue(room, actor, name, roster, choices)
+        _hand_in(room, folder / "submissions")
+        service.grade(room, actor, [folder / "submissions"])
+        publish(room)
     return page(course, "demo.txt", folder=folder, assignment=name, size=SIZE, class_report=CLASS_REPORT)
 
 
-def _hand_in(room: Classroom, workers: Workers, folder: Path) -> None:
+def _hand_in(room: Classroom, folder: Path) -> None:
     """Most are honest, one copies, one hands in a PDF and one nothing."""
-    *honest, copier, scanner, _ = room.roster.students
-    sheets = {s.id: on_variant(workers, room.ticket(s), partial(_answers, at)) for at, s in enumerate(honest)}
+    *honest, copier, scanner, _ = room.roster.entrants.values()
+    sheets = {s.id: on_variant(room.workers, room.ticket(s), partial(_answers, at)) for at, s in enumerate(honest)}
     sheets[copier.id] = sheets[honest[-1].id]
     sheets[honest[1].id][next(iter(room.assignment.points))] = "a half, or a bit less"
     for student in (*honest, copier):

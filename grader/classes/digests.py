@@ -33,7 +33,8 @@ def of_course(setup: Setup) -> str:
     exercises = setup.assignment.exercises.values()
     folders = sorted({exercise.solver_path.parent for exercise in exercises})
     paths = [*(exercise.spec_path for exercise in exercises), *(p for folder in folders for p in _files_in(folder))]
-    return _of_files(f"0.1.0{setup.spec}", paths)  # classes of format 1 hold digests that start so
+    # Stored classes hold digests that start so, and that spell an unset `unreadable` so.
+    return _of_files("0.1.0" + setup.spec.replace('"unreadable":null', '"unreadable":"zero"'), paths)
 
 
 @cache

@@ -38,6 +38,9 @@ FeedbackOption = Annotated[
 ]
 ClassOption = Annotated[Path | None, typer.Option("--class", metavar="CLASS", help="A folder made by `grader issue`.")]
 ClassArgument = Annotated[Path, typer.Argument(metavar="CLASS", help="A folder made by `grader issue`.")]
+PortOption = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")]
+NoOpenOption = Annotated[bool, typer.Option("--no-open", help="Do not open the browser.")]
+HostOption = Annotated[str, typer.Option(help="The name or address to listen at. Traffic is not encrypted.")]
 
 
 def _version(wanted: bool) -> None:

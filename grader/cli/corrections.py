@@ -1,15 +1,13 @@
-"""The commands that correct a class, and those that show what has happened to it."""
+"""Corrections: the commands that correct a class, and those that show what has happened to it."""
 
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from grader.cli.app import ClassArgument, CourseOption, app
-
-if TYPE_CHECKING:
-    from grader.classes.service.rulings import Grounds
+from grader.cli.app import ClassArgument, CourseOption, app, say
+from grader.errors import BadFile, GraderError
 
 PANEL = "Corrections"
 _TIME = "Like '2027-01-15 17:00'. A date alone means its end; 'none' takes it back."
@@ -18,12 +16,6 @@ StudentsArgument = Annotated[list[str], typer.Argument(metavar="STUDENT...", hel
 PartArgument = Annotated[str, typer.Argument(help="Like spans.f1.")]
 ReasonOption = Annotated[str, typer.Option(help="Shown in the report, and kept in the history. Required.")]
 TakeBackOption = Annotated[bool, typer.Option("--take-back", help="Undo this decision. That needs no reason.")]
-
-
-def _grounds(reason: str, *, takes_back: bool = False) -> "Grounds":
-    from grader.classes.service.rulings import Grounds
-
-    return Grounds(reason, takes_back=takes_back)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -36,9 +28,13 @@ def override(
     course: CourseOption = None,
 ) -> None:
     """Set one student's points on one part."""
-    from grader.cli import correction_commands
+    from grader.classes import service
+    from grader.cli.class_session import opened, tell
 
-    correction_commands.override(folder, course, student, part, points, reason)
+    with opened(folder, course) as (room, actor):
+        tell(
+            room, service.override(room, actor, student, part, None if points.casefold() == "none" else points, reason)
+        )
 
 
 @app.command(rich_help_panel=PANEL)
@@ -50,9 +46,11 @@ def credit(
     course: CourseOption = None,
 ) -> None:
     """Give full marks on a part to everyone who hands in."""
-    from grader.cli import correction_commands
+    from grader.classes import service
+    from grader.cli.class_session import opened, tell
 
-    correction_commands.credit(folder, course, part, _grounds(reason, takes_back=take_back))
+    with opened(folder, course) as (room, actor):
+        tell(room, service.credit(room, actor, part, reason, take_back=take_back))
 
 
 # So that -2 is taken for a number.
@@ -69,9 +67,11 @@ def adjust(
 
     Those with different reasons add up. One with the same reason replaces the earlier.
     """
-    from grader.cli import correction_commands
+    from grader.classes import service
+    from grader.cli.class_session import opened, tell
 
-    correction_commands.adjust(folder, course, student, points, _grounds(reason, takes_back=take_back))
+    with opened(folder, course) as (room, actor):
+        tell(room, service.adjust(room, actor, student, points, reason, take_back=take_back))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -86,23 +86,37 @@ def extend(
     course: CourseOption = None,
 ) -> None:
     """Give a student, or a table of them, a later due date."""
-    from grader.cli import correction_commands
+    from grader.classes import service
+    from grader.cli.class_session import opened, tell
+    from grader.files import read_bytes
+    from grader.workers.walk import MAX_KEPT
 
-    correction_commands.extend(folder, course, student, until, table, _grounds(reason))
+    if (student or until) if table else not (student and until):
+        raise GraderError("Give a student and a time, or else a table with --from.")
+    with opened(folder, course) as (room, actor):
+        if not table:
+            tell(room, service.extend(room, actor, student, until, reason))
+            return
+        try:
+            tell(room, service.extend_from_table(room, actor, read_bytes(table, MAX_KEPT), reason))
+        except BadFile as error:
+            raise GraderError(f"{table}: {error}") from None
 
 
 @app.command(rich_help_panel=PANEL)
 def received(
     folder: ClassArgument,
     student: StudentArgument,
-    time: Annotated[str, typer.Argument(metavar="TIME", help=_TIME)],
+    time: Annotated[str, typer.Argument(metavar="TIME", help=f"{_TIME} Or on-time.")],
     file: Annotated[str | None, typer.Option(metavar="NAME", help="Which file, where several could be meant.")] = None,
     course: CourseOption = None,
 ) -> None:
     """Say when a student handed in, where the download does not."""
-    from grader.cli import correction_commands
+    from grader.classes import service
+    from grader.cli.class_session import opened, tell
 
-    correction_commands.received(folder, course, student, time, file)
+    with opened(folder, course) as (room, actor):
+        tell(room, service.received(room, actor, student, time, file))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -114,9 +128,11 @@ def excuse(
     course: CourseOption = None,
 ) -> None:
     """Let this assignment not count for a student."""
-    from grader.cli import correction_commands
+    from grader.classes import service
+    from grader.cli.class_session import opened, tell
 
-    correction_commands.set_status(folder, course, students, "excused", _grounds(reason, takes_back=take_back))
+    with opened(folder, course) as (room, actor):
+        tell(room, service.excuse(room, actor, students, reason, take_back=take_back))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -131,9 +147,11 @@ def withdraw(
 
     Nothing is deleted.
     """
-    from grader.cli import correction_commands
+    from grader.classes import service
+    from grader.cli.class_session import opened, tell
 
-    correction_commands.set_status(folder, course, students, "withdrawn", _grounds(reason, takes_back=take_back))
+    with opened(folder, course) as (room, actor):
+        tell(room, service.withdraw(room, actor, students, reason, take_back=take_back))
 
 
 class Counts(StrEnum):
@@ -148,6 +166,7 @@ def resit(
     counts: Annotated[Counts | None, typer.Option(help="Which sitting counts. At first it is the best.")] = None,
     cap: Annotated[str, typer.Option(metavar="50%|POINTS", help="The most that the re-sit can earn, or 'none'.")] = "",
     due: Annotated[str, typer.Option(metavar="TIME", help="Without one, a re-sit is never late.")] = "",
+    another: Annotated[bool, typer.Option("--another", help="Add a further sitting, after their re-sit.")] = False,
     reason: ReasonOption = "",
     take_back: TakeBackOption = False,
     course: CourseOption = None,
@@ -156,11 +175,15 @@ def resit(
 
     Running it again changes the terms that it names, and keeps the variant.
     """
-    from grader.classes.service.resits import Asked
-    from grader.cli import correction_commands
+    from grader.classes import service
+    from grader.cli.class_session import opened, tell
 
-    asked = Asked(counts.value if counts else "", cap, due)
-    correction_commands.resit(folder, course, students, asked, _grounds(reason, takes_back=take_back))
+    with opened(folder, course) as (room, actor):
+        if take_back:
+            tell(room, service.take_back_resit(room, actor, students, reason))
+        else:
+            terms = service.ResitTerms(counts.value if counts else "", cap, due, another)
+            tell(room, service.resit(room, actor, students, terms, reason))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -173,9 +196,16 @@ def history(
     course: CourseOption = None,
 ) -> None:
     """Show all that has happened to one student's marks."""
-    from grader.cli import class_commands
+    from grader.classes import service
+    from grader.cli.class_session import opened
+    from grader.files import safe_name, write
 
-    class_commands.history(folder, course, student, out)
+    with opened(folder, course) as (room, actor):
+        for at, who, whose, event in service.history(room, actor, student):
+            say(f"{at}  {who}  {f'{whose}: ' if whose else ''}{event}")
+        if out:
+            for number, (file, content) in enumerate(service.files_handed_in(room, actor, student), 1):
+                write(out / f"{number}-{safe_name(file[-60:], set())}", content, private=True)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -184,9 +214,27 @@ def collections(
     number: Annotated[int | None, typer.Argument(metavar="N", help="A collection, to list its files.")] = None,
     take_back: Annotated[bool, typer.Option("--take-back", help="Stop counting it. Nothing is deleted.")] = False,
     file: Annotated[str | None, typer.Option(metavar="NAME", help="With --take-back: just this file of it.")] = None,
+    received: Annotated[
+        str,
+        typer.Option(metavar="TIME", help="For its files whose time is in doubt: a time, on-time, as-listed or none."),
+    ] = "",
     course: CourseOption = None,
 ) -> None:
-    """List what each `grade` took in, or take it back."""
-    from grader.cli import class_commands
+    """List what each `grade` took in, say when it was handed in, or take it back."""
+    from grader.classes import service
+    from grader.classes.results.following import follow_up
+    from grader.cli.class_session import opened, tell_of_the_class
 
-    class_commands.collections(folder, course, number, take_back, file)
+    if ((take_back or received) and number is None) or (file and not take_back) or (take_back and received):
+        raise GraderError(f"Name one collection and one thing to do, as in: grader collections {folder} 2 --take-back")
+    with opened(folder, course) as (room, actor):
+        if number is None:
+            say("\n".join(service.list_collections(room, actor)) or "Nothing has been collected.")
+        elif take_back:
+            remarks = service.take_back_files(room, actor, number, file)
+            tell_of_the_class(room, remarks, follow_up(room).changes)
+        elif received:
+            done = service.received_together(room, actor, number, received)
+            tell_of_the_class(room, [done.message], follow_up(room).changes)
+        else:
+            say("\n".join(service.list_files(room, actor, number)) or "Nothing has been collected.")

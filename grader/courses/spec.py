@@ -76,7 +76,7 @@ class AssignmentSpec(Struct, frozen=True):
     timezone: str = ""
     late_penalty: str = "0%"
     day_first: bool | None = None
-    unreadable: Literal["zero", "hold"] = "zero"
+    unreadable: Literal["zero", "hold"] | None = None  # None holds them too
     method: str = "0%"
     bonus: tuple[str, ...] = ()
 

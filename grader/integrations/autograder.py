@@ -1,7 +1,9 @@
 """What runs on Gradescope: from a submission and its metadata to results.json."""
 
 import json
+import math
 import sys
+import time
 import traceback
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +16,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from grader.answer_files.submission import Answer, Note, read_submission
-from grader.classes.roster.lookup import Lookup
+from grader.classes.roster.lookup import Lookup, lookup_of
 from grader.classes.store.facts import Student
 from grader.courses.variant import Variant
 from grader.errors import BadFile, GraderError
@@ -83,7 +85,7 @@ def _results(root: Path) -> Json:
         f" Your earlier score, {points(Fraction(standing))}, stands." if earlier else " The score is 0 only until then."
     )
     try:
-        student = _student(metadata, Lookup(each.student for each in bundle.students))
+        student = _student(metadata, lookup_of(each.student for each in bundle.students))
     except BadFile as error:
         return {"score": standing, "output": f"{error}{kept}"}
     enrolled = next(each for each in bundle.students if each.student == student)
@@ -95,7 +97,7 @@ def _results(root: Path) -> Json:
             sheet = on_variant(workers, ticket, partial(_blank_file, student))
             invitation = "Your own sheet is below: save it as answers.txt, fill it in and submit it."
             return {"score": standing, "output": f"{error}\n{invitation}{kept}\n\n{sheet}"}
-        job = _Job(student, answers, notes, _lateness(metadata, setup, enrolled.extension), bundle.feedback)
+        job = _Job(student, answers, notes, _lateness(metadata, setup, enrolled.extension), _level(metadata, bundle))
         results = _from_record(on_variant(workers, ticket, partial(_mark, job)))
     if is_best and standing > results["score"]:
         results |= {"score": standing, "output": f"{results['output']}\nThe best attempt counts.{kept}"}
@@ -111,7 +113,7 @@ def _earlier_scores(metadata: Json) -> list[float]:
     return [float(a["score"]) for a in sorted(attempts, key=lambda a: datetime.fromisoformat(a["submission_time"]))]
 
 
-def _student(metadata: Json, lookup: Lookup) -> Student:
+def _student(metadata: Json, lookup: Lookup[Student]) -> Student:
     """By the account that submitted. The file's header is the student's own word, and counts for nothing here."""
     users = metadata.get("users") or []
     found = {
@@ -165,6 +167,15 @@ def _lateness(metadata: Json, setup: Setup, extension: str) -> Fraction:
     own = [(user.get("assignment") or {}).get("due_date") for user in metadata.get("users") or []]
     extensions = [extension, *(due for due in own if due and due != general)]
     return min(terms.lost(metadata.get("created_at") or "", until) for until in extensions)
+
+
+def _level(metadata: Json, bundle: Bundle) -> str:
+    if not bundle.hold_solutions:
+        return bundle.feedback
+    terms = [each.get("assignment") or {} for each in (metadata, *(metadata.get("users") or []))]
+    dates = [bundle.last_due, *(each.get(name) for each in terms for name in ("due_date", "late_due_date"))]
+    last = max((datetime.fromisoformat(date).timestamp() for date in dates if date), default=math.inf)
+    return bundle.feedback if last < time.time() else "hints"
 
 
 def _mark(job: _Job, variant: Variant) -> Json:

@@ -6,7 +6,6 @@ from fractions import Fraction
 from pathlib import Path, PurePosixPath
 
 from grader.classes.classroom import Classroom
-from grader.classes.results.reports import in_formats
 from grader.classes.store.facts import Student
 from grader.classes.tables import heading, to_csv
 from grader.errors import GraderError, quote
@@ -25,14 +24,14 @@ _FORMATS = {
 
 
 def export(folder: str, options: Options) -> Export:
-    with Classroom(Path(folder), options.course) as room:
+    with Classroom(Path(folder), options.course, options.workers) as room:
         finals = Finals(room, options)
         maxima, title = maxima_of(room), room.assignment.title
         column, maximum, steps = column_for(title, room.assignment.max_score, maxima, options)
         grades = [(f.student, f.downloaded_as("canvas"), finals.scaled(f, maximum)) for f in finals.students]
         grades += [(student, "", EXCUSED) for student in finals.excused]
         finals.warnings += finals.about_scale(maximum)
-        return finals.export("canvas", gradebook(column, maximum, grades), _feedback(finals, options), steps)
+        return finals.export("canvas", gradebook(column, maximum, grades), _feedback(finals), steps)
 
 
 def maxima_of(room: Classroom) -> dict[str, str]:
@@ -84,19 +83,22 @@ def column_for(title: str, own: Fraction, maxima: dict[str, str], options: Optio
     return column, own, [*steps, f"The roster's columns are: {', '.join(known)}"] if known else steps
 
 
-def _feedback(finals: Finals, options: Options) -> dict[str, bytes]:
-    wanted, elsewhere, unfit = {}, [], []
-    for final in finals.students:
-        if not (final.source and final.source.attachment):
-            elsewhere.append(final.student.id)
-        elif format := _FORMATS.get(PurePosixPath(final.source.upload).suffix.lower()):
-            wanted[final.source.upload] = finals.standing(final), format
+def _feedback(finals: Finals) -> dict[str, bytes]:
+    """A comment on a group's upload may go to all its members, so no member's own report is among these."""
+    wanted, elsewhere, unfit, private = {}, [], [], []
+    for student, _, _, entrant in finals.students:
+        standing = finals.shared_standing(student) if student.group else finals.standings.outcome(student)
+        source = standing.attempt.source if standing and standing.attempt else None
+        if student.group and entrant.is_resit:
+            private.append(student.id)
+        if not (standing and source and source.attachment):
+            elsewhere.append(student.id)
+        elif format := _FORMATS.get(PurePosixPath(source.upload).suffix.lower()):
+            wanted[source.upload] = standing, format
         else:
-            unfit.append(final.student.id)
+            unfit.append(student.id)
     finals.warn(elsewhere, "No feedback file for {}: their work did not come as a file from Canvas.")
     finals.warn(unfit, "No feedback file for {}: it would not open under the name of their upload. Send their reports.")
-    reports = dict(zip(wanted, in_formats(finals.room, options.workers, list(wanted.values())), strict=True))
-    return {
-        name: zipped({"feedback.html": text}) if name.lower().endswith(".zip") else text.encode()
-        for name, text in reports.items()
-    }
+    finals.warn(private, "No feedback file on the re-sit of {}: their group would see it. Send their reports.")
+    reports = finals.reports(wanted).items()
+    return {name: zipped({"feedback.html": text}) if name.lower().endswith(".zip") else text for name, text in reports}

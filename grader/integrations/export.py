@@ -10,6 +10,7 @@ EXPORTS: dict[str, Callable[[str, Options], Export]] = {
     "moodle": moodle.export,
     "moodle-sheets": handouts.for_moodle,
     "print": handouts.for_the_printer,
+    "reports": handouts.reports,
     "gradescope": gradescope.bundle,
     "moodle-xml": moodle_xml.export,
     "qti": qti.export,

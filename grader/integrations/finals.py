@@ -4,10 +4,15 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
+from grader.classes import service
 from grader.classes.classroom import Classroom
-from grader.classes.results.publish import follow_up, publish, require_current
+from grader.classes.results.following import follow_up
+from grader.classes.results.gate import Gate, is_final, require_current
+from grader.classes.results.publish import publish, survey
+from grader.classes.results.reports import Wanted, rendered
 from grader.classes.results.standing import Standing
 from grader.classes.results.standings import Standings
+from grader.classes.roster.entrant import Entrant
 from grader.classes.store.facts import Student
 from grader.classes.submissions.downloads import Origin
 from grader.errors import GraderError, some_of
@@ -25,11 +30,11 @@ class Final(NamedTuple):
     student: Student
     score: Fraction
     source: Origin | None
-    entrant: Student
+    entrant: Entrant
 
     def downloaded_as(self, system: str) -> str:
         """A group's download has one member's id or the group's. Moodle's number for a re-sit may be another."""
-        is_own = self.entrant.id == self.student.id or (system == "canvas" and self.entrant.resit)
+        is_own = self.entrant.id == self.student.id or (system == "canvas" and self.entrant.is_resit)
         return self.source.id if is_own and self.source and self.source.system == system else ""
 
     def id_in(self, system: str) -> str:
@@ -43,35 +48,35 @@ class Finals:
     def __init__(self, room: Classroom, options: Options) -> None:
         room.store.check_integrity()
         require_current(room)
-        room.set_feedback(options.feedback)
-        found = follow_up(room, options.workers)
+        if options.feedback:
+            service.set_feedback(room, service.local_user(), options.feedback)
+        changes, found = follow_up(room, everyone=True).changes, survey(room)
         self.room, self.standings, self.warnings = room, Standings(room), list(room.remarks)
+        self._gate, self._given = Gate(room), list[tuple[Student, Entrant]]()
         try:
-            publish(room, options.workers, found)
+            publish(room, found)
         except GraderError as error:  # an open grades.csv need not stop an export
             self.warnings.append(str(error))
-        for student, before, after, _ in found.changes:
+        for student, before, after, _ in changes:
             now = "no score" if after is None else points(after)
             self.warnings.append(
                 f"{student.id}'s score has gone from {points(before)} to {now} since the last grading."
             )
         self.students: list[Final] = []
-        self.excused = [room.roster.people.by_id[id] for id in found.tally.states["excused"]]
-        unread, resitting = [], []
+        self.excused = [room.roster.by_id[id] for id in found.tally.states["excused"]]
+        resitting = []
         for standing in self.standings:
-            if standing.state == "final" and standing.score is not None:
+            if is_final(standing):
                 source = standing.attempt.source if standing.attempt else None
-                self.students.append(Final(standing.student, standing.score, source, standing.entrant))
-                if standing.unread:
-                    unread.append(standing.student.id)
+                self.students.append(Final(standing.student, standing.earned, source, standing.entrant))
                 if standing.awaits_resit:
                     resitting.append(standing.student.id)
         self.warn(resitting, "{} have not handed in their re-sit, so their first sitting counts for now.")
         for state, why in _HELD.items():
             self.warn(found.tally.states[state], f"Left out: {{}} {why}.")
         self.warn(found.tally.states["withdrawn"], "Withdrawn, and left out: {}.")
-        if room.assignment.terms.penalty:
-            self.warn(found.tally.without_time, "No late penalty for {}: it is not known when they handed in.")
+        self.warn(found.tally.without_time, "No late penalty for {}: it is not known when they handed in.")
+        unread = found.tally.unread_in_finals
         self.warn(unread, "{} have unreadable answers that earn nothing. See them with `grader review`.")
 
     def warn(self, ids: list[str], message: str) -> None:
@@ -79,10 +84,28 @@ class Finals:
         if ids:
             self.warnings.append(message.replace("{}", some_of(ids), 1))
 
-    def standing(self, final: Final) -> Standing:
-        """For a feedback file. A group shares one, so that has nothing about any one member."""
-        is_group = final.entrant.id in self.room.roster.groups
-        return self.standings.sitting(final.entrant) if is_group else self.standings.standing(final.student)
+    def shared_standing(self, student: Student) -> Standing | None:
+        """For a file that their whole group will see: on the group's own work, and with nothing about any member."""
+        standing = self.standings.of(self.room.roster.first(student))
+        return standing if is_final(standing) else None
+
+    def reports(self, wanted: Mapping[str, tuple[Standing, str]]) -> dict[str, bytes]:
+        """By its file's name, each standing's report in the format beside it, as far as the gate lets it out."""
+        roster, gate = self.room.roster, self._gate
+        jobs = (Wanted(standing, gate.level(standing.entrant), format) for standing, format in wanted.values())
+        texts = [text.encode() for _, text in rendered(self.room, jobs, len(wanted))]
+        entrants = dict.fromkeys(standing.entrant for standing, _ in wanted.values())
+        self._given += [(member, entrant) for entrant in entrants for member in roster.members(entrant)]
+        if held := [entrant.id for entrant in entrants if gate.level(entrant) != self.room.feedback]:
+            self.warnings.append(f"The feedback for {some_of(held)} has no solutions yet. {gate.why_held()}")
+        return dict(zip(wanted, texts, strict=True))
+
+    def note_exported(self, *contents: bytes) -> None:
+        with self.room.store.transaction():
+            for content in contents:
+                self.room.store.note_output(content)
+            for student, entrant in self._given:
+                self._gate.note_seen(student, entrant)
 
     def scaled(self, final: Final, maximum: Fraction) -> str:
         return points(final.score * maximum / (self.room.assignment.max_score or 1))
@@ -92,9 +115,7 @@ class Finals:
         return [] if maximum == own else [f"Scores are scaled from {points(own)} points to {points(maximum)}."]
 
     def export(self, system: str, grades: str, feedback: Mapping[str, bytes], steps: list[str]) -> Export:
-        with self.room.store.transaction():
-            for content in (grades.encode(), *feedback.values()):
-                self.room.store.note_output(content)
+        self.note_exported(grades.encode(), *feedback.values())
         files: dict[str, str | bytes] = {f"{system}-grades.csv": grades, f"{system}-feedback.zip": zipped(feedback)}
         excused = f" Excused: {len(self.excused)}." if self.excused else ""
         counts = f"Final grades: {len(self.students)}.{excused} Feedback files: {len(feedback)}."

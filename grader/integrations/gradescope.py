@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from grader.classes.classroom import Classroom
+from grader.classes.results.gate import Gate
 from grader.classes.store.facts import Student
 from grader.courses.course import bundled
 from grader.integrations.base import Export, Options, zipped
@@ -30,20 +31,25 @@ class Bundle(Struct):
     parts: tuple[str, ...]
     feedback: str
     students: list[Enrolled]
+    hold_solutions: bool = False  # until Gradescope's dates have passed, and
+    last_due: str = ""  # the class's own
 
 
 def bundle(folder: str, options: Options) -> Export:
-    with Classroom(Path(folder), options.course) as room:
+    with Classroom(Path(folder), options.course, options.workers) as room:
         room.store.check_integrity()
-        setup, roster = room.edited_setup, room.roster
+        setup, roster = room.edited_setup(), room.roster
         students = roster.staying
         for student in students[:1]:
             # A broken course should fail here, not on Gradescope.
-            on_variant(options.workers, replace(room.ticket(student), setup=setup), key_file)
+            on_variant(options.workers, replace(room.ticket(roster.first(student)), setup=setup), key_file)
         # Students there see the feedback and then submit again, so solutions are shown only if someone chose them.
-        level = options.feedback or room.feedback or setup.assignment.spec.feedback or "hints"
+        level = options.feedback or room.store.setting("feedback") or setup.assignment.spec.feedback or "hints"
         enrolled = [Enrolled(s, room.store.data(s.variant), room.inbox.of(roster.first(s)).extension) for s in students]
         contents = Bundle(setup.name, setup.spec, setup.parts, level, enrolled)
+        if level == "solutions" and not options.feedback:
+            working = Gate(room).still_working
+            contents.hold_solutions, contents.last_due = True, working.until.isoformat() if working else ""
     scripts, (wheel_name, wheel) = bundled("templates") / "gradescope", own_wheel()
     files: dict[str, str | bytes] = {
         "setup.sh": (scripts / "setup.sh").read_text("utf-8"),
@@ -58,9 +64,11 @@ def bundle(folder: str, options: Options) -> Export:
         if (course / "requirements.txt").is_file():
             files["course/requirements.txt"] = (course / "requirements.txt").read_bytes()
     warnings = []
-    if roster.credits or any(roster.second(s) or roster.rulings(s.id, "adjustment") for s in students):
+    if roster.credits or any(roster.resits(s) or roster.rulings(s.id, "adjustment") for s in students):
         warnings.append("The autograder knows nothing of this class's credits, re-sits, bonuses and deductions.")
-    if level == "solutions":
+    if contents.hold_solutions:
+        warnings.append("Students will see hints. After the last due date, “Regrade All” adds the solutions.")
+    elif level == "solutions":
         warnings.append("Students will see the solutions, and can then submit again. Consider --feedback hints.")
     if unreachable := [student.id for student in students if not student.email]:
         warnings.append(

@@ -1,21 +1,23 @@
-"""A class's sheets, for Moodle to hand out or for the printer."""
+"""A class's sheets, for Moodle to hand out or for the printer, and its reports, to hand out some other way."""
 
 import io
 from pathlib import Path
 
 from grader.classes.classroom import Classroom
 from grader.classes.issuing.issued_sheets import Sheet, sheets_of, ticket_of
-from grader.classes.results.letters import letters
+from grader.classes.results.letters import with_sheets
+from grader.classes.results.reports import numbered, reported
 from grader.courses.variant import Variant
 from grader.errors import GraderError
 from grader.integrations import moodle
 from grader.integrations.base import Export, Options, zipped
+from grader.integrations.finals import Finals
 from grader.rendering.pdf import pdf, require_typst
 from grader.workers.tickets import on_variants
 
 
 def for_moodle(folder: str, options: Options) -> Export:
-    with Classroom(Path(folder), options.course) as room:
+    with Classroom(Path(folder), options.course, options.workers) as room:
         if (sheet := moodle.worksheet_of(room)) is None:
             raise GraderError(
                 "Moodle knows students by their numbers on the assignment's grading worksheet. Download that, and run: "
@@ -27,11 +29,11 @@ def for_moodle(folder: str, options: Options) -> Export:
                 "no worksheet has. Mail the sheets, or hand them out through an assignment without groups."
             )
         numbers, files, absent = moodle.listed_on(sheet, room), dict[str, bytes](), []
-        for student, own in letters(room, "sheets"):
+        for letter in with_sheets(room, room.roster.staying):
+            student = letter.student
             if number := numbers.get(student.id):
-                files |= {
-                    f"{moodle.folder_for(student, number)}/{name}": path.read_bytes() for name, path in own.items()
-                }
+                folder_name = moodle.folder_for(student.name, number)
+                files |= {f"{folder_name}/{name}": content for name, content in letter.attachments.items()}
             else:
                 absent.append(student.id)
         if not files:
@@ -53,7 +55,7 @@ def for_the_printer(folder: str, options: Options) -> Export:
     except ImportError:
         raise GraderError('This needs the pdf extra. In the grader\'s folder, run: pip install ".[pdf]"') from None
     whole, out = pypdf.PdfWriter(), io.BytesIO()
-    with Classroom(Path(folder), options.course) as room:
+    with Classroom(Path(folder), options.course, options.workers) as room:
         students = room.roster.staying
         jobs = ((ticket_of(room, sheet), sheet) for sheet in (sheets_of(room, student)[-1] for student in students))
         for _, pages in on_variants(options.workers, "Typesetting", _leaves, jobs, len(students)):
@@ -65,3 +67,17 @@ def for_the_printer(folder: str, options: Options) -> Export:
 
 def _leaves(variant: Variant, sheet: Sheet) -> bytes:
     return pdf(variant, sheet.student, sheet.name, whole_leaves=True)
+
+
+def reports(folder: str, options: Options) -> Export:
+    with Classroom(Path(folder), options.course, options.workers) as room:
+        finals, wanted = Finals(room, options), {}
+        for student in (final.student for final in finals.students):
+            for place, standing in enumerate(reported(finals.standings.outcome(student), finals.standings)):
+                other = f"-{numbered('other-sitting', place)}" if place else ""
+                wanted[f"{student.folder}{other}.html"] = standing, "html"
+        files = finals.reports(wanted)
+        finals.note_exported(*files.values())
+    return Export(
+        {"reports.zip": zipped(files)}, [f"Reports: {len(files)}. Give each student their own."], finals.warnings
+    )

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from grader.classes import digests
 from grader.classes.classroom import Classroom
-from grader.classes.results.reports import in_formats, report_paths
-from grader.classes.roster.roster import group_id
+from grader.classes.results.reports import numbered, reported
+from grader.classes.roster.entrant import group_id
 from grader.classes.roster.worksheet_file import participant, stored_worksheet
 from grader.classes.store.facts import Student
 from grader.classes.tables import EMAIL, NAME, Table, heading, to_csv
@@ -23,7 +23,7 @@ IMPORTED_OUT_OF = Fraction(100)
 
 
 def export(folder: str, options: Options) -> Export:
-    with Classroom(Path(folder), options.course) as room:
+    with Classroom(Path(folder), options.course, options.workers) as room:
         finals = Finals(room, options)
         if sheet := worksheet_of(room):
             numbers = _participants(sheet, finals)
@@ -37,32 +37,32 @@ def export(folder: str, options: Options) -> Export:
         above = [final.student.id for final in finals.students if final.score > room.assignment.max_score]
         finals.warn(above, "Moodle takes no grade above the maximum, so {} get that, and lose the rest of their bonus.")
         is_for_teams = sheet and is_for_groups(sheet)
-        feedback = _for_teams(finals, options) if is_for_teams else _for_each(finals, numbers)
+        feedback = _for_teams(finals) if is_for_teams else _for_each(finals, numbers)
         return finals.export("moodle", grades, feedback, steps)
 
 
 def _for_each(finals: Finals, numbers: dict[str, str]) -> dict[str, bytes]:
-    feedback = {}
+    wanted = {}
     for student in (final.student for final in finals.students if numbers.get(final.student.id)):
-        for name, path in zip(("feedback", "other-sitting"), report_paths(finals.room, student), strict=True):
-            if path.exists():
-                feedback[f"{folder_for(student, numbers[student.id])}/{name}.html"] = path.read_bytes()
+        folder = folder_for(student.name, numbers[student.id])
+        for place, standing in enumerate(reported(finals.standings.outcome(student), finals.standings)):
+            wanted[f"{folder}/{numbered('other-sitting', place) if place else 'feedback'}.html"] = standing, "html"
     unknown = [final.student.id for final in finals.students if not numbers.get(final.student.id)]
     finals.warn(unknown, "No feedback file for {}: their work did not come from Moodle.")
-    return feedback
+    return finals.reports(wanted)
 
 
-def _for_teams(finals: Finals, options: Options) -> dict[str, bytes]:
+def _for_teams(finals: Finals) -> dict[str, bytes]:
     """Moodle then takes the number in a folder's name for a group's, and gives the file to all its members."""
     wanted, alone = {}, []
-    for final in finals.students:
-        if final.entrant.id in finals.room.roster.groups and final.source and final.source.system == "moodle":
-            wanted[f"{folder_for(final.entrant, final.source.id)}/feedback.html"] = finals.standing(final), "html"
+    for student, _, source, entrant in finals.students:
+        standing = finals.shared_standing(student) if entrant.is_group else None
+        if standing and source and source.system == "moodle":
+            wanted[f"{folder_for(entrant.name, source.id)}/feedback.html"] = standing, "html"
         else:
-            alone.append(final.student.id)
+            alone.append(student.id)
     finals.warn(alone, "No feedback file for {}: here Moodle gives those to whole groups only. Send their reports.")
-    reports = in_formats(finals.room, options.workers, list(wanted.values()))
-    return {name: text.encode() for name, text in zip(wanted, reports, strict=True)}
+    return finals.reports(wanted)
 
 
 def is_for_groups(sheet: Table) -> bool:
@@ -76,9 +76,9 @@ def worksheet_of(room: Classroom) -> Table | None:
     return sheet or room.store.record("worksheet", Table)
 
 
-def folder_for(student: Student, number: str) -> str:
+def folder_for(name: str, number: str) -> str:
     """In a zip of feedback files."""
-    who = re.sub(r"[_/\\]", " ", student.name or "Participant").lstrip(".~ ")
+    who = re.sub(r"[_/\\]", " ", name or "Participant").lstrip(".~ ")
     return f"{who}_{number}_assignsubmission_file_"
 
 

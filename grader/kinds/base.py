@@ -54,10 +54,12 @@ class Reading(NamedTuple, Generic[V]):
         """The key never picks the reading, but it may send the answer to a person. Raises Unreadable."""
         if is_right:
             if self.unrounded is not None and not accepts(self.unrounded):
-                raise Unreadable(f"The working comes to {quote(self.taken)} only by rounding, so a person must look.")
+                raise Unreadable(
+                    f"The working comes to {quote(self.taken)} only by rounding, so the grader gives no mark."
+                )
             for fault, left, right in self.false_steps:
                 if not (accepts(left) and accepts(right)):
-                    raise Unreadable(f"A step of the working is false, so a person must look: {fault}")
+                    raise Unreadable(f"A step of the working is false, so the grader gives no mark: {fault}")
         elif any(map(accepts, self.rivals)):
             taken = (
                 f"{quote(self.taken)} was taken as the answer, but" if self.taken else "It is not clear what is meant:"

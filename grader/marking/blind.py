@@ -13,7 +13,7 @@ _FEWEST = 5  # unexplained answers: with fewer, too little is known of the sheet
 _ODDS = 2  # unexplained answers, for each one that shows the data
 _DOUBT = (
     "This follows from your earlier answers, but hardly any answer on the sheet fits the data of your variant. "
-    "Was it worked for another? A person must decide what this earns."
+    "Was it worked for another? The grader gives it no mark."
 )
 
 

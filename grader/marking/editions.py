@@ -12,7 +12,7 @@ from grader.marking.result import PartResult, Result
 
 _DOUBT = (
     "Sheets from different versions of the grader give this part other letters or another tolerance, and this answer "
-    "earns more on one than on another. The file does not show which sheet it answers, so a person must decide. "
+    "earns more on one than on another. The file does not show which sheet it answers, so the grader gives it no mark. "
     "Write your answers in the answers.txt that came with the sheet, and keep its comments."
 )
 

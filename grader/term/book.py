@@ -8,7 +8,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.classes.classroom import Classroom
-from grader.classes.results.standing import Standing
+from grader.classes.results.notes import with_its_command
+from grader.classes.results.outcome import Outcome
 from grader.classes.results.standings import Standings
 from grader.classes.store.facts import Student
 from grader.errors import some_of
@@ -41,11 +42,11 @@ class _Class:
             )
         if room.roster.is_withdrawn(student):
             return Entry("pending", note="withdrawn here, but not from a later class. Excuse them here instead.")
-        standing = self.standings.standing(student)
+        standing = self.standings.outcome(student)
         report = str(path) if (path := room.report_path(student)).exists() else ""
         return self._entry(standing)._replace(mistakes=_mistakes(standing), report=report)
 
-    def _entry(self, standing: Standing) -> Entry:
+    def _entry(self, standing: Outcome) -> Entry:
         percent = None if standing.score is None else 100 * standing.score / (standing.max_score or 1)
         if standing.state == "excused":
             return Entry("excused")
@@ -53,8 +54,9 @@ class _Class:
             return Entry("pending", note="the file that they handed in cannot be graded.")
         if standing.state == "pending":
             waiting = f"points still to be marked: {points(standing.undecided)}." if standing.undecided else ""
-            return Entry("pending", percent, " ".join(filter(None, [waiting, *standing.doubts])))
-        first, *second = map(self.room.inbox.of, self.room.roster.sittings(standing.student))
+            doubts = [with_its_command(doubt, self.room) for doubt in standing.doubts]
+            return Entry("pending", percent, " ".join(filter(None, [waiting, *doubts])))
+        first, *later = map(self.room.inbox.of, self.room.roster.sittings(standing.student))
         is_due = self._has_passed(first.due) if first.due else self.has_work
         if percent is not None:
             entry = Entry("final", percent)
@@ -66,7 +68,7 @@ class _Class:
             return Entry("pending", note="due, but nobody's work has been collected.")
         else:
             entry = Entry("missing", Fraction(0), "nothing handed in.")
-        is_open = standing.awaits_resit and not self._has_passed(second[0].due)
+        is_open = standing.awaits_resit and not self._has_passed(later[-1].due)
         return Entry("open", entry.percent, "a re-sit is open.") if is_open else entry
 
     def _has_passed(self, due: datetime | None) -> bool:
@@ -78,7 +80,7 @@ class _Class:
         return next((s.id for s in sources if s and s.system == "canvas" and not student.group), "")
 
 
-def _mistakes(standing: Standing) -> dict[str, Mistake]:
+def _mistakes(standing: Outcome) -> dict[str, Mistake]:
     charged = (part for part in reversed(standing.parts) if part.status is not Status.CARRIED)
     return {part.mistake: Mistake(part.id, part.feedback) for part in charged if part.mistake}
 

@@ -10,21 +10,21 @@ from grader.classes.classroom import Classroom
 from grader.classes.issuing import groups
 from grader.classes.issuing.enrolling import enrol, take_roster
 from grader.classes.issuing.issued_sheets import have_pdfs, write_sheets
-from grader.classes.roster.lookup import Lookup
-from grader.classes.roster.roster import group_id
+from grader.classes.roster.entrant import group_id
+from grader.classes.roster.lookup import lookup_of
 from grader.classes.roster.roster_file import RosterFile
-from grader.classes.service.rulings import rule
+from grader.classes.service.acting import Actor, Role, needs, rule
 from grader.classes.store.facts import Ruling, Student
 from grader.errors import GraderError, closest, quote, some_of
 from grader.marking.result import points
 from grader.term.people import Person
 from grader.term.spec import Accommodation
-from grader.workers.pool import Workers
 
 _BY_THE_ROSTER = "roster"  # the value of a withdrawal that the roster made, and so may take back
 
 
-def follow_roster(room: Classroom, workers: Workers, roster_file: RosterFile, *, accept_changes: bool) -> list[str]:
+@needs(Role.INSTRUCTOR)
+def follow_roster(room: Classroom, actor: Actor, roster_file: RosterFile, *, accept_changes: bool) -> list[str]:
     """Groups that the class has formed stay as they are: they may have been others for each homework."""
     # Moodle numbers its participants afresh for each assignment.
     listed = [replace(s, aliases={k: v for k, v in s.aliases.items() if k != "moodle"}) for s in roster_file.students]
@@ -42,13 +42,18 @@ def follow_roster(room: Classroom, workers: Workers, roster_file: RosterFile, *,
         withdrawn = (ruling for id in sorted(taken.listed) for ruling in roster.rulings(id, "withdrawn"))
         back = [ruling.student for ruling in withdrawn if ruling.value == _BY_THE_ROSTER]
         for id in gone:
-            rule(room, Ruling(id, "withdrawn", "", _BY_THE_ROSTER, "No longer on the term's roster."), "is withdrawn")
+            rule(
+                room,
+                actor,
+                Ruling(id, "withdrawn", "", _BY_THE_ROSTER, "No longer on the term's roster."),
+                "is withdrawn",
+            )
         for id in back:
-            rule(room, Ruling(id, "withdrawn", "", "", "Back on the term's roster."), "is no longer withdrawn")
+            rule(room, actor, Ruling(id, "withdrawn", "", "", "Back on the term's roster."), "is no longer withdrawn")
     too_late = groups.joining_finished_work(room, taken.new)
-    enrol(room, workers, groups.grouped(room, taken.new, {student.id: "" for student in too_late}))
+    enrol(room, groups.grouped(room, taken.new, {student.id: "" for student in too_late}))
     if taken.new or back:
-        write_sheets(room, workers, pdfs=have_pdfs(room, roster.students))
+        write_sheets(room, pdfs=have_pdfs(room, roster.students))
     done = {
         "Withdrawn, being no longer on the roster: {}.": gone,
         "No longer withdrawn: {}.": back,
@@ -67,7 +72,7 @@ def _for_newcomers(room: Classroom) -> str:
 def accommodated(
     wanted: Mapping[str, Accommodation], people: Mapping[str, Person]
 ) -> list[tuple[Person, Accommodation]]:
-    lookup, found = Lookup(person.student for person in people.values()), {}
+    lookup, found = lookup_of(person.student for person in people.values()), {}
     by_any_id = {record.id: person.student for person in people.values() for record in person.records.values()}
     for name, accommodation in wanted.items():
         if (student := lookup.find(name) or by_any_id.get(name)) is None:
@@ -80,7 +85,8 @@ def accommodated(
     return list(found.values())
 
 
-def accommodate(room: Classroom, wanted: list[tuple[Student, Accommodation]] | None) -> list[str]:
+@needs(Role.INSTRUCTOR)
+def accommodate(room: Classroom, actor: Actor, wanted: list[tuple[Student, Accommodation]] | None) -> list[str]:
     """The class's extra days become just these. With None they stay as they are."""
     roster = room.roster
     standing = {s.id: ruling for s in roster.students for ruling in roster.rulings(s.id, "extra_days")}
@@ -96,7 +102,7 @@ def accommodate(room: Classroom, wanted: list[tuple[Student, Accommodation]] | N
     for id, ruling in rulings.items():
         days = Fraction(ruling.value or 0)
         event = f"has {points(days) if days else 'no'} extra day{'' if days == 1 else 's'}"
-        rule(room, ruling, event)
+        rule(room, actor, ruling, event)
         if ruling.value != (standing[id].value if id in standing else ""):
             done.append(f"{id} {event}.")
     return done

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.classes.classroom import Classroom
-from grader.classes.roster.lookup import Lookup
+from grader.classes.roster.lookup import lookup_of
 from grader.classes.roster.matching import Doubtful, match
 from grader.classes.store.facts import Student
 from grader.errors import GraderError
@@ -21,7 +21,7 @@ def people_of(rooms: Mapping[str, Classroom]) -> dict[str, Person]:
     """By id. Raises GraderError where it is doubtful that two classes mean the same student."""
     people: dict[str, Person] = {}
     for name, room in rooms.items():
-        known = Lookup(person.student for person in people.values())
+        known = lookup_of(person.student for person in people.values())
         try:
             matched = match(room.roster.students, known, accept_changes=False)
         except Doubtful as error:

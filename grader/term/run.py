@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.classes.classroom import Classroom
-from grader.classes.results.publish import Change, follow_up, refresh, require_current
+from grader.classes.results.following import Change, follow_up
+from grader.classes.results.gate import require_current
+from grader.classes.results.publish import publish
 from grader.classes.roster.roster_file import RosterFile, read_roster
+from grader.classes.service import local_user
 from grader.classes.store.store import FILE
 from grader.errors import GraderError
 from grader.integrations import canvas, moodle
@@ -18,7 +21,6 @@ from grader.term import enrolment, output
 from grader.term.book import Book, book_of
 from grader.term.people import Person, people_of
 from grader.term.spec import Term, read_term
-from grader.workers.pool import Workers
 
 PAGE = "term.html"
 Rooms = Mapping[str, Classroom]
@@ -40,24 +42,25 @@ class Done(NamedTuple):
 
 def run_term(file: Path, choices: Choices, options: Options) -> Done:
     """All is tried on copies first, so that a fault in the last class leaves the first as it was."""
-    term, workers = read_term(file), options.workers
+    term = read_term(file)
     if (choices.out / FILE).exists() or choices.out.is_file():
         raise GraderError(f"{choices.out} is a class or a file. Give --out a folder of the term's own.")
     roster = read_roster(term.roster) if term.roster else None
-    with _opened(term, options.course, scratch=True) as rooms:
-        people, changes, changed = _bring_into_line(term, roster, rooms, workers, choices.accept_changes)
+    with _opened(term, options, scratch=True) as rooms:
+        people, changes, changed = _bring_into_line(term, roster, rooms, choices.accept_changes)
         for name in changed:
-            changes += [_told(name, change) for change in follow_up(rooms[name], workers).changes]
+            changes += [_told(name, change) for change in follow_up(rooms[name]).changes]
         book = book_of(term, rooms, people, choices.as_of)
         maxima = {column: most for room in rooms.values() for column, most in canvas.maxima_of(room).items()}
         for_lms = output.for_lms(book, choices.system or _system_of(rooms), maxima, options)
         page = output.term_page(book, list(rooms.values())[-1].setup.course, choices.out)
     if changed and not choices.dry_run:
         choices.out.mkdir(parents=True, exist_ok=True)
-        with _opened(term, options.course, scratch=False) as rooms:
-            _bring_into_line(term, roster, rooms, workers, choices.accept_changes)
+        with _opened(term, options, scratch=False) as rooms:
+            _bring_into_line(term, roster, rooms, choices.accept_changes)
             for name in changed:
-                refresh(rooms[name], workers)
+                follow_up(rooms[name])
+                publish(rooms[name])
     files = {"grades.csv": output.gradebook(book), **for_lms.files, PAGE: page}
     return Done(book, [*(roster.remarks if roster else ()), *changes], for_lms._replace(files=files))
 
@@ -68,9 +71,12 @@ def _told(name: str, change: Change) -> str:
 
 
 @contextmanager
-def _opened(term: Term, course: Path | None, *, scratch: bool) -> Iterator[Rooms]:
+def _opened(term: Term, options: Options, *, scratch: bool) -> Iterator[Rooms]:
     with ExitStack() as stack:
-        rooms = {name: stack.enter_context(Classroom(at, course, scratch=scratch)) for name, at in term.classes.items()}
+        rooms = {
+            name: stack.enter_context(Classroom(at, options.course, options.workers, scratch=scratch))
+            for name, at in term.classes.items()
+        }
         for room in rooms.values():
             room.store.check_integrity()
             require_current(room)
@@ -78,14 +84,16 @@ def _opened(term: Term, course: Path | None, *, scratch: bool) -> Iterator[Rooms
 
 
 def _bring_into_line(
-    term: Term, roster: RosterFile | None, rooms: Rooms, workers: Workers, accept_changes: bool
+    term: Term, roster: RosterFile | None, rooms: Rooms, accept_changes: bool
 ) -> tuple[dict[str, Person], list[str], list[str]]:
     """Returns who is in the term now, what to say of it, and which classes have changed."""
-    revisions = {name: room.store.setting("revision") for name, room in rooms.items()}
+    revisions = {name: room.store.changes.latest() for name, room in rooms.items()}
     said: dict[str, list[str]] = {}  # by remark, the classes that it is true of
     for name, room in rooms.items():
         try:
-            remarks = enrolment.follow_roster(room, workers, roster, accept_changes=accept_changes) if roster else []
+            remarks = (
+                enrolment.follow_roster(room, local_user(), roster, accept_changes=accept_changes) if roster else []
+            )
         except GraderError as error:
             raise GraderError(f"{name}: {error}") from None
         for remark in remarks:
@@ -94,9 +102,9 @@ def _bring_into_line(
     granted = enrolment.accommodated(term.accommodations or {}, people)
     for name, room in rooms.items():
         here = [(person.records[name], accommodation) for person, accommodation in granted if name in person.records]
-        for remark in enrolment.accommodate(room, None if term.accommodations is None else here):
+        for remark in enrolment.accommodate(room, local_user(), None if term.accommodations is None else here):
             said.setdefault(remark, []).append(name)
-    changed = [name for name, room in rooms.items() if room.store.setting("revision") != revisions[name]]
+    changed = [name for name, room in rooms.items() if room.store.changes.latest() != revisions[name]]
     return people, [f"{', '.join(names)}: {remark}" for remark, names in said.items()], changed
 
 

@@ -8,17 +8,24 @@ from flask import abort, g, redirect, request
 from msgspec.structs import replace
 from werkzeug import Response
 
+from grader.classes import service
+from grader.classes.hand_marking.entered import Entered, rubric_warning
 from grader.classes.hand_marking.queue import Queue
+from grader.classes.results.in_force import overrides_in_force, rulings_in_force
+from grader.classes.results.notes import with_its_command
 from grader.classes.results.standing import Standing, blank_parts
-from grader.classes.service import marking, overrides
-from grader.classes.store.facts import Student, answer_key
+from grader.classes.roster.entrant import Entrant
+from grader.classes.service import Actor, Role
+from grader.classes.service.marking import named
+from grader.classes.service.overrides import Seen, last_act
+from grader.classes.store.facts import answer_key
 from grader.errors import GraderError
 from grader.files import on_one_line, printable
 from grader.marking.result import PartResult
 from grader.rendering.environment import page
 from grader.rendering.report import feedback_on
 from grader.rendering.views import VariantView
-from grader.web.decisions import decide, in_force
+from grader.web.decision_forms import MAKING, TAKING_BACK, Fields
 from grader.web.publisher import Publisher
 from grader.web.server import status_of
 
@@ -36,29 +43,40 @@ def _seen() -> int:
     return int(text)
 
 
+def _actor(seen: int | None = None) -> Actor:
+    return Actor(g.marker, Role.INSTRUCTOR, seen)
+
+
 class Desk:
     def __init__(self, queue: Queue, publisher: Publisher, token: str) -> None:
         self.queue, self.room, self.publisher, self.token = queue, queue.room, publisher, token
         self._looking: dict[str, tuple[str, float]] = {}  # by marker: an answer's key, and since when
         self._done: dict[str, str] = {}  # by marker: what their last request did, until a page has said it
+        self._changed_nothing: set[str] = set()  # the markers whose last save left nothing to undo
+
+    def _call(self, entrant: Entrant) -> str:
+        if not g.names:
+            sitting = f", {entrant.occasion}" if entrant.is_resit else ""
+            return f"{'Group' if entrant.is_group else 'Student'} {entrant.variant[-6:]}{sitting}"
+        if entrant.is_group:
+            return (
+                f"{entrant.id} ({', '.join(member.name or member.id for member in self.room.roster.members(entrant))})"
+            )
+        return f"{entrant.name} ({entrant.id})".lstrip()
 
     def _page(self, template: str, **context: Any) -> str:
-        roster = self.room.roster
-
-        def call(student: Student) -> str:
-            is_group = student.id in roster.groups
-            if not g.names:
-                return f"{'Group' if is_group else 'Student'} {student.variant[-6:]}{', re-sit' * roster.is_resit(student)}"  # noqa: E501
-            if is_group:
-                return f"{student.id} ({', '.join(member.name or member.id for member in roster.members(student))})"
-            return f"{student.name} ({student.id})".lstrip()
-
+        last = self.room.store.acts.last_by(g.marker)
         shared = {"title": self.room.assignment.title, "token": self.token, "marker": g.marker, "names": g.names}
-        shared |= {"call": call, "error": "", "outcome": self._done.pop(g.marker, "")}
+        shared |= {"call": self._call, "error": "", "outcome": self._done.pop(g.marker, "")}
+        shared |= {"last_act": last.id if last else 0, "undoes": named(last) if last else ""}
         return page(self.room.setup.course, f"web/{template}", **(shared | context))
 
-    def _did(self, what: str) -> None:
+    def _did(self, what: str, *, can_be_undone: bool) -> None:
         self._done[g.marker] = what
+        if can_be_undone:
+            self._changed_nothing.discard(g.marker)
+        else:
+            self._changed_nothing.add(g.marker)
         self.publisher.soon()
 
     def home(self) -> Page:
@@ -70,7 +88,7 @@ class Desk:
 
     def next_answer(self, part: str, after: str = "") -> Page:
         pile = self.queue.pile(part)
-        keys, unmarked = list(pile.items), set(pile.waiting())
+        keys, unmarked = list(pile.items), pile.waiting()
         start = keys.index(after) + 1 if after in keys else 0
         waiting = [key for key in keys[start:] + keys[:start] if key in unmarked]
         now = time.monotonic()
@@ -83,7 +101,7 @@ class Desk:
         pile, assignment = self.queue.pile(part), self.room.assignment
         item, keys = pile.item(key), list(pile.items)
         self._looking[g.marker] = key, time.monotonic()
-        standing, saved, at = self.queue.standing(item), pile.saved(item), keys.index(key)
+        standing, saved, at = self.queue.standing(item), item.saved, keys.index(key)
         question, view = (whole := self.queue.view(standing)).part(pile.part)
         shown = _shown(standing, whole)
         before = question.parts[: question.parts.index(view)]
@@ -95,11 +113,11 @@ class Desk:
             assets=whole.assets,
             earlier=[(other, shown[other.id]) for other in before if other.id in shown and not other.by_person],
             standing=standing,
-            writers=[self.queue.student(student) for student in item.students[:8]],
+            writers=[self.room.roster.entrants[student] for student in item.students[:8]],
             saved=saved,
-            given=saved.decision and pile.decisions.share(pile.part, saved.decision, assignment) * item.mark.max_score,
+            given=saved.decision and pile.rubric.share(pile.part, saved.decision, assignment) * item.mark.max_score,
             shares=pile.shares(),
-            rubric_warning=marking.rubric_warning(pile, item.mark.max_score),
+            rubric_warning=rubric_warning(pile, item.mark.max_score),
             comments=pile.comments(),
             place=(at + 1, len(keys)),
             done=len(keys) - len(pile.waiting()),
@@ -110,54 +128,66 @@ class Desk:
         )
 
     def save(self, part: str, key: str) -> Page:
-        item, form, seen = self.queue.pile(part).item(key), request.form, _seen()
+        form, seen = request.form, _seen()
         score, meant, comment = (printable(form.get(f, "").replace("\r", "")) for f in ("score", "meant", "comment"))
+        entered = Entered(form.getlist("ticked"), "none" in form, score, meant, comment)
         try:
-            entered = marking.Entered(form.getlist("ticked"), "none" in form, score, meant, comment)
-            decision = marking.decision_from(self.queue, item, entered)
-            self._did(marking.save(self.queue, part, key, decision, g.marker, seen))
+            said = service.mark(self.room, _actor(), self.queue, part, key, entered, seen)
         except GraderError as error:
             return self.answer(part, key, str(error)), status_of(error)
+        item = self.queue.pile(part).items.get(key)
+        self._did(said, can_be_undone=item is None or item.saved.id != seen)
         return self.next_answer(part, after=key)
 
     def reweigh(self, part: str, key: str) -> Page:
-        form = request.form
+        form, before = request.form, self.room.store.acts.latest_id()
         try:
-            self._did(marking.reweigh(self.queue, part, form["item"], form["score"], g.marker, form["seen"]))
+            said = service.reweigh(self.room, _actor(), self.queue, part, form["item"], form["score"], form["seen"])
         except GraderError as error:
             return self.answer(part, key, str(error)), status_of(error)
+        self._did(said, can_be_undone=self.room.store.acts.latest_id() != before)
         return redirect(f"/part/{part}/{quote(key, safe='')}", 303)
 
     def undo(self) -> Page:
         try:
-            undone = marking.undo(self.queue, g.marker)
+            if g.marker in self._changed_nothing:
+                self._changed_nothing.discard(g.marker)
+                raise GraderError(
+                    "Your last save changed no mark, so nothing was undone. Undo again to go further back."
+                )
+            undone = service.undo(self.room, _actor(), self.queue, _seen() if "seen" in request.form else None)
         except GraderError as error:
             return self._page("queue.html", progress=self.queue.progress(), error=str(error)), status_of(error)
-        self._did(undone.message)
+        self._did(undone.message, can_be_undone=True)
         return redirect(f"/part/{undone.part}/{undone.key}" if undone.key else "/", 303)
 
     def students(self) -> Page:
-        students = list(self.room.roster.entrants.values())
+        roster = self.room.roster
+        entrants = [entrant for entrant in roster.entrants.values() if not roster.is_taken_back(entrant)]
         return self._page(
-            "students.html", students=students if g.names else sorted(students, key=lambda s: s.variant[-6:])
+            "students.html", students=entrants if g.names else sorted(entrants, key=lambda e: e.variant[-6:])
         )
 
-    def _student(self, label: str) -> Student:
-        found = (entrant for entrant in self.queue.standings.inbox.roster.entrants.values() if entrant.variant == label)
-        return next(found, None) or abort(404, "There is no such student.")
+    def _entrant(self, label: str) -> Entrant:
+        if (entrant := self.room.roster.by_variant.get(label)) is None:
+            abort(404, "There is no such student.")
+        if self.room.roster.is_taken_back(entrant):
+            abort(409, "This re-sit has been taken back, so it takes no marks.")
+        return entrant
 
     def student(self, label: str, error: str = "") -> str:
-        student, standings, assignment = self._student(label), self.queue.standings, self.room.assignment
-        standing, decisions = standings.sitting(student), standings.decisions(student)
+        entrant, standings, assignment = self._entrant(label), self.queue.standings, self.room.assignment
+        standing, decisions = standings.of(entrant), standings.decisions(entrant)
         view = self.queue.view(standing)
         shown = _shown(standing, view) or {part.id: part for part in blank_parts(assignment)}
         return self._page(
             "student.html",
             standing=standing,
-            outcomes=[standings.standing(member) for member in standings.inbox.roster.members(student)],
+            doubts=[with_its_command(doubt, self.room) for doubt in standing.doubts],
+            outcomes=[standings.outcome(member) for member in self.room.roster.members(entrant)],
             marks=shown,
             questions=view.questions,
-            seen={id: overrides.last_act(decisions, student, part, assignment).id for id, part in shown.items()},
+            seen={id: last_act(decisions, entrant, part, assignment).id for id, part in shown.items()},
             answer_key=answer_key,
             entered=request.form if error else None,
             error=error,
@@ -166,22 +196,26 @@ class Desk:
         )
 
     def override(self, label: str) -> Page:
-        form, student = request.form, self._student(label)
-        seen, score = overrides.Seen(_seen(), form["answer"]), form["score"].strip() or None
+        form, entrant = request.form, self._entrant(label)
+        seen, score, reason = Seen(_seen(), form["answer"]), form["score"].strip() or None, printable(form["reason"])
         try:
-            reason = printable(form["reason"])
-            remark = overrides.override(self.room, student, form["part"], score, reason, g.marker, seen)
+            done = service.override(
+                self.room, _actor(), self.room.roster.name(entrant), form["part"], score, reason, seen
+            )
         except GraderError as error:
             return self.student(label, str(error)), status_of(error)
-        self._did(f"{form['part']}: the override was {'saved' if score else 'taken back'}. {remark}".strip())
+        acts = (act for act, _ in self.room.store.acts.about(entrant.id) if act.part == form["part"])
+        self._did(done.message, can_be_undone=any(act.id > seen.act and act.layer == "override" for act in acts))
         return redirect(f"/student/{label}#{quote(form['part'])}", 303)
 
     def decisions(self, error: str = "", action: str = "") -> str:
-        standings = self.queue.standings
         return self._page(
             "decisions.html",
-            in_force=list(in_force(self.room)),
-            roster=standings.inbox.roster,
+            seen=self.room.store.last_ruling(),
+            in_force=list(rulings_in_force(self.room)),
+            overrides=list(overrides_in_force(self.room)),
+            can_be_taken_back=TAKING_BACK,
+            roster=self.room.roster,
             assignment=self.room.assignment,
             parts=[(part, part) for part in self.room.assignment.points],
             action=action,
@@ -190,11 +224,13 @@ class Desk:
         )
 
     def decide(self, action: str) -> Page:
-        self.room.forget_setup()
+        takes_back = "take_back" in request.form
+        form = (TAKING_BACK if takes_back else MAKING).get(action) or abort(404, "There is no such decision.")
         try:
-            self._did(decide(self.room, self.queue.workers, action, request.form, g.marker))
+            done = form(self.room, _actor(_seen()), Fields.of(request.form))
         except GraderError as error:
-            return self.decisions(str(error), "" if "take_back" in request.form else action), status_of(error)
+            return self.decisions(str(error), "" if takes_back else action), status_of(error)
+        self._did(done.message, can_be_undone=False)
         return redirect("/decisions", 303)
 
 

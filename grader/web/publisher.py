@@ -11,9 +11,9 @@ from multiprocessing import get_context, parent_process
 from pathlib import Path
 
 from grader.classes.classroom import Classroom
-from grader.classes.results.publish import refresh
+from grader.classes.results.following import follow_up
+from grader.classes.results.publish import publish
 from grader.errors import GraderError
-from grader.workers.pool import Workers
 
 _PAUSE = 0.5  # seconds in which further marks join the same round
 
@@ -29,8 +29,9 @@ def _end_with_parent() -> None:
 
 
 def _follow(folder: Path, course: Path | None) -> None:
-    with Classroom(folder, course) as room, Workers() as workers:
-        refresh(room, workers)
+    with Classroom(folder, course) as room:
+        follow_up(room)
+        publish(room)
 
 
 class Publisher(AbstractContextManager["Publisher"]):

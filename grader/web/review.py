@@ -12,12 +12,13 @@ from urllib.parse import quote, unquote
 
 from flask import Flask, abort, g, request
 
+from grader.classes.classroom import Classroom
 from grader.classes.hand_marking.queue import Queue
 from grader.classes.results.publish import CLASS_REPORT
 from grader.classes.store.database import user
 from grader.web.desk import Desk, Page, marker_name
 from grader.web.publisher import Publisher
-from grader.web.server import LOOPBACK, guarded_app
+from grader.web.server import LOOPBACK, guarded_app, listen, serve
 
 
 def review_app(queue: Queue, publisher: Publisher, token: str, host: str = LOOPBACK) -> Flask:
@@ -87,3 +88,11 @@ def review_app(queue: Queue, publisher: Publisher, token: str, host: str = LOOPB
 
     threading.Thread(target=warm_up, daemon=True).start()
     return app
+
+
+def serve_review(room: Classroom, host: str, port: int, announce: Callable[[str], None], *, open_browser: bool) -> None:
+    queue, token = Queue(room), secrets.token_urlsafe(24)
+    queue.progress()  # a broken class should fail here, not in the browser
+    with listen(host, port) as listener, Publisher(room.folder, room.named_course) as publisher:
+        url = f"http://{host}:{listener.getsockname()[1]}/?token={token}"
+        serve(review_app(queue, publisher, token, host), listener, url, announce, open_browser=open_browser)

@@ -13,8 +13,7 @@ from pathlib import Path
 from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from grader.classes.service.overrides import Conflict
-from grader.errors import CourseError, GraderError
+from grader.errors import Conflict, CourseError, Forbidden, GraderError
 from grader.rendering.environment import page
 
 LOOPBACK = "127.0.0.1"
@@ -72,7 +71,8 @@ def guarded_app(course: Path | None, script: str, host: str) -> Flask:
 
 
 def status_of(error: GraderError) -> int:
-    return 409 if isinstance(error, Conflict) else 500 if isinstance(error, CourseError) else 400
+    statuses = {Conflict: 409, Forbidden: 403, CourseError: 500}
+    return next((status for kind, status in statuses.items() if isinstance(error, kind)), 400)
 
 
 def listen(host: str, port: int) -> socket.socket:

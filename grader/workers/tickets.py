@@ -66,6 +66,11 @@ class Ticket:
     def public(setup: Setup, variant: str) -> "Ticket":
         return Ticket(setup, public_name(variant))
 
+    @staticmethod
+    def named(course: Path | None, assignment: str, variant: str | None) -> "Ticket":
+        """A public variant, as an instructor names it."""
+        return Ticket.public(Setup.of(Course(course).named_by_instructor(assignment)), variant or "")
+
     def variant(self) -> Variant:
         assignment = self.setup.assignment
         if self.failure:

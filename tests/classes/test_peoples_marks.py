@@ -12,7 +12,6 @@ from support import TERMS, answers, edit, grade, grades, hand_in, run, scores, s
 from grader.classes.classroom import Classroom
 from grader.classes.hand_marking.queue import Queue
 from grader.web.review import review_app
-from grader.workers.pool import Workers
 
 
 class Marker:
@@ -51,7 +50,7 @@ def markers():
     with ExitStack() as stack:
 
         def start(*names):
-            queue = Queue(stack.enter_context(Classroom(Path("class"))), stack.enter_context(Workers()))
+            queue = Queue(stack.enter_context(Classroom(Path("class"))))
             with mock.patch("threading.Thread"):  # the one that sorts the piles ahead of time
                 app = review_app(queue, mock.Mock(), "t")
             return [Marker(app, name) for name in names]

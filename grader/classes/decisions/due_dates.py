@@ -5,29 +5,29 @@ from dataclasses import replace
 from datetime import datetime
 from fractions import Fraction
 
+from grader.classes.roster.entrant import Entrant
 from grader.classes.roster.roster import Roster
-from grader.classes.store.facts import Student
 from grader.courses.assignment import Terms
 
 
-def terms_of(entrant: Student, roster: Roster, terms: Terms) -> Terms:
+def terms_of(entrant: Entrant, roster: Roster, terms: Terms) -> Terms:
     """A re-sit has a due date of its own, or none."""
-    if not roster.is_resit(entrant):
+    if not entrant.is_resit:
         return terms
-    resit = roster.resit_terms(roster.members(entrant)[0])
+    resit = roster.resit_terms(entrant)
     if resit and resit.due:
         due = datetime.fromisoformat(resit.due)
         return replace(terms, due=due, zone=terms.zone or due.tzinfo)
     return replace(terms, due=None, penalty=Fraction(0))
 
 
-def accommodations(entrant: Student, roster: Roster, terms: Terms) -> list[str]:
+def accommodations(entrant: Entrant, roster: Roster, terms: Terms) -> list[str]:
     """The dates that a term's extra days give. A group keeps those of a member who leaves: it may have used them."""
     granted = (ruling for member in roster.members(entrant) for ruling in roster.rulings(member.id, "extra_days"))
     return [terms.later_by(Fraction(ruling.value)) for ruling in granted]
 
 
-def extension_of(entrant: Student, roster: Roster, terms: Terms, from_moodle: Iterable[str]) -> str:
+def extension_of(entrant: Entrant, roster: Roster, terms: Terms, from_moodle: Iterable[str]) -> str:
     """The latest that anyone has granted, or nothing."""
     own = [ruling.value for ruling in roster.rulings(entrant.id, "extension")]
     return max(

@@ -48,6 +48,11 @@ class Decisions:
                 return act._replace(decision=None)
         return act
 
+    def overrides(self) -> dict[tuple[PartId, str], Act]:
+        """Those that have not been taken back, by part and answer key."""
+        acts = self.latest.items()
+        return {(part, key): act for (layer, part, key), act in acts if layer == "override" and act.decision}
+
     def readings(self) -> dict[tuple[PartId, str], Act]:
         """The acts that say what an answer meant, by part and answer key."""
         acts = self.latest.items()

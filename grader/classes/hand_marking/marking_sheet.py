@@ -1,10 +1,13 @@
 """The marker's queue as a spreadsheet, out and back in."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
+from grader.classes.hand_marking.entered import Entered
 from grader.classes.hand_marking.queue import Item, Pile, Queue
-from grader.classes.service import marking
+from grader.classes.store.facts import answer_key
 from grader.classes.tables import Table, heading, read_tables, to_csv
 from grader.errors import BadFile, GraderError
 from grader.files import read_bytes
@@ -18,7 +21,10 @@ _TO_FILL = ["items", "points", "meant", "comment"]
 
 def export_queue(queue: Queue) -> tuple[str, int]:
     """The answers that wait, as CSV, and how many they are."""
-    rows = [_row(queue, pile, pile.items[key]) for pile in map(queue.pile, queue.progress()) for key in pile.waiting()]
+    rows = []
+    for pile in map(queue.pile, queue.progress()):
+        waiting = pile.waiting()
+        rows += [_row(queue, pile, item) for item in list(pile.items.values()) if item.key in waiting]
     return "\ufeff" + to_csv([[*_COLUMNS, *_TO_FILL], *rows]), len(rows)
 
 
@@ -30,7 +36,7 @@ def _row(queue: Queue, pile: Pile, item: Item) -> list[str]:
         for n, (name, text) in enumerate(view.rubric.items(), 1)
     )
     return [
-        f"t{item.key}-{pile.saved(item).id}",
+        f"t{item.key}-{item.saved.id}",
         pile.part,
         str(len(item.students)),
         to_text(f"{question.statement}\n\n{view.ask}"),
@@ -42,42 +48,42 @@ def _row(queue: Queue, pile: Pile, item: Item) -> list[str]:
     ]
 
 
-def import_queue(queue: Queue, path: Path, who: str) -> tuple[int, list[str]]:
-    """Save each filled row. Returns how many were saved, and why each of the others was not."""
+class Filled(NamedTuple):
+    part: str
+    key: str
+    entered: Entered
+    seen: int  # the mark that the answer had when the sheet was written
+
+
+def rows_of(path: Path) -> Iterator[tuple[int, Table, list[str]]]:
+    """Each with its number and its table."""
     try:
         tables = read_tables(read_bytes(path, MAX_KEPT), lambda row: {"ticket", "part"} <= set(map(heading, row)))
     except BadFile as error:
         raise GraderError(f"{path}: {error}") from None
     if not tables:
         raise GraderError(f"{path} has no “ticket” and “part” columns. Start from the file that --export writes.")
-    saved, refused = 0, []
-    for table in tables:
-        for number, row in table.rows:
-            try:
-                saved += _import_row(queue, table, row, who)
-            except GraderError as error:
-                refused.append(f"{path}, row {number}: {error}")
-    return saved, refused
+    return ((number, table, row) for table in tables for number, row in table.rows)
 
 
-def _import_row(queue: Queue, table: Table, row: list[str], who: str) -> bool:
+def filled_in(queue: Queue, table: Table, row: list[str]) -> Filled | None:
+    """None for a row that has been left empty."""
     ticked, score, meant, comment = (table.cell(row, column) for column in _TO_FILL)
     if not (ticked or score or meant):
         if comment:
             raise GraderError("This has a comment but no mark. Fill in items, points or meant.")
-        return False
+        return None
     if not (ticket := re.fullmatch(r"t([0-9a-f]+)-([0-9]{1,12})", table.cell(row, "ticket").lower())):
         raise GraderError("Its ticket has been changed. Copy the marks into a fresh export.")
     pile = queue.pile(table.cell(row, "part").lower())
-    item = pile.item(ticket[1] if ticket[1] in pile.items else marking.by_old_ticket(pile, ticket[1]))
-    items = _rubric_items(pile, ticked)
-    decision = marking.decision_from(
-        queue, item, marking.Entered(items, bool(ticked) and not items, score, meant, comment)
-    )
-    if pile.saved(item).decision == decision:
-        return False
-    marking.save(queue, pile.part, item.key, decision, who, int(ticket[2]))
-    return True
+    key, items = ticket[1] if ticket[1] in pile.items else _by_old_ticket(pile, ticket[1]), _rubric_items(pile, ticked)
+    return Filled(pile.part, key, Entered(items, bool(ticked) and not items, score, meant, comment), int(ticket[2]))
+
+
+def _by_old_ticket(pile: Pile, key: str) -> str:
+    """The item's key for a ticket of format 1, which named an answer by its text alone."""
+    alike = [item.key for item in pile.items.values() if answer_key(item.mark.answer) == key]
+    return alike[0] if len(alike) == 1 else key
 
 
 def _rubric_items(pile: Pile, cell: str) -> list[str]:

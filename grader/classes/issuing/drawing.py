@@ -10,11 +10,11 @@ from grader.classes.classroom import Classroom
 from grader.classes.issuing.issued_sheets import Sheet, first_sheet
 from grader.classes.issuing.keys import keys_of
 from grader.classes.issuing.texts import Texts
-from grader.classes.roster.roster import group_id
+from grader.classes.roster.entrant import group_id
 from grader.classes.store.facts import Key, Student
 from grader.courses.variant import Variant
 from grader.rendering.sheets import sheet_files
-from grader.workers.pool import Workers, batches
+from grader.workers.pool import batches
 from grader.workers.tickets import Ticket, on_variants
 
 Purpose = tuple[str, ...]
@@ -34,13 +34,15 @@ def first_sitting(student: Student) -> Purpose:
     return ("group", group_id(student.group).casefold()) if student.group else (student.id,)
 
 
+def later_sitting(student: Student, number: int) -> Purpose:
+    return ("resit", student.id) if number == 2 else ("resit", student.id, str(number))
+
+
 def label(room: Classroom, purpose: Purpose) -> str:
     return f"class-{derive(room.store.setting('secret'), 'label', *purpose)[:10]}"
 
 
-def draw(
-    room: Classroom, workers: Workers, wanted: Sequence[tuple[Student, Purpose]]
-) -> Iterator[list[tuple[Student, Drawn]]]:
+def draw(room: Classroom, wanted: Sequence[tuple[Student, Purpose]]) -> Iterator[list[tuple[Student, Drawn]]]:
     """Saves each variant, and gives them a few at a time. A variant that the class has already is kept."""
     store, wording, known = room.store, digests.of_wording(room.assignment), room.store.wordings()
 
@@ -50,15 +52,17 @@ def draw(
         return Ticket(room.setup, name, seed=derive(store.setting("secret"), "data", room.setup.name, *purpose))
 
     jobs = ((ticket(purpose), (student, purpose, first_sheet(room, student))) for student, purpose in wanted)
-    for batch in batches(on_variants(workers, "Drawing variants", partial(_draw, Texts.of(room)), jobs, len(wanted))):
+    for batch in batches(
+        on_variants(room.workers, "Drawing variants", partial(_draw, Texts.of(room)), jobs, len(wanted))
+    ):
         with store.transaction():
             for (_, purpose, _), drawn in batch:
                 store.add_variant(label(room, purpose), drawn.data, drawn.keys, wording.digest)
         yield [(student, drawn) for (student, _, _), drawn in batch]
 
 
-def ensure(room: Classroom, workers: Workers, wanted: Sequence[tuple[Student, Purpose]]) -> None:
-    for _ in draw(room, workers, wanted):
+def ensure(room: Classroom, wanted: Sequence[tuple[Student, Purpose]]) -> None:
+    for _ in draw(room, wanted):
         pass
 
 

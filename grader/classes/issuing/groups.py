@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from grader.classes.classroom import Classroom
 from grader.classes.decisions.peoples_marks import Decisions
 from grader.classes.issuing import drawing
-from grader.classes.issuing.issued_sheets import discard, first_sheet, write_sheets
-from grader.classes.roster.roster import Roster, group_id
-from grader.classes.store.facts import Student, answer_key
+from grader.classes.issuing.issued_sheets import discard, first_sheet
+from grader.classes.roster.entrant import group_id
+from grader.classes.roster.roster import Roster
+from grader.classes.store.facts import Ruling, Student, answer_key
 from grader.classes.submissions.ownership import Ownership
 from grader.errors import GraderError, quote
 from grader.files import on_one_line
-from grader.workers.pool import Workers
 
 MAX_NAME = 200
 _ALONE = re.compile(r"(?i)n/?a|none|no group|default group|unassigned|#n/a|[-–—?]*")
@@ -72,28 +72,19 @@ def check_moves(room: Classroom, moved: Sequence[Student]) -> None:
                 )
 
 
-def move(room: Classroom, workers: Workers, moved: Sequence[Student], reason: str, who: str = "") -> list[str]:
+def move(room: Classroom, moved: Sequence[Student], reason: str) -> list[str]:
     """`moved` come from `grouped`. Their sheets are left to be written again. Returns what was done."""
-    drawing.ensure(room, workers, [(student, drawing.first_sitting(student)) for student in moved])
-    roster, before, done = room.roster, room.roster.people.by_id, []
+    drawing.ensure(room, [(student, drawing.first_sitting(student)) for student in moved])
+    roster, before, done = room.roster, room.roster.by_id, []
     for student in moved:
         discard(room, first_sheet(room, before[student.id]))
     with room.store.transaction():
         for student in moved:
             room.store.update_student(student)
             event = f"moved {described(before[student.id], student)}"
-            room.store.log(student.id, f"{event}: {reason}" if reason else event, who)
+            room.store.log(student.id, f"{event}: {reason}" if reason else event)
+            room.store.add_ruling(Ruling(student.id, "moved", "", described(before[student.id], student), reason))
             done.append(f"{student.id} {event}, and has a new sheet.")
             if roster.rulings(roster.first(before[student.id]).id, "extension"):
                 done.append("Their extension does not go with them.")
     return done
-
-
-def regroup(room: Classroom, workers: Workers, students: Sequence[Student], group: str, reason: str, who: str) -> str:
-    """A move that no roster asks for. Returns what was done."""
-    placed = grouped(room, students, {student.id: group for student in students})
-    moved = [student for student in placed if student not in students]
-    check_moves(room, moved)
-    done = move(room, workers, moved, reason, who)
-    write_sheets(room, workers)
-    return " ".join([*done, "Change the roster to match."]) if done else "That changes nobody's group."

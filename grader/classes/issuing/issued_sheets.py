@@ -12,8 +12,8 @@ from grader.answer_files.submission import read
 from grader.classes import digests
 from grader.classes.classroom import Classroom
 from grader.classes.issuing.texts import Texts
-from grader.classes.roster.roster import group_id
-from grader.classes.store.facts import Student
+from grader.classes.roster.entrant import group_id
+from grader.classes.store.facts import Resit, Student
 from grader.courses.variant import Variant
 from grader.errors import BadFile
 from grader.files import write
@@ -21,7 +21,6 @@ from grader.marking.mark import answers_to
 from grader.records import encode
 from grader.rendering.pdf import pdf
 from grader.rendering.sheets import sheet_files
-from grader.workers.pool import Workers
 from grader.workers.tickets import Setup, Ticket, on_variants
 
 _NEEDED = ("sheet.html", "answers.txt")
@@ -50,11 +49,17 @@ def first_sheet(room: Classroom, student: Student) -> Sheet:
 def sheets_of(room: Classroom, student: Student) -> list[Sheet]:
     """The last is the one that they are to work on."""
     sheets = [first_sheet(room, student)]
-    if (entrant := room.roster.second(student)) and (terms := room.roster.resit_terms(student)):
-        spec = room.assignment.spec
+    for entrant in room.roster.resits(student):
+        spec, terms = room.assignment.spec, room.roster.resit_terms(entrant) or Resit()
         due = terms.due[: len("2027-01-15T17:00:00")] if spec.timezone else terms.due  # a zone's name reads better
-        spec = structs.replace(spec, title=f"{room.assignment.title} (re-sit)", due=due)
-        setup, folder = replace(room.setup, spec=encode(spec)), room.folder / "sheets" / entrant.folder
+        penalty = spec.late_penalty if due else "0%"
+        spec = structs.replace(
+            spec, title=f"{room.assignment.title} ({entrant.occasion})", due=due, late_penalty=penalty
+        )
+        setup, folder = (
+            replace(room.setup, spec=encode(spec)),
+            room.folder / "sheets" / (student.folder + entrant.suffix),
+        )
         sheets.append(Sheet(student.id, student.name, entrant.variant, setup, folder))
     return sheets
 
@@ -96,7 +101,7 @@ def have_pdfs(room: Classroom, students: Iterable[Student]) -> bool:
     return any(first_sheet(room, student).paths["sheet.pdf"].exists() for student in students)
 
 
-def write_sheets(room: Classroom, workers: Workers, *, pdfs: bool = False, rewrite: bool = False) -> None:
+def write_sheets(room: Classroom, *, pdfs: bool = False, rewrite: bool = False) -> None:
     """Those that are missing and, if asked, those that are out of date."""
     wording, written = digests.of_wording(room.assignment), room.store.wordings()
 
@@ -110,7 +115,9 @@ def write_sheets(room: Classroom, workers: Workers, *, pdfs: bool = False, rewri
 
     due = [] if room.is_scratch else [(sheet, paths) for sheet in _in_use(room) if (paths := wanted(sheet))]
     jobs = ((ticket_of(room, sheet), (sheet, paths)) for sheet, paths in due)
-    for (sheet, paths), _ in on_variants(workers, "Writing sheets", partial(_write, Texts.of(room)), jobs, len(due)):
+    for (sheet, paths), _ in on_variants(
+        room.workers, "Writing sheets", partial(_write, Texts.of(room)), jobs, len(due)
+    ):
         if "sheet.html" in paths:
             room.store.set_wording(sheet.variant, wording.digest)
 

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from grader.classes.issuing.texts import Texts
 from grader.classes.results.copying import Match, find_copying
-from grader.classes.results.reports import ticket_for
 from grader.classes.results.standings import Standings
 from grader.classes.results.summary import MAX_LISTED, Tally
-from grader.classes.store.facts import Key, Student
+from grader.classes.roster.entrant import Entrant
+from grader.classes.store.facts import Key
 from grader.part_id import PartId
 from grader.rendering import figures
 from grader.rendering.environment import page
-from grader.workers.pool import Workers
 
 _LESSONS = 8
 _TRAITS = 30
@@ -24,7 +23,7 @@ _FEWEST = 3  # students who make a pattern
 class Mistake(NamedTuple):
     name: str
     told: str  # what one of the students was told, in Markdown
-    students: list[Student]
+    students: list[Entrant]
 
 
 class Lesson(NamedTuple):
@@ -33,7 +32,7 @@ class Lesson(NamedTuple):
     id: PartId
     question: str  # as the first of the students had it, in Markdown
     points: float
-    students: list[Student]
+    students: list[Entrant]
     mistakes: list[Mistake]
 
 
@@ -42,7 +41,7 @@ class Pattern(NamedTuple):
 
     id: PartId
     trait: str  # in Markdown
-    students: list[Student]
+    students: list[Entrant]
     unexplained: int
 
 
@@ -53,7 +52,7 @@ class Evidence(NamedTuple):
     source_key: str
 
 
-def class_report(tally: Tally, workers: Workers) -> str:
+def class_report(tally: Tally) -> str:
     room, standings = tally.room, Standings(tally.room)
     course, parts, matches = room.assignment.course, tally.parts(), _copying(tally)
     bins = Counter(min(9, int(score // 10)) for score in tally.scores)
@@ -69,7 +68,7 @@ def class_report(tally: Tally, workers: Workers) -> str:
         assignment=room.assignment,
         tally=tally,
         parts=parts,
-        lessons=_lessons(tally, standings, workers),
+        lessons=_lessons(tally, standings),
         patterns=_patterns(tally),
         median=statistics.median(tally.scores) if tally.scores else None,
         spread=figures.drawn(spread, course),
@@ -83,14 +82,14 @@ def class_report(tally: Tally, workers: Workers) -> str:
     )
 
 
-def _lessons(tally: Tally, standings: Standings, workers: Workers) -> list[Lesson]:
+def _lessons(tally: Tally, standings: Standings) -> list[Lesson]:
     """The parts that cost most."""
     costly = [part for part, losses in tally.losses.items() if losses.points and not tally.is_being_marked(part)]
     lessons, texts = [], Texts.of(tally.room)
     for part in sorted(costly, key=lambda part: -tally.losses[part].points)[:_LESSONS]:
         losses = tally.losses[part]
-        first = standings.sitting(losses.students[0])
-        _, view = texts.view_for(ticket_for(tally.room, first.student, first.failure), workers).part(part)
+        first = standings.of(losses.students[0])
+        _, view = texts.view_for(tally.room.ticket(first.entrant, first.failure), tally.room.workers).part(part)
         mistakes = [Mistake(name, tally.examples[part.exercise, name], who) for name, who in losses.mistakes.items()]
         mistakes.sort(key=lambda mistake: -len(mistake.students))
         lessons.append(Lesson(part, view.prompt, losses.points, losses.students, mistakes))
@@ -119,8 +118,8 @@ def _copying(tally: Tally) -> list[Match]:
 
 
 def _evidence(match: Match, standings: Standings) -> list[Evidence]:
-    student, source = (standings.inbox.roster.entrants[id] for id in (match.student, match.source))
-    answers = {str(part.id): part.answer for part in standings.sitting(student).parts}
+    student, source = (standings.room.roster.entrants[id] for id in (match.student, match.source))
+    answers = {str(part.id): part.answer for part in standings.of(student).parts}
     own, theirs = (standings.room.store.keys(each.variant) for each in (student, source))
     return [Evidence(part, answers[part], own.get(part, Key()).shown, theirs[part].shown) for part in match.parts]
 

@@ -1,18 +1,23 @@
 """What each student is to be sent, as a mail."""
 
 import hashlib
-import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from email.errors import MessageError
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
-from pathlib import Path
+from itertools import groupby
+from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from grader.classes.classroom import Classroom
 from grader.classes.issuing.issued_sheets import sheets_of
-from grader.classes.results.reports import report_paths
+from grader.classes.results.gate import Gate
+from grader.classes.results.reports import Wanted, numbered, rendered, reported
+from grader.classes.results.standings import Standings
+from grader.classes.roster.entrant import Entrant
 from grader.classes.store.facts import Student
 from grader.errors import GraderError, quote
 from grader.files import on_one_line
@@ -24,29 +29,40 @@ _TYPES = {".html": ("text", "html"), ".txt": ("text", "plain"), ".pdf": ("applic
 
 class Letter(NamedTuple):
     student: Student
-    files: dict[str, Path]  # by the name that each is sent under
+    stem: str  # of the names that its files are sent under
+    files: dict[str, bytes]
+    reported: tuple[Entrant, ...] = ()  # the sittings that it has a report on
+
+    @property
+    def attachments(self) -> dict[str, bytes]:
+        return {f"{self.stem}-{name}": content for name, content in self.files.items()}
 
     def digest(self) -> str:
         """A letter is sent again when this changes."""
-        contents = (hashlib.sha256(path.read_bytes()).hexdigest() for path in self.files.values())
+        contents = (hashlib.sha256(content).hexdigest() for content in self.files.values())
         return hashlib.sha256(" ".join([self.student.email.casefold(), *contents]).encode()).hexdigest()[:24]
 
 
-def letters(room: Classroom, what: What) -> list[Letter]:
-    """None for those who have withdrawn. For reports, only those of students who have one."""
-    found = []
-    for student in room.roster.staying:
-        if what == "reports":
-            own, other = report_paths(room, student)
-            stem, paths = student.folder, {"report.html": own, "other-sitting.html": other}
-        else:
-            sheet = sheets_of(room, student)[-1]
-            stem, paths = sheet.folder.name, {name: path for name, path in sheet.paths.items() if name != "key.pdf"}
-            if not (paths["sheet.html"].is_file() and paths["answers.txt"].is_file()):
-                raise GraderError(f"{sheet.folder} lacks a file. Run `grader issue` again: it writes what is missing.")
-        if files := {f"{room.setup.name}-{stem}-{name}": path for name, path in paths.items() if path.is_file()}:
-            found.append(Letter(student, files))
-    return found
+def with_sheets(room: Classroom, students: Sequence[Student]) -> Iterator[Letter]:
+    for student in students:
+        sheet = sheets_of(room, student)[-1]
+        files = {name: path.read_bytes() for name, path in sheet.paths.items() if name != "key.pdf" and path.is_file()}
+        if not files.keys() >= {"sheet.html", "answers.txt"}:
+            raise GraderError(f"{sheet.folder} lacks a file. Run `grader issue` again: it writes what is missing.")
+        yield Letter(student, f"{room.setup.name}-{sheet.folder.name}", files)
+
+
+def with_reports(room: Classroom, students: Sequence[Student], gate: Gate) -> Iterator[Letter]:
+    """For those who have one, with as much as the gate lets out."""
+    standings = Standings(room)
+    outcomes = (each for student in students for each in reported(standings.outcome(student), standings))
+    pages = rendered(room, (Wanted(each, gate.level(each.entrant)) for each in outcomes), len(students))
+    for id, group in groupby(pages, key=lambda page: page[0].standing.addressee):
+        own, student = list(group), room.roster.by_id[id]
+        names = ["report", *(numbered("other-sitting", place) for place in range(1, len(own)))]
+        files = {f"{name}.html": text.encode() for name, (_, text) in zip(names, own, strict=True)}
+        sittings = tuple(wanted.standing.entrant for wanted, _ in own)
+        yield Letter(student, f"{room.setup.name}-{student.folder}", files, sittings)
 
 
 def due_date(room: Classroom, student: Student) -> datetime | None:
@@ -54,19 +70,18 @@ def due_date(room: Classroom, student: Student) -> datetime | None:
     return room.inbox.of(room.roster.sittings(student)[-1]).due
 
 
-def check_nobody_is_still_working(room: Classroom) -> None:
-    """Worked solutions show the method, though their numbers are each student's own."""
-    if (room.feedback or room.assignment.spec.feedback or "solutions") != "solutions":
-        return
-    dates = {handed.name: handed.due for handed in room.inbox if handed.due and room.roster.counts(handed.student)}
-    if working := [student for student, due in dates.items() if due.timestamp() > time.time()]:
-        last = max(working, key=dates.__getitem__)
-        others = f", and {len(working) - 1} more may still hand in" if working[1:] else ""
-        raise GraderError(
-            f"These reports have the solutions, and {last} has until {dates[last]:%Y-%m-%d %H:%M}{others}. "
-            f"Wait; or hold the solutions back, with `grader grade --class {room.folder} --feedback hints`; "
-            "or add --force."
-        )
+def unreachable(students: Sequence[Student]) -> dict[str, str]:
+    """By id, why a student can get no mail."""
+    uses, faults = Counter(student.email.casefold() for student in students), {}
+    for student in students:
+        try:
+            address(student.email)
+        except GraderError as error:
+            faults[student.id] = str(error)
+        else:
+            if uses[student.email.casefold()] > 1:
+                faults[student.id] = f"{quote(student.email, 80)} is another student's address too."
+    return faults
 
 
 def address(text: str, name: str = "") -> Address:
@@ -85,8 +100,8 @@ def _one_line(text: str) -> str:
 def message(room: Classroom, what: What, letter: Letter, sender: Address) -> EmailMessage:
     """The template's first line is the subject. Raises GraderError."""
     student = letter.student
-    names = {"name": _one_line(student.name), "student": _one_line(student.id), "files": list(letter.files)}
-    sheet, is_resit = sheets_of(room, student)[-1], room.roster.second(student)
+    names = {"name": _one_line(student.name), "student": _one_line(student.id), "files": list(letter.attachments)}
+    sheet, is_resit = sheets_of(room, student)[-1], room.roster.resits(student)
     names["group"] = "" if is_resit else _one_line(student.group)
     assignment = sheet.setup.assignment if what == "sheets" else room.assignment
     text = page(room.setup.course, f"mail-{what}.txt", assignment=assignment, due=due_date(room, student), **names)
@@ -95,8 +110,8 @@ def message(room: Classroom, what: What, letter: Letter, sender: Address) -> Ema
     mail["From"], mail["To"], mail["Subject"] = sender, address(student.email, student.name), _one_line(subject)
     mail["Date"], mail["Message-ID"] = formatdate(localtime=True), make_msgid(domain=sender.domain)
     mail.set_content(body.lstrip("\n"), cte="quoted-printable")
-    for name, path in letter.files.items():
-        kind, subtype = _TYPES[path.suffix]
+    for name, content in letter.attachments.items():
+        kind, subtype = _TYPES[PurePath(name).suffix]
         charset = {"charset": "utf-8"} if kind == "text" else {}
-        mail.add_attachment(path.read_bytes(), kind, subtype, filename=name, params=charset)
+        mail.add_attachment(content, kind, subtype, filename=name, params=charset)
     return mail

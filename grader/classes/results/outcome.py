@@ -1,32 +1,54 @@
 """A student's mark, from their entrants' standings and from what has been decided about them."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 
-from grader.classes.results.standing import Standing, at_best
-from grader.classes.roster.roster import FIRST, RESIT, Roster, group_id
+from grader.classes.decisions.doubts import Cause, Doubt
+from grader.classes.results.standing import Standing
+from grader.classes.roster.entrant import Entrant, group_id
+from grader.classes.roster.roster import Roster
 from grader.classes.store.facts import Resit, Ruling, Student
 from grader.marking.result import points, total
 
 
-def outcome(student: Student, roster: Roster, standing_of: Callable[[Student], Standing]) -> Standing:
-    standing = standing_of(roster.first(student))
-    if roster.is_plain(student):
-        return standing
+@dataclass(frozen=True, kw_only=True)
+class Outcome(Standing):
+    """The standing of the sitting that counts, made one student's."""
+
+    student: Student
+    awaits_resit: bool = False
+
+    @property
+    def addressee(self) -> str:
+        return self.student.id
+
+
+def for_student(standing: Standing, student: Student) -> Outcome:
+    return Outcome(**{field.name: getattr(standing, field.name) for field in fields(Standing)}, student=student)
+
+
+def outcome_of(student: Student, roster: Roster, standing_of: Callable[[Entrant], Standing]) -> Outcome:
+    standing, awaits_resit = standing_of(roster.first(student)), False
     remarks = [f"This was group work, in {group_id(student.group)}."] if student.group else []
-    if (second := roster.second(student)) and (terms := roster.resit_terms(student)):
-        standing, compared = _with_resit(standing, standing_of(second), terms)
-        remarks += [f"{_said('Re-sit', ruling)} {compared}" for ruling in roster.rulings(student.id, "resit")]
-    adjustments = roster.rulings(student.id, "adjustment")
-    remarks += [_said(adjustment_in_words(Fraction(ruling.value)), ruling) for ruling in adjustments]
-    standing = replace(standing, student=student, adjustment=sum((Fraction(r.value) for r in adjustments), Fraction(0)))
+    for entrant in roster.drawn(student)[1:]:
+        later, ruling, terms = standing_of(entrant), roster.resit_ruling(entrant), roster.resit_terms(entrant)
+        if ruling and terms:
+            standing, compared = _with_resit(standing, later, terms)
+            remarks.append(f"{_said(entrant.occasion.capitalize(), ruling)} {compared}")
+            awaits_resit = not later.parts
+        elif later.attempt:
+            flag = f"{later.attempt.file} is for the {entrant.occasion} that was taken back, and does not count."
+            standing = replace(standing, flags=(*standing.flags, flag))
+    if adjustments := roster.rulings(student.id, "adjustment"):
+        remarks += [_said(adjustment_in_words(Fraction(ruling.value)), ruling) for ruling in adjustments]
+        standing = replace(standing, adjustment=sum((Fraction(ruling.value) for ruling in adjustments), Fraction(0)))
     if standing.parts and (standing.adjustment or standing.cap is not None):
         remarks.append(_steps(standing))
     for ruling in roster.rulings(student.id, "withdrawn") or roster.rulings(student.id, "excused"):
         standing = replace(standing, state="excused" if ruling.kind == "excused" else "withdrawn", doubts=())
         remarks = [_said(f"{ruling.kind.capitalize()}, so this assignment does not count", ruling), *remarks]
-    return replace(standing, remarks=tuple(remarks))
+    return replace(for_student(standing, student), remarks=tuple(remarks), awaits_resit=awaits_resit)
 
 
 def adjustment_in_words(amount: Fraction) -> str:
@@ -48,30 +70,27 @@ def _said(what: str, ruling: Ruling) -> str:
     return f"{what}: {ruling.reason}" + ("" if ruling.reason.endswith((".", "!", "?")) else ".")
 
 
-def _with_resit(first: Standing, second: Standing, terms: Resit) -> tuple[Standing, str]:
+def _with_resit(so_far: Standing, resit: Standing, terms: Resit) -> tuple[Standing, str]:
     """The one that counts, and how it was chosen."""
-    cap = None if terms.cap is None else terms.cap * second.max_score
-    rule = "The better sitting is kept" if terms.counts == "best" else "The re-sit replaces the first sitting"
-    rule += "." if cap is None else f", and the re-sit can earn {points(cap)} at most."
-    capped = replace(second, cap=cap)
-    if not second.parts:
-        standing = replace(first, awaits_resit=True)
-    elif terms.counts == "latest" or not first.parts or at_best(capped) > at_best(first):
-        standing = capped
-    else:
-        standing = first
-    doubts = (*second.doubts, *(first.doubts if terms.counts == "best" or not second.parts else ()))
-    if second.state == "unreadable":
-        doubts += (f"The re-sit cannot be graded. Retype it, and grade that with --student {second.entrant.id}",)
-    is_lost = first.state == "unreadable" and first.attempt and not first.attempt.arrival.is_blank
-    if is_lost and second.parts and terms.counts == "best":
-        remedy = f"Retype it and grade that with --student {second.entrant.id.removesuffix(RESIT)}{FIRST}"
-        doubts += (f"The first sitting cannot be graded, and may be the better. {remedy}, or use --counts latest.",)
-    standing = replace(standing, doubts=doubts, flags=(*first.flags, *second.flags))
-    earned = f"First sitting: {_earned(first)}. Re-sit: {_earned(second)}."
-    if second.parts:
-        earned += f" The {'re-sit' if standing.entrant == second.entrant else 'first sitting'} is the one that counts."
-    return replace(standing, state="pending") if doubts else standing, f"{rule} {earned}"
+    cap = None if terms.cap is None else terms.cap * resit.max_score
+    capped, is_replaced = replace(resit, cap=cap), terms.counts == "latest" and bool(resit.parts)
+    is_better = resit.parts and (not so_far.parts or capped.at_best > so_far.at_best)
+    standing = capped if is_replaced or is_better else so_far
+    doubts = resit.doubts if is_replaced else (*resit.doubts, *so_far.doubts)
+    if resit.state == "unreadable":
+        doubts += (Doubt(Cause.RESIT_UNREADABLE, resit.entrant),)
+    is_lost = so_far.state == "unreadable" and so_far.attempt and not so_far.attempt.arrival.is_blank
+    if is_lost and resit.parts and not is_replaced:
+        doubts += (Doubt(Cause.EARLIER_SITTING_UNREADABLE, so_far.entrant),)
+    standing = replace(standing, doubts=doubts, flags=(*so_far.flags, *resit.flags))
+    rule = (
+        "The better sitting is kept" if terms.counts == "best" else f"The re-sit replaces the {so_far.entrant.occasion}"
+    )
+    words = [rule + ("." if cap is None else f", and the re-sit can earn {points(cap)} at most.")]
+    words += [f"{each.entrant.occasion.capitalize()}: {_earned(each)}." for each in (so_far, resit)]
+    if resit.parts:
+        words.append(f"The {standing.entrant.occasion} is the one that counts.")
+    return replace(standing, state="pending") if doubts else standing, " ".join(words)
 
 
 def _earned(standing: Standing) -> str:

@@ -1,6 +1,6 @@
 """Where one entrant stands: the attempt that counts, with people's marks and any late penalty."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -9,30 +9,32 @@ from typing import Literal
 from msgspec import structs
 
 from grader.answer_files.submission import Note
+from grader.classes.decisions.doubts import Cause, Doubt
+from grader.classes.decisions.lapses import Lapse, lapses_of
 from grader.classes.decisions.peoples_marks import Decisions
-from grader.classes.store.facts import Marks, Student
+from grader.classes.roster.entrant import Entrant
+from grader.classes.store.facts import Marks
 from grader.classes.submissions.attempts import Attempt
 from grader.classes.submissions.contenders import HandedIn
 from grader.courses.assignment import Assignment
 from grader.errors import Failure
 from grader.kinds.status import Status
-from grader.marking.result import UNDECIDED, PartResult, available, out_of, total, undecided
+from grader.marking.result import UNDECIDED, PartResult, available, out_of, points, total, undecided
 
 State = Literal["final", "pending", "missing", "unreadable", "excused", "withdrawn"]
 
 
 @dataclass(frozen=True)
 class Standing:
-    student: Student  # the same as `entrant`, until `outcome` makes it one member's
-    entrant: Student
+    entrant: Entrant
     state: State
     max_score: Fraction
     automatic: tuple[PartResult, ...] = ()
     parts: tuple[PartResult, ...] = ()
     notes: tuple[Note, ...] = ()
     flags: tuple[str, ...] = ()
-    doubts: tuple[str, ...] = ()  # what keeps the score from being final, besides pending parts
-    cautions: tuple[str, ...] = ()  # those flags that are worth saying aloud
+    doubts: tuple[Doubt, ...] = ()  # what keeps the score from being final, besides pending parts
+    lapses: tuple[Lapse, ...] = ()
     penalty: Fraction = Fraction(0)
     extension: str = ""
     attempt: Attempt | None = None
@@ -40,8 +42,12 @@ class Standing:
     failure: Failure | None = None
     cap: Fraction | None = None
     adjustment: Fraction = Fraction(0)
-    awaits_resit: bool = False
     remarks: tuple[str, ...] = ()  # what has been decided about the student, as they are told it
+
+    @property
+    def addressee(self) -> str:
+        """Whom a report on this is for."""
+        return self.entrant.owner
 
     @property
     def unread(self) -> list[PartResult]:
@@ -63,25 +69,47 @@ class Standing:
 
     @property
     def undecided(self) -> Fraction:
-        return undecided(self.parts)
+        """The points that wait for a person."""
+        is_held = any(doubt.cause in (Cause.UNREADABLE, Cause.MOSTLY_UNREADABLE) for doubt in self.doubts)
+        return undecided(self.parts) + (available(self.unread) if is_held else 0)
+
+    @property
+    def at_best(self) -> Fraction:
+        """What it earns if all that waits gets full marks."""
+        return self.after_terms(total(self.parts) + self.undecided)
 
 
 def standing_of(handed: HandedIn, marks: Mapping[str, Marks], decisions: Decisions, assignment: Assignment) -> Standing:
-    """`marks` are the grader's current ones, by file digest."""
+    """`marks` are the grader's current ones, by file digest. Work that is not fully marked may yet be the best."""
     marked = [attempt for attempt in handed.contenders if attempt.digest in marks]
     doubts = handed.doubts
     if len(marked) < len(handed.contenders):
-        doubts += (f"Not marked yet. Run: grader grade --class {handed.folder}",)
+        doubts += (Doubt(Cause.NOT_MARKED, handed.entrant),)
         marked = marked or [attempt for attempt in handed.attempts if attempt.digest in marks][-1:]
     options = [_scored(handed, attempt, marks[attempt.digest], decisions, assignment) for attempt in marked]
-    standing = max(reversed(options), key=at_best) if options else _by_hand(handed, decisions, assignment)
+    if options:
+        standing = max(reversed(options), key=lambda option: option.at_best)
+        standing = _with_lapses(standing, handed, list(marks.values()), decisions)
+    else:
+        standing = _by_hand(handed, decisions, assignment)
     return replace(standing, state="pending", doubts=(*doubts, *standing.doubts)) if doubts else standing
 
 
-def at_best(standing: Standing) -> Fraction:
-    """Work that is not fully marked may yet be the best, so it counts until it is."""
-    held = available(standing.unread) if standing.doubts else 0
-    return standing.after_terms(total(standing.parts) + standing.undecided + held)
+def _with_lapses(standing: Standing, handed: HandedIn, marks: Sequence[Marks], decisions: Decisions) -> Standing:
+    """An override is on one answer. If the new answer may be that one respelt, a person says whether it holds."""
+    entrant, earlier = handed.entrant, [part for each in marks for part in each.parts]
+    if not (lapses := tuple(lapses_of(entrant, standing.parts, earlier, decisions))):
+        return standing
+    if standing.attempt and handed.is_from_before_the_upgrade(standing.attempt):
+        return standing
+    doubts = [
+        Doubt(Cause.OVERRIDE_LAPSED, entrant, names=(lapse.part,), detail=points(lapse.points))
+        for lapse in lapses
+        if lapse.may_hold
+    ]
+    state = "pending" if doubts else standing.state
+    certain = tuple(lapse for lapse in lapses if not lapse.may_hold)
+    return replace(standing, state=state, doubts=(*standing.doubts, *doubts), lapses=certain)
 
 
 def _credited(part: PartResult, handed: HandedIn) -> PartResult:
@@ -93,12 +121,11 @@ def _credited(part: PartResult, handed: HandedIn) -> PartResult:
 
 
 def _scored(handed: HandedIn, attempt: Attempt, marks: Marks, decisions: Decisions, assignment: Assignment) -> Standing:
-    student = handed.student
-    parts = tuple(_credited(decisions.applied(student.id, part, assignment), handed) for part in marks.parts)
+    entrant = handed.entrant
+    parts = tuple(_credited(decisions.applied(entrant.id, part, assignment), handed) for part in marks.parts)
     doubts = (*_doubts_of_file(handed, attempt), *_doubts_of_parts(handed, attempt, marks, parts, assignment))
     return Standing(
-        student,
-        student,
+        entrant,
         "pending" if doubts or any(part.status in UNDECIDED for part in parts) else "final",
         out_of(parts, assignment),
         automatic=marks.parts,
@@ -106,7 +133,6 @@ def _scored(handed: HandedIn, attempt: Attempt, marks: Marks, decisions: Decisio
         notes=marks.notes,
         flags=(*handed.flags, attempt.notice) if attempt.notice else handed.flags,
         doubts=doubts,
-        cautions=handed.cautions,
         penalty=handed.terms.lost(attempt.handed_in, handed.extension),
         extension=handed.extension,
         attempt=attempt,
@@ -115,42 +141,47 @@ def _scored(handed: HandedIn, attempt: Attempt, marks: Marks, decisions: Decisio
     )
 
 
-def _doubts_of_file(handed: HandedIn, attempt: Attempt) -> Iterator[str]:
-    others = (*handed.attempts, *handed.refused)
-    may_be_late = attempt.late or any(other.handed_in or other.late for other in others if _precedes(other, attempt))
-    if handed.terms.penalty and not attempt.handed_in and may_be_late:
-        command = handed.command("received", "TIME", *(["--file", attempt.file] if handed.attempts[1:] else []))
-        yield f"{'Late' if attempt.late else 'Perhaps late'} by an unknown time. Give it with: {command}"
+def _doubts_of_file(handed: HandedIn, attempt: Attempt) -> Iterator[Doubt]:
+    if handed.terms.penalty and not attempt.handed_in and _may_be_late(handed, attempt):
+        cause = Cause.LATE_BY_UNKNOWN_TIME if attempt.late else Cause.TIME_UNKNOWN
+        yield Doubt(cause, handed.entrant, attempt.file, collection=attempt.first_seen)
     if attempt.is_draft:
-        remedy = f"Grade a fresh worksheet, or to count it as it is: {handed.choosing(attempt.file)}"
-        yield f"Moodle has this as a draft, not submitted. {remedy}"
+        yield Doubt(Cause.DRAFT, handed.entrant, attempt.file)
     if attempt.is_foreign:
-        remedy = f"Take it back with `grader collections`, or to count it: {handed.choosing(attempt.file)}"
-        yield f"{attempt.file} answers a sheet that is not of this class, or not their group's. {remedy}"
+        yield Doubt(Cause.FOREIGN, handed.entrant, attempt.file)
+
+
+def _may_be_late(handed: HandedIn, attempt: Attempt) -> bool:
+    if attempt.is_on_time:
+        return False
+    before = (other for other in (*handed.attempts, *handed.refused) if _precedes(other, attempt))
+    if attempt.late or any(other.handed_in or other.late for other in before):
+        return True
+    return not (handed.is_known_to_be_on_time(attempt) or handed.is_from_before_the_upgrade(attempt))
 
 
 def _precedes(other: Attempt, attempt: Attempt) -> bool:
     """Canvas says of each upload whether it was late, so for those nothing follows from the others."""
-    is_canvas = attempt.source and attempt.source.system == "canvas"
     if attempt.arrival.given_to and not attempt.source:  # given again, it may stand in for a file that came since
         return other.arrival.collection < max(attempt.collections)
-    return not is_canvas and other.arrival.collection < attempt.arrival.collection
+    return not attempt.is_from_canvas and other.arrival.collection < attempt.arrival.collection
 
 
 def _doubts_of_parts(
     handed: HandedIn, attempt: Attempt, marks: Marks, parts: tuple[PartResult, ...], assignment: Assignment
-) -> Iterator[str]:
-    if absent := [part.id for part in parts if part.id in attempt.arrival.absent and not part.marker]:
-        remedy = "Grade the table again with that column, or leave the part out of the assignment, or override it."
-        yield f"The table has no column for {', '.join(absent)}. {remedy}"
-    if not any(part.status is Status.UNREADABLE for part in parts):
+) -> Iterator[Doubt]:
+    if absent := tuple(part.id for part in parts if part.id in attempt.arrival.absent and not part.marker):
+        yield Doubt(Cause.NO_COLUMN, handed.entrant, attempt.file, names=absent)
+    if not (waiting := tuple(part.id for part in parts if part.status is Status.UNREADABLE)):
         return
     answered = [(own, now) for own, now in zip(marks.parts, parts, strict=True) if own.answer]
     answered = [(own, now) for own, now in answered if own.status != Status.PENDING]
     unread = sum(own.status == Status.UNREADABLE or bool(now.meant) for own, now in answered)
-    if (is_most := 2 * unread > len(answered)) or assignment.spec.unreadable == "hold":
-        what = "Most of the answers are" if is_most else "An answer is"
-        yield f"{what} unreadable. Mark with: grader review {handed.folder}"
+    by_default = "zero" if handed.is_from_before_the_upgrade(attempt) else "hold"
+    if 2 * unread > len(answered):
+        yield Doubt(Cause.MOSTLY_UNREADABLE, handed.entrant, names=waiting)
+    elif (assignment.spec.unreadable or by_default) == "hold":
+        yield Doubt(Cause.UNREADABLE, handed.entrant, names=waiting)
 
 
 def blank_parts(assignment: Assignment) -> tuple[PartResult, ...]:
@@ -159,18 +190,22 @@ def blank_parts(assignment: Assignment) -> tuple[PartResult, ...]:
 
 def _by_hand(handed: HandedIn, decisions: Decisions, assignment: Assignment) -> Standing:
     """A student with no usable file has a score only if a person has given marks."""
-    student, blank, attempt = handed.student, blank_parts(assignment), next(reversed(handed.refused), None)
-    parts = tuple(decisions.applied(student.id, part, assignment) for part in blank)
-    nothing = Standing(student, student, "missing", assignment.max_score, flags=handed.flags)
+    entrant, blank, attempt = handed.entrant, blank_parts(assignment), next(reversed(handed.refused), None)
+    parts = tuple(decisions.applied(entrant.id, part, assignment) for part in blank)
+    standing = Standing(entrant, "missing", assignment.max_score, flags=handed.flags)
     if parts == blank:
         state: State = "unreadable" if attempt else "missing"
-        return replace(nothing, state=state, attempt=attempt, attempts=len(handed.attempts))
+        return replace(standing, state=state, attempt=attempt, attempts=len(handed.attempts))
     parts = tuple(_credited(part, handed) for part in parts)
-    if attempt is None:
-        return replace(nothing, state="final", automatic=blank, parts=parts)
-    standing = _scored(handed, attempt, Marks(blank, ()), decisions, assignment)
-    if (unmarked := [part.id for part in parts if not part.marker]) and not attempt.arrival.is_blank:
-        remedy = f"Override {', '.join(unmarked)} too, or retype it and grade that with --student."
-        doubt = f"Only some parts of {attempt.file} have been marked by hand. {remedy}"
+    unmarked = tuple(part.id for part in parts if not part.marker)
+    if attempt:
+        standing = _scored(handed, attempt, Marks(blank, ()), decisions, assignment)
+        doubt = Doubt(Cause.PARTLY_BY_HAND, entrant, attempt.file, names=unmarked)
+    else:
+        standing = replace(standing, state="final", automatic=blank, parts=parts)
+        doubt = Doubt(Cause.PARTLY_WITHOUT_A_FILE, entrant, names=unmarked)
+    is_from_before_the_upgrade = all(act.id <= handed.upgrade.act for act in decisions.overrides().values())
+    was_final = is_from_before_the_upgrade and (attempt is None or attempt.arrival.is_blank)
+    if unmarked and not was_final:
         return replace(standing, state="pending", doubts=(*standing.doubts, doubt))
     return standing

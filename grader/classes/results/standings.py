@@ -1,45 +1,56 @@
-"""The standings of a class, read from its store."""
+"""The standings of a class, read from its store one entrant at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from grader.classes.classroom import Classroom
 from grader.classes.decisions.peoples_marks import Decisions
-from grader.classes.results.outcome import outcome
+from grader.classes.results.outcome import Outcome, outcome_of
 from grader.classes.results.standing import Standing, standing_of
+from grader.classes.roster.entrant import Entrant
 from grader.classes.store.facts import Marks, Student
+from grader.classes.submissions.attempts import Attempt
 from grader.classes.submissions.contenders import HandedIn
 
 
 class Standings:
     def __init__(self, room: Classroom) -> None:
-        self.room, self.inbox, self.bases = room, room.inbox, room.store.bases()
+        self.room, self._store = room, room.store
 
-    def __iter__(self) -> Iterator[Standing]:
-        return map(self.standing, self.inbox.roster.students)
+    def __iter__(self) -> Iterator[Outcome]:
+        return map(self.outcome, self.room.roster.students)
 
-    def decisions(self, entrant: Student) -> Decisions:
-        return Decisions(self.room.store.acts.about(entrant.id))
+    def outcome(self, student: Student) -> Outcome:
+        return outcome_of(student, self.room.roster, self.of)
 
-    def marks(self, handed: HandedIn, decisions: Decisions) -> dict[str, Marks]:
+    def of(self, entrant: Entrant) -> Standing:
+        handed, decisions = self.room.inbox.of(entrant), self.decisions(entrant)
+        return standing_of(handed, self._marks(handed, decisions), decisions, self.room.assignment)
+
+    def decisions(self, entrant: Entrant) -> Decisions:
+        return Decisions(self._store.acts.about(entrant.id))
+
+    def _marks(self, handed: HandedIn, decisions: Decisions) -> dict[str, Marks]:
         """Those that the standing needs, unless a marker has since said that an answer meant something else."""
-        variant, readings, found = handed.student.variant, decisions.readings_basis(), {}
-        for attempts in (handed.contenders, handed.attempts):
-            for attempt in attempts:
-                basis = self.bases.get((variant, attempt.digest))
-                if basis and basis.readings == readings and (marks := self.room.store.marks(variant, attempt.digest)):
-                    found[attempt.digest] = marks
-            if found:
-                break
+        variant, readings = handed.entrant.variant, decisions.readings_basis()
+        others = [attempt for attempt in handed.attempts if attempt not in (*handed.held, *handed.contenders)]
+        found = self._stored(variant, handed.contenders, readings)
+        if not found:
+            return self._stored(variant, others, readings)
+        return found | self._stored(variant, others) if decisions.overrides() else found
+
+    def _stored(self, variant: str, attempts: Sequence[Attempt], readings: str | None = None) -> dict[str, Marks]:
+        found = {}
+        for attempt in attempts:
+            basis = self._store.basis(variant, attempt.digest)
+            if basis and readings in (None, basis.readings) and (marks := self._store.marks(variant, attempt.digest)):
+                found[attempt.digest] = marks
         return found
 
-    def standing(self, student: Student) -> Standing:
-        return outcome(student, self.inbox.roster, self.sitting)
-
-    def sitting(self, entrant: Student) -> Standing:
-        handed, decisions = self.inbox.of(entrant), self.decisions(entrant)
-        return standing_of(handed, self.marks(handed, decisions), decisions, self.room.assignment)
-
-    def is_marked_by(self, edition: str) -> bool:
+    def are_marked_by(self, edition: str) -> bool:
         """Whether all the marks that may count were given by that edition of the course."""
-        keys = ((handed.student.variant, a.digest) for handed in self.inbox for a in handed.contenders)
-        return all(self.bases[key].course in ("", edition) for key in keys if key in self.bases)
+        inbox = self.room.inbox
+        for variant, digest in self._store.marked_by_another(edition):
+            entrant = inbox.roster.by_variant.get(variant)
+            if entrant and any(attempt.digest == digest for attempt in inbox.of(entrant).contenders):
+                return False
+        return True

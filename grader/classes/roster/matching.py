@@ -1,11 +1,11 @@
 """Matching a roster to the students that a class has already, so that nobody's marks get another's name."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.classes.roster.lookup import Lookup, letters
+from grader.classes.roster.lookup import Lookup, letters, lookup_of
 from grader.classes.store.facts import Student
 from grader.errors import GraderError, quote
 
@@ -24,9 +24,9 @@ class Matched(NamedTuple):
     ids: dict[str, str]  # by the roster's id, the class's
 
 
-def match(listed: Sequence[Student], lookup: Lookup, *, accept_changes: bool) -> Matched:
+def match(listed: Sequence[Student], lookup: Lookup[Student], *, accept_changes: bool) -> Matched:
     """Raises Doubtful if it is unsure that a row is the student whom it seems to name."""
-    matched, roster, doubts = Matched([], [], [], {}), Lookup(listed), list[str]()
+    matched, roster, doubts = Matched([], [], [], {}), lookup_of(listed), list[str]()
     taken: dict[str, str] = {}
     for row in listed:
         known = _known(row, roster, lookup)
@@ -48,7 +48,23 @@ def match(listed: Sequence[Student], lookup: Lookup, *, accept_changes: bool) ->
     return matched
 
 
-def _known(row: Student, roster: Lookup, lookup: Lookup) -> Student | None:
+def check_nothing_is_shared(students: Iterable[Student], changed: Collection[str]) -> None:
+    """Mail and grades go by address and by the LMS's ids. `changed` are the ids of those whom a roster lists."""
+    holders: dict[tuple[str, str], Student] = {}
+    for student in students:
+        for system, value in {"email": student.email, **student.aliases}.items():
+            other = holders.setdefault((system, value.casefold()), student)
+            is_theirs_to_mend = student.id in changed or other.id in changed
+            # Moodle numbers its participants afresh for each assignment.
+            if value and other is not student and is_theirs_to_mend and system != "moodle":
+                what = "address" if system == "email" else f"{system} id"
+                raise GraderError(
+                    f"{other.id} and {student.id} would both have the {what} {quote(value, 80)}, so one could get the "
+                    "other's sheet or marks. Nothing was changed. Give each their own, or leave the cell empty."
+                )
+
+
+def _known(row: Student, roster: Lookup[Student], lookup: Lookup[Student]) -> Student | None:
     """By id; or the same person in another system's roster, unless this roster lists their old id as well."""
     if known := lookup.by_id.get(row.id):
         return known
@@ -68,7 +84,7 @@ def _agree(a: Student, b: Student) -> bool:
     return _words(a) <= _words(b) or _words(b) <= _words(a) or letters(a.name) == letters(b.name)
 
 
-def _is_doubtful(row: Student, known: Student, lookup: Lookup) -> bool:
+def _is_doubtful(row: Student, known: Student, lookup: Lookup[Student]) -> bool:
     has_same_email = bool(row.email) and row.email.casefold() == known.email.casefold()
     has_other_email = bool(row.email and known.email) and not has_same_email
     if has_other_email and any(

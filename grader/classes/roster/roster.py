@@ -1,75 +1,42 @@
-"""Who is in a class, and who hands in for them.
-
-An *entrant* hands in work on one variant: a student alone, a group, or a student at their re-sit. Each is a `Student`
-record, and files, marks and due dates are theirs. What a student gets from their entrants is their `outcome`.
-"""
+"""Who is in a class, who hands in for them, and what has been ruled about each."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
-from msgspec.structs import replace
-
-from grader.classes.roster.lookup import Lookup
+from grader.classes.roster.entrant import FIRST, Entrant, entrants_of
+from grader.classes.roster.lookup import Lookup, lookup_of
 from grader.classes.store.facts import EVERYONE, Resit, Ruling, RulingKind, Student
+from grader.errors import GraderError, closest, quote
 from grader.records import decode
-
-FIRST, RESIT = "-first", "-resit"  # after a student's id, these name one of their sittings
-
-
-def group_id(name: str) -> str:
-    """A group that is called 7 must not be taken for the student 7."""
-    return name if re.match(r"(?i)group|team", name) else f"Group {name}"
-
-
-def first_entrant(student: Student) -> Student:
-    return Student(group_id(student.group), student.group, variant=student.variant) if student.group else student
-
-
-def resit_entrant(student: Student) -> Student:
-    return replace(student, id=student.id + RESIT, folder=student.folder + RESIT, variant=student.resit, group="")
 
 
 class Roster:
-    def __init__(self, students: Sequence[Student], rulings: Sequence[Ruling]) -> None:
-        self.students, self.people = students, Lookup(students)
-        self.entrants: dict[str, Student] = {}
+    def __init__(self, students: Sequence[Student], rulings: Iterable[Ruling]) -> None:
+        self.students, self.by_id = students, {student.id: student for student in students}
+        self._drawn = {student.id: entrants_of(student) for student in students}
+        self.entrants: dict[str, Entrant] = {}
         self._members: dict[str, list[Student]] = defaultdict(list)
         for student in students:
-            for entrant in (first_entrant(student), *([resit_entrant(student)] if student.resit else [])):
+            for entrant in self._drawn[student.id]:
                 self.entrants.setdefault(entrant.id, entrant)
                 self._members[entrant.id].append(student)
-        self._rulings: dict[tuple[str, str], list[Ruling]] = defaultdict(list)
+        self.groups = {id: entrant for id, entrant in self.entrants.items() if entrant.is_group}
+        self.by_variant = {entrant.variant: entrant for entrant in self.entrants.values()}
+        self._rulings: dict[str, list[Ruling]] = defaultdict(list)
         for ruling in rulings:
-            self._rulings[ruling.student, ruling.kind].append(ruling)
+            self._rulings[ruling.student].append(ruling)
         self.credits = {ruling.subject: ruling for ruling in self.rulings(EVERYONE, "credit")}
-        self.staying = [student for student in students if not self.is_withdrawn(student)]
-        groups = {student.id: self.first(student) for student in students if student.group}
-        self.groups = {group.id: group for group in groups.values()}
-        # The same as `people`, but that whatever names a member finds their group.
-        self.lookup = Lookup([*students, *self.groups.values()], groups) if groups else self.people
+
+    # Rulings
 
     def rulings(self, id: str, kind: RulingKind) -> list[Ruling]:
-        return self._rulings.get((id, kind), [])
+        return [ruling for ruling in self._rulings.get(id, ()) if ruling.kind == kind]
 
-    def members(self, entrant: Student) -> list[Student]:
-        return self._members[entrant.id]
-
-    def first(self, student: Student) -> Student:
-        return self.entrants[group_id(student.group) if student.group else student.id]
-
-    def second(self, student: Student) -> Student | None:
-        """The entrant of their re-sit, unless that has been taken back."""
-        return self.entrants[student.id + RESIT] if self.rulings(student.id, "resit") else None
-
-    def sittings(self, student: Student) -> list[Student]:
-        return [self.first(student), *filter(None, [self.second(student)])]
-
-    def resit_terms(self, student: Student) -> Resit | None:
-        return next((decode(ruling.value, Resit) for ruling in self.rulings(student.id, "resit")), None)
-
-    def is_resit(self, entrant: Student) -> bool:
-        return entrant.variant == entrant.resit
+    def replace_rulings(self, id: str, rulings: list[Ruling]) -> None:
+        """One student's or entrant's."""
+        self._rulings[id] = rulings
 
     def is_withdrawn(self, student: Student) -> bool:
         return bool(self.rulings(student.id, "withdrawn"))
@@ -78,15 +45,93 @@ class Roster:
         """Whether their work counts."""
         return not (self.is_withdrawn(student) or self.rulings(student.id, "excused"))
 
-    def counts(self, entrant: Student) -> bool:
+    @property
+    def staying(self) -> list[Student]:
+        return [student for student in self.students if not self.is_withdrawn(student)]
+
+    # Entrants
+
+    def members(self, entrant: Entrant) -> list[Student]:
+        return self._members[entrant.id]
+
+    def first(self, student: Student) -> Entrant:
+        return self.entrants[self._drawn[student.id][0].id]
+
+    def drawn(self, student: Student) -> list[Entrant]:
+        """All their sittings, with those that have been taken back."""
+        return [self.first(student), *self._drawn[student.id][1:]]
+
+    def sittings(self, student: Student) -> list[Entrant]:
+        return [entrant for entrant in self.drawn(student) if not self.is_taken_back(entrant)]
+
+    def resits(self, student: Student) -> list[Entrant]:
+        return self.sittings(student)[1:]
+
+    def resit_ruling(self, entrant: Entrant) -> Ruling | None:
+        return next((r for r in self.rulings(entrant.owner, "resit") if r.subject == str(entrant.sitting)), None)
+
+    def resit_terms(self, entrant: Entrant) -> Resit | None:
+        ruling = self.resit_ruling(entrant)
+        return decode(ruling.value, Resit) if ruling else None
+
+    def is_taken_back(self, entrant: Entrant) -> bool:
+        return entrant.is_resit and not self.resit_ruling(entrant)
+
+    def counts(self, entrant: Entrant) -> bool:
         """Whether its work can bear on anyone's mark."""
-        return any(self.is_expected(member) and entrant in self.sittings(member) for member in self.members(entrant))
+        return not self.is_taken_back(entrant) and any(map(self.is_expected, self.members(entrant)))
 
-    def is_plain(self, student: Student) -> bool:
-        """Whether their outcome is just what their own file earns."""
-        is_adjusted = self.rulings(student.id, "adjustment")
-        return self.is_expected(student) and not (student.group or student.resit or is_adjusted)
+    def concerned(self, id: str) -> list[Entrant]:
+        """The entrants that a fact about this student or entrant bears on."""
+        if id in self.by_id:
+            return self.drawn(self.by_id[id])
+        return [self.entrants[id]] if id in self.entrants else []
 
-    def name(self, entrant: Student) -> str:
+    # Names
+
+    @cached_property
+    def people(self) -> Lookup[Student]:
+        return lookup_of(self.students)
+
+    @cached_property
+    def first_sittings(self) -> Lookup[Entrant]:
+        """Whatever names a member finds their group."""
+        groups = ((Student(group.id, group.name, variant=group.variant), group) for group in self.groups.values())
+        return Lookup([*((student, self.first(student)) for student in self.students), *groups])
+
+    def name(self, entrant: Entrant) -> str:
         """What to call it in a command."""
-        return entrant.id + FIRST if self.second(entrant) else entrant.id
+        is_one_of_several = entrant.id in self.by_id and self.resits(self.by_id[entrant.id])
+        return entrant.id + FIRST if is_one_of_several else entrant.id
+
+    def find(self, *names: str) -> list[Student]:
+        """The students who go by these names. A group's name stands for its members."""
+        return list({student.id: student for name in names for student in self._named(name.strip())}.values())
+
+    def _named(self, name: str) -> list[Student]:
+        if student := self.people.find(name) or next((s for s in self.students if s.folder == name), None):
+            return [student]
+        if (group := self.first_sittings.find(name)) and group.is_group:
+            return self.members(group)
+        if namesakes := self.people.all("name", name):
+            raise GraderError(f"{quote(name)} fits several students: {', '.join(s.id for s in namesakes)}. Give an id.")
+        known = self.first_sittings.by_id
+        unpadded = {re.sub(r"(?<!\d)0+", "", id.casefold()): id for id in known}
+        near = unpadded.get(name.casefold()) or closest(name, known)
+        raise GraderError(f"{quote(name)} is not in this class." + (f" Did you mean {near}?" if near else ""))
+
+    def find_entrant(self, name: str) -> Entrant:
+        """Whoever hands in for that student or group. With a re-sit, the name must say which sitting."""
+        stem, dash, end = name.strip().rpartition("-")
+        if (student := self.people.find(stem)) and student.resits:
+            by_suffix = {entrant.suffix or FIRST: entrant for entrant in self.drawn(student)}
+            if entrant := by_suffix.get(dash + end):
+                if self.is_taken_back(entrant):
+                    raise GraderError(f"{student.id}'s {entrant.occasion} was taken back. Set it again first.")
+                return entrant
+        student = self.find(name)[0]
+        is_the_groups_name = student.group and self.people.find(name) is None
+        if (resits := self.resits(student)) and not is_the_groups_name:
+            names = " or ".join([student.id + FIRST, *(entrant.id for entrant in resits)])
+            raise GraderError(f"{student.id} has a re-sit. Say which: {names}.")
+        return self.first(student)

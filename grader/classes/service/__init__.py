@@ -1,1 +1,25 @@
-"""One function for each thing that a person does to a class."""
+"""One function for each thing that a person does to a class. The command line and the pages call only these.
+
+Each takes an open class and an actor, and records facts. `results.following.follow_up` then brings marks and reports
+into line with them.
+"""
+
+from grader.classes.service.acting import Actor, Done, Role, local_user
+from grader.classes.service.collecting import grade
+from grader.classes.service.collections import list_collections, list_files, take_back_files
+from grader.classes.service.extensions import extend, extend_from_table
+from grader.classes.service.handing_out import IssueChoices, issue, open_to_issue, regroup
+from grader.classes.service.lateness import received, received_together
+from grader.classes.service.looking_back import files_handed_in, history
+from grader.classes.service.marking import mark, mark_from_sheet, reweigh, undo
+from grader.classes.service.overrides import override
+from grader.classes.service.releasing import outbox, release, set_feedback, sole_sender
+from grader.classes.service.resits import ResitTerms, resit, take_back_resit
+from grader.classes.service.rulings import adjust, credit, excuse, withdraw
+
+__all__ = [
+    "Actor", "Done", "IssueChoices", "ResitTerms", "Role", "adjust", "credit", "excuse", "extend", "extend_from_table",
+    "files_handed_in", "grade", "history", "issue", "list_collections", "list_files", "local_user", "mark",
+    "mark_from_sheet", "open_to_issue", "outbox", "override", "received", "received_together", "regroup", "release",
+    "resit", "reweigh", "set_feedback", "sole_sender", "take_back_files", "take_back_resit", "undo", "withdraw",
+]  # fmt: skip

@@ -5,26 +5,29 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from grader.classes.classroom import Classroom
+from grader.classes.service.acting import Actor, Role, needs
 from grader.classes.store.facts import Collection
 from grader.errors import GraderError, quote
 
 
-def listed(room: Classroom) -> Iterator[str]:
+@needs(Role.INSTRUCTOR)
+def list_collections(room: Classroom, actor: Actor) -> Iterator[str]:
     counts = Counter(arrival.collection for arrival in (*room.store.arrivals(), *room.store.worksheets()))
     for id, at, who, source, is_taken_back in room.store.collections():
         state = "taken back" if is_taken_back else f"{counts[id]:,} in force"
         yield "  ".join(filter(None, [f"{id:>3}", at, who, source, f"({state})"]))
 
 
-def _collection(room: Classroom, number: int) -> Collection:
+def collection_numbered(room: Classroom, number: int) -> Collection:
     if found := next((each for each in room.store.collections() if each.id == number), None):
         return found
     raise GraderError(f"There is no collection {number}. List them with: grader collections {room.folder}")
 
 
-def contents(room: Classroom, number: int) -> Iterator[str]:
+@needs(Role.INSTRUCTOR)
+def list_files(room: Classroom, actor: Actor, number: int) -> Iterator[str]:
     """Each file, with whose it is."""
-    id, in_force = _collection(room, number).id, set(room.store.arrivals())
+    id, in_force = collection_numbered(room, number).id, set(room.store.arrivals())
     for arrival in room.store.arrivals(taken_back_too=True):
         if arrival.collection == id:
             placement = room.inbox.ownership.place(arrival)
@@ -33,9 +36,10 @@ def contents(room: Classroom, number: int) -> Iterator[str]:
     yield from (f"{sheet.file}: a worksheet" for sheet in room.store.worksheets() if sheet.collection == id)
 
 
-def take_back(room: Classroom, number: int, file: str | None) -> list[str]:
+@needs(Role.INSTRUCTOR)
+def take_back_files(room: Classroom, actor: Actor, number: int, file: str | None = None) -> list[str]:
     """The whole collection, or one file of it. Nothing is deleted. Returns what else the instructor should know."""
-    store, id = room.store, _collection(room, number).id
+    store, id = room.store, collection_numbered(room, number).id
     with store.transaction():
         inside = [a for a in (*store.arrivals(taken_back_too=True), *store.worksheets()) if a.collection == id]
         if file:

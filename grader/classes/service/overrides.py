@@ -1,114 +1,97 @@
-"""An instructor's word on one entrant's work: an override, or when the work came in."""
+"""An instructor's own points for one entrant's answer."""
 
-import re
-from fractions import Fraction
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from grader.classes.classroom import Classroom
+from grader.classes.decisions.doubts import Cause
 from grader.classes.decisions.peoples_marks import Decisions
-from grader.classes.results.standing import blank_parts
+from grader.classes.decisions.typed import MAX_REASON, share_of
+from grader.classes.results.standing import Standing, blank_parts
 from grader.classes.results.standings import Standings
-from grader.classes.service.rulings import rule
-from grader.classes.store.facts import Act, Cover, Decision, Ruling, Student, answer_key
-from grader.classes.submissions.attempts import Attempt
-from grader.classes.times import typed_time
+from grader.classes.roster.entrant import Entrant
+from grader.classes.service.acting import Actor, Done, Role, needs
+from grader.classes.store.facts import Act, Cover, Decision, answer_key
 from grader.courses.assignment import Assignment
-from grader.errors import GraderError, quote, suggest
+from grader.errors import Conflict, GraderError, quote, suggest
 from grader.marking.result import PartResult, points
 from grader.part_id import PartId
 
-
-class Conflict(GraderError):
-    """Someone else got there first."""
+REST = "rest"  # in place of a part: each that has no mark yet, of someone whose work is marked by hand
 
 
 class Seen(NamedTuple):
-    """What a marker was looking at."""
+    """What a page showed of the answer."""
 
     act: int
     answer: str  # its key
 
 
-def share_of(text: str, available: Fraction) -> Fraction:
-    """The share of a part that so many points are."""
-    match = re.fullmatch(r"\d{1,6}(?:[.,]\d{1,9}|/[1-9]\d{0,5})?|[.,]\d{1,9}", text.strip())
-    if not match or (given := Fraction(match[0].replace(",", "."))) > available:
-        raise GraderError(f"{quote(text)} is not a number of points from 0 to {points(available)}.")
-    return given / available if available else Fraction(1)
-
-
-def last_act(decisions: Decisions, student: Student, part: PartResult, assignment: Assignment) -> Act:
+def last_act(decisions: Decisions, entrant: Entrant, part: PartResult, assignment: Assignment) -> Act:
     """Whether a marker's or an override."""
-    acts = decisions.on("mark", student.id, part, assignment), decisions.on("override", student.id, part, assignment)
+    acts = decisions.on("mark", entrant.id, part, assignment), decisions.on("override", entrant.id, part, assignment)
     return max(acts, key=lambda act: act.id)
 
 
+@needs(Role.INSTRUCTOR)
 def override(
-    room: Classroom, student: Student, part_id: str, score: str | None, reason: str, who: str, seen: Seen | None = None
-) -> str:
-    """Set a part's points, or with no `score` take an override back. It holds while the answer stays the same.
-
-    Returns what the instructor should know.
-    """
+    room: Classroom, actor: Actor, name: str, part: str, score: str | None, reason: str, seen: Seen | None = None
+) -> Done:
+    """Set a part's points, or with no `score` take an override back. It holds while the answer stays the same."""
+    entrant, standings = room.roster.find_entrant(name), Standings(room)
+    if not (reason := reason.strip()) or len(reason) > MAX_REASON:
+        raise GraderError(f"An override needs a reason, of {MAX_REASON} characters at most. The student will see it.")
     with room.store.transaction():
-        standings = Standings(room)
-        standing, decisions = standings.sitting(student), standings.decisions(student)
-        if not standing.automatic and room.inbox.of(student).attempts:
-            raise GraderError(f"{student.id}'s file is not marked yet. First run: grader grade --class {room.folder}")
-        parts = {part.id: part for part in standing.automatic or blank_parts(room.assignment)}
-        if (part := parts.get(PartId(part_id.casefold()))) is None:
-            raise GraderError(f"{quote(part_id)} is not a part of this assignment. {suggest(part_id, parts)}")
-        if seen and seen.answer != answer_key(part.answer):
-            raise Conflict("The student has handed in another answer in the meantime, so your override was not saved.")
-        if seen and (last := last_act(decisions, student, part, room.assignment)).id != seen.act:
-            raise Conflict(f"{last.who or 'Someone'} has changed this mark in the meantime, so yours was not saved.")
-        if score is not None and part.id in room.roster.credits:
-            remedy = "Take that credit back first, or change this student's total with `grader adjust`."
-            raise GraderError(f"Everyone has full marks for {part.id}, so an override would not count. {remedy}")
-        if not reason.strip():
-            raise GraderError("An override needs a reason. The student will see it.")
-        decision = None if score is None else Decision(share=share_of(score, part.max_score), comment=reason.strip())
-        if decision != decisions.on("override", student.id, part, room.assignment).decision:
-            room.store.acts.add(
-                "override", part.id, decision, who, [Cover(student.id, answer_key(part.answer, student.id))]
-            )
-            what = "removed" if score is None else f"to {score} of {points(part.max_score)}"
-            room.store.log(student.id, f"{part.id}: override {what}: {reason.strip()}", who)
-    if (counting := Standings(room).sitting(student).attempt) and counting != standing.attempt:
-        return f"The best attempt counts, and now that is {counting.file}. Override its answer too, or use adjust."
-    return ""
+        standing = standings.of(entrant)
+        if not standing.automatic and room.inbox.of(entrant).contenders:
+            raise GraderError(f"{entrant.id}'s file is not marked yet. First run: grader grade --class {room.folder}")
+        said = [_override(room, actor, standing, mark, score, reason, seen) for mark in _named(room, standing, part)]
+    if (counting := standings.of(entrant).attempt) and counting != standing.attempt:
+        said.append(
+            f"The best attempt counts, and now that is {counting.file}. Override its answer too, or use adjust."
+        )
+    return Done("\n".join(said) or "Every part has its mark already.", room.roster.members(entrant))
 
 
-def received(room: Classroom, student: Student, when: str, file: str | None) -> str:
-    """Set when a file was handed in, for systems that do not say. Returns what the instructor should know."""
-    value, handed = typed_time(when), room.inbox.of(student)
-    attempts = {attempt.digest: attempt for attempt in (*handed.refused, *handed.attempts)}
-    ruled = {ruling.subject: ruling.value for ruling in room.roster.rulings(student.id, "received")}
-    if file:
-        options = [a for a in attempts.values() if file in (a.file, PurePosixPath(a.file).name)]
-    elif not value or value in ruled.values():
-        options = [a for digest, a in attempts.items() if digest in ruled and value in ("", ruled[digest])]
-        if not options and not value:
-            return f"No time had been given for {student.id}."
-    else:
-        options = list(handed.rivals or handed.contenders or handed.refused[-1:])
-        options = [attempt for attempt in options if not attempt.handed_in] or options
-    attempt = _only(options, list(attempts.values()), student)
-    event = f"{attempt.file} was handed in at {value}" if value else f"the time given for {attempt.file} was taken back"
-    rule(room, Ruling(student.id, "received", attempt.digest, value), event)
-    terms = handed.terms
-    if lost := terms.lost(value, handed.extension):
-        return f"{student.id}: {event}, which costs {points(lost * 100)}% for lateness."
-    if value and attempt.late and terms.penalty and not handed.extension:
-        return f"{student.id}: {event}. That is on time, though the download says that it was late: check the date."
-    return f"{student.id}: {event}."
+def _named(room: Classroom, standing: Standing, name: str) -> list[PartResult]:
+    parts = {part.id: part for part in standing.automatic or blank_parts(room.assignment)}
+    if name.casefold() == REST and not room.inbox.of(standing.entrant).contenders:
+        marked = {part.id for part in standing.parts if part.marker}
+        return [part for part in parts.values() if part.id not in marked and part.id not in room.roster.credits]
+    if (part := parts.get(PartId(name.casefold()))) is None:
+        raise GraderError(f"{quote(name)} is not a part of this assignment. {suggest(name, parts)}")
+    return [part]
 
 
-def _only(options: list[Attempt], all_of: list[Attempt], student: Student) -> Attempt:
-    if not all_of:
-        raise GraderError(f"{student.id} has handed in nothing.")
-    if len(options) != 1:
-        files = ", ".join(attempt.file for attempt in options or all_of)
-        raise GraderError(f"Say with --file which of {student.id}'s files is meant: {files}")
-    return options[0]
+def _override(
+    room: Classroom,
+    actor: Actor,
+    standing: Standing,
+    part: PartResult,
+    score: str | None,
+    reason: str,
+    seen: Seen | None,
+) -> str:
+    entrant, decisions = standing.entrant, Standings(room).decisions(standing.entrant)
+    if seen and seen.answer != answer_key(part.answer):
+        raise Conflict("The student has handed in another answer in the meantime, so your override was not saved.")
+    if score is not None and part.id in room.roster.credits:
+        remedy = "Take that credit back first, or change this student's total with `grader adjust`."
+        raise GraderError(f"Everyone has full marks for {part.id}, so an override would not count. {remedy}")
+    decision = None if score is None else Decision(share=share_of(score, part.max_score), comment=reason)
+    done = f"{part.id}: the override was {'saved' if decision else 'taken back'}."
+    last, own = (
+        last_act(decisions, entrant, part, room.assignment),
+        decisions.on("override", entrant.id, part, room.assignment),
+    )
+    if seen and last.id != seen.act:
+        if (last, last.who, last.decision) == (own, actor.name, decision):
+            return done  # the form was sent twice
+        raise Conflict(f"{last.who or 'Someone'} has changed this mark in the meantime, so yours was not saved.")
+    has_lapsed = any(doubt.cause is Cause.OVERRIDE_LAPSED and part.id in doubt.names for doubt in standing.doubts)
+    if decision == own.decision and not has_lapsed:
+        return f"{part.id} has that override already." if decision else f"{part.id} has no override to take back."
+    cover = Cover(entrant.id, answer_key(part.answer, entrant.id))
+    room.store.acts.add("override", part.id, decision, actor.name, [cover])
+    what = "removed" if score is None else f"to {score} of {points(part.max_score)}"
+    room.store.log(entrant.id, f"{part.id}: override {what}: {reason}")
+    return done

@@ -3,23 +3,24 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from grader.classes.store.changes import Changes
 from grader.classes.store.database import Database, now
 from grader.classes.store.facts import Act, Cover, Decision, Layer
 from grader.part_id import PartId
 from grader.records import encode
 
-_ACT = "id, layer, part, decision, who, at"
+_ACT = "id, layer, part, decision, who, at, shared"
+_STANDS = "undoes IS NULL AND NOT EXISTS (SELECT 1 FROM acts AS undo WHERE undo.undoes = acts.id)"
 
 
 class Acts:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, changes: Changes) -> None:
+        self._db, self._changes = db, changes
 
     def _act(self, row: Sequence[Any]) -> Act:
-        id, layer, part, decision, who, at = row
-        return Act(
-            id, layer, PartId(part), None if decision == "null" else self._db.decode(decision, Decision), who, at
-        )
+        id, layer, part, text, who, at, shared = row
+        decision = None if text == "null" else self._db.decode(text, Decision)
+        return Act(id, layer, PartId(part), decision, who, at, bool(shared))
 
     def add(
         self,
@@ -36,15 +37,25 @@ class Acts:
         id = self._db.insert("acts", None, layer, str(part), encode(decision), who, now(), shared, undoes)
         for cover in covers:
             self._db.insert("covers", id, *cover)
+            self._changes.note(cover.student)
 
     def share_with(self, part: PartId, shared: str, cover: Cover) -> None:
-        """Let the shared acts on this text cover one more student, unless their answer has been judged already."""
-        judged = "SELECT 1 FROM covers JOIN acts ON act = id WHERE student = ?1 AND key = ?2 AND layer = 'mark'"
-        sql = f"INSERT INTO covers SELECT id, ?1, ?2 FROM acts WHERE part = ?3 AND shared = ?4 AND NOT EXISTS ({judged}"
-        self._db.run(f"{sql} AND part = ?3)", *cover, str(part), shared)
+        """Let the shared marks on this text cover one more student, unless they have a mark of their own."""
+        theirs = "SELECT act FROM covers WHERE student = ?1 AND key = ?2"
+        own = f"SELECT 1 FROM acts WHERE id IN ({theirs}) AND part = ?3 AND layer = 'mark' AND shared = ''"
+        lacking = f"part = ?3 AND shared = ?4 AND {_STANDS} AND id NOT IN ({theirs}) AND NOT EXISTS ({own})"
+        for (id,) in self._db.run(f"SELECT id FROM acts WHERE {lacking}", *cover, str(part), shared):
+            with self._db.transaction():
+                self._db.insert("covers", id, *cover, on_conflict="IGNORE")
+                self._changes.note(cover.student)
 
-    def parts_with_shared(self) -> set[str]:
-        return {row[0] for row in self._db.run("SELECT DISTINCT part FROM acts WHERE shared != ''")}
+    def has_shared(self, part: PartId) -> bool:
+        return bool(self._db.value("SELECT 1 FROM acts WHERE part = ? AND shared > '' LIMIT 1", str(part)))
+
+    def overridden(self) -> list[str]:
+        """The entrants who have ever had an override."""
+        sql = "SELECT DISTINCT student FROM covers JOIN acts ON act = id WHERE layer = 'override' AND student != ''"
+        return [row[0] for row in self._db.run(sql)]
 
     def about(self, student: str) -> list[tuple[Act, str]]:
         """Those on one student's answers and on rubrics, oldest first, each with its cover's key."""
@@ -61,8 +72,7 @@ class Acts:
 
     def last_by(self, who: str) -> Act | None:
         """This person's last act that is no undo and has not been undone."""
-        undone = "SELECT undoes FROM acts WHERE undoes IS NOT NULL"
-        sql = f"SELECT {_ACT} FROM acts WHERE who = ? AND undoes IS NULL AND id NOT IN ({undone}) ORDER BY id DESC"
+        sql = f"SELECT {_ACT} FROM acts WHERE who = ? AND {_STANDS} ORDER BY id DESC"
         return next(map(self._act, self._db.run(f"{sql} LIMIT 1", who)), None)
 
     def undone_and_undos(self) -> set[int]:

@@ -30,6 +30,7 @@ def user() -> str:
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.rollbacks = 0  # that undid a write: whatever was read in them may be untrue
         with self._translating():
             self._connection = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
 
@@ -78,18 +79,33 @@ class Database:
             yield
             return
         self.run("BEGIN IMMEDIATE")
+        written = self._connection.total_changes
         try:
             yield
             self.run("COMMIT")
         except BaseException:
+            self.rollbacks += self._connection.total_changes != written
             with suppress(sqlite3.Error):  # SQLite finishes the rollback from its journal on the next opening
                 self._connection.rollback()
             raise
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """For several reads that must see the same facts. Nothing may be written in it."""
+        if self._connection.in_transaction:
+            yield
+            return
+        self.run("BEGIN")
+        try:
+            yield
+        finally:
+            self._connection.rollback()
 
     def back_up(self, target: Path) -> None:
         """Copy what has been committed. The copy is whole, or is not there."""
         partial = target.with_name(f".{target.name}.part")
         partial.unlink(missing_ok=True)
+        partial.touch(0o600)
         with self._translating(), closing(sqlite3.connect(self.path)) as old, closing(sqlite3.connect(partial)) as new:
             old.backup(new)
         partial.replace(target)

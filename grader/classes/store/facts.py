@@ -12,6 +12,13 @@ from grader.marking.result import PartResult
 from grader.part_id import PartId
 
 
+class Sitting(Struct, frozen=True):
+    """A later one. It stays if it is taken back."""
+
+    variant: str
+    since: int  # the last collection before it was drawn
+
+
 class Student(Struct, frozen=True):
     id: str
     name: str = ""
@@ -21,8 +28,7 @@ class Student(Struct, frozen=True):
     folder: str = ""
     variant: str = ""  # their group's, if they are in one
     group: str = ""
-    resit: str = ""  # the variant drawn for their re-sit; it stays if that is taken back
-    resit_since: int = 0  # the last collection before that was drawn
+    resits: tuple[Sitting, ...] = ()  # their sittings from the second on
 
 
 class Key(NamedTuple):
@@ -54,6 +60,7 @@ class Arrival(Struct, frozen=True, omit_defaults=True):
     absent: tuple[str, ...] = ()  # parts for which its table has no column
     given_to: str = ""  # by a person, who thereby also said that it counts
     path: str = ""  # where that file was, however the person spelt it
+    key: Literal["", "whole", "edited"] = ""  # if it is what `grader key` printed
     # A class of format 1 settled each file's owner as it came.
     owner: str = ""
     notice: str = ""
@@ -83,19 +90,42 @@ class Collection(NamedTuple):
     is_taken_back: bool
 
 
-RulingKind = Literal["extension", "extra_days", "received", "credit", "excused", "withdrawn", "adjustment", "resit"]
+RulingKind = Literal[
+    "extension", "extra_days", "received", "collected", "credit", "excused", "withdrawn", "adjustment", "resit",
+    "moved", "released", "solutions",
+]  # fmt: skip
 EVERYONE = ""  # in place of a student's id
+ON_TIME, AS_LISTED = "on-time", "as-listed"  # in place of a time of handing in
 
 
 class Ruling(NamedTuple):
-    """A person's word on a student. The latest of each kind and subject holds, and an empty value takes it back."""
+    """A person's word on a student. The latest of each kind and subject holds, and an empty value takes it back.
+
+    The subject of `received` is a file's digest; of `collected`, a collection's number; of `credit`, a part; of
+    `adjustment`, its reason; of `resit`, the sitting's number; and of `solutions`, a variant.
+    """
 
     student: str
     kind: RulingKind
-    subject: str  # for `received`, the file's digest; for `credit`, the part; for `adjustment`, its reason
+    subject: str
     value: str
     reason: str = ""
     who: str = ""
+    id: int = 0
+
+
+class Disclosure(Struct, frozen=True):
+    """The value of a `solutions` ruling: when they first went out to the student."""
+
+    at: str
+    collection: int  # the last before that
+
+
+class Upgrade(Struct, frozen=True):
+    """The last facts that a class had in format 2. What was final on those alone raises none of the newer doubts."""
+
+    collection: int = 0
+    act: int = 0
 
 
 class Resit(Struct, frozen=True):
@@ -127,6 +157,7 @@ class Act(NamedTuple):
     decision: Decision | None = None
     who: str = ""
     at: str = ""
+    is_shared: bool = False  # it is for everyone who writes the same
 
 
 class Cover(NamedTuple):

@@ -1,15 +1,14 @@
 """Creating a store, and bringing an older one up to the current format."""
 
-from collections.abc import Callable
 from itertools import count
 
-from grader.classes.store import format_1
+from grader.classes.store import format_1, format_2
 from grader.classes.store.database import Database
 from grader.classes.store.schema import FORMAT, STATEMENTS
 from grader.errors import GraderError
 
 _APPLICATION = 0x47524452  # "GRDR"
-_UPGRADES: dict[int, Callable[[Database], None]] = {1: format_1.upgrade}  # each from that format to the next
+_UPGRADES = {1: format_1.upgrade, 2: format_2.upgrade}  # each from that format to the next
 
 
 def create(db: Database) -> None:

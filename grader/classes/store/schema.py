@@ -1,6 +1,6 @@
 """The tables of the current format. Columns that hold a record hold it as JSON, so a record can gain fields."""
 
-FORMAT = 2
+FORMAT = 3
 TABLES = {
     "settings": "name TEXT PRIMARY KEY, value TEXT NOT NULL",
     "history": "id INTEGER PRIMARY KEY, at TEXT NOT NULL, who TEXT NOT NULL, student TEXT, event TEXT NOT NULL",
@@ -34,12 +34,19 @@ TABLES = {
     "deliveries": """
         id INTEGER PRIMARY KEY, student TEXT NOT NULL, what TEXT NOT NULL, digest TEXT NOT NULL, at TEXT NOT NULL""",
     "outputs": "digest TEXT PRIMARY KEY",
+    # For each student or entrant, the number of the last write that bears on them.
+    "changes": "about TEXT PRIMARY KEY, number INTEGER NOT NULL",
 }
 _INDEXES = {
     "history_by_student": "history (student)",
     "covers_by_student": "covers (student)",
     "rulings_by_student": "rulings (student)",
     "acts_by_part": "acts (part, shared)",
+    "acts_by_author": "acts (who)",
+    "acts_by_undone": "acts (undoes)",
+    "arrivals_by_collection": "arrivals (collection)",
+    "changes_by_number": "changes (number)",
+    "marks_by_course": "marks (course)",
 }
 STATEMENTS = [
     *(f"CREATE TABLE IF NOT EXISTS {name} ({columns})" for name, columns in TABLES.items()),

@@ -1,9 +1,9 @@
 """The store, behind typed methods. Every write is part of a transaction."""
 
 import hashlib
-import secrets
+import stat
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -13,8 +13,10 @@ from msgspec.structs import replace
 from grader.answer_files.submission import Note
 from grader.classes.store import migrations
 from grader.classes.store.acts import Acts
+from grader.classes.store.changes import NEW_FILES, Changes
 from grader.classes.store.database import Database, now, user
 from grader.classes.store.facts import (
+    EVERYONE,
     Announced,
     Arrival,
     Basis,
@@ -34,24 +36,39 @@ from grader.records import encode
 T = TypeVar("T")
 FILE = "class.sqlite"
 Setting = Literal[
-    "secret", "assignment", "spec", "parts", "feedback", "revision", "course", "course_nearby", "assignment_file",
-    "assignment_file_nearby", "worksheet", "worksheet_used", "canvas_maxima", "groups",
+    "secret", "assignment", "spec", "parts", "feedback", "course", "assignment_file", "worksheet", "worksheet_used",
+    "canvas_maxima", "groups", "upgrade", "followed",
 ]  # fmt: skip
+_RULING = "student, kind, subject, value, reason, who, id"
 _IN_FORCE = (
     "NOT EXISTS (SELECT 1 FROM take_backs AS t WHERE t.collection = own.collection AND t.file IN ('', own.file))"
 )
 
 
+def _keep_private(path: Path) -> None:
+    """Shut out the machine's other users. Rights that were given to a group alone are meant, and stay."""
+    with suppress(OSError):  # only its owner can
+        if (mode := path.stat().st_mode) & stat.S_IRWXO:
+            path.chmod(mode & stat.S_IRWXU)
+
+
 class Store:
+    """One connection. Each thread opens its own."""
+
     def __init__(self, folder: Path, *, create: bool = False, scratch: bool = False) -> None:
         """With `scratch`, all that is written goes to a copy, and vanishes."""
         if create:
-            folder.mkdir(parents=True, exist_ok=True)
+            folder.mkdir(0o700, parents=True, exist_ok=True)
+            (folder / FILE).touch(0o600)
         elif not (folder / FILE).is_file():
             remedy = "Check the path, or make one with `grader issue`."
             raise GraderError(f"{folder} is not a class: it has no {FILE}. {remedy}")
+        for path in (folder, *folder.glob("class*.sqlite")):
+            _keep_private(path)
         self._db = Database(folder / FILE)
-        self.acts = Acts(self._db)
+        self.changes = Changes(self._db)
+        self.acts = Acts(self._db, self.changes)
+        self.author = user()  # of what is written
         try:
             if create:
                 migrations.create(self._db)
@@ -67,6 +84,9 @@ class Store:
 
     def transaction(self) -> AbstractContextManager[None]:
         return self._db.transaction()
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        return self._db.snapshot()
 
     def check_integrity(self) -> None:
         """Reads the whole file, so it is for runs that do that anyway."""
@@ -88,12 +108,8 @@ class Store:
     def clear_settings(self) -> None:
         self._db.run("DELETE FROM settings")
 
-    def _revise(self) -> None:
-        """Tell whoever keeps what they worked out from students, arrivals, rulings or marks that it is out of date."""
-        self.set("revision", secrets.token_hex(8))
-
-    def log(self, student: str | None, event: str, who: str = "") -> None:
-        self._db.insert("history", None, now(), who or user(), student, event)
+    def log(self, student: str | None, event: str) -> None:
+        self._db.insert("history", None, now(), self.author, student, event)
 
     def history(self, *students: str) -> list[Event]:
         among = ", ".join("?" for _ in students)
@@ -116,11 +132,11 @@ class Store:
 
     def enrol(self, student: Student) -> None:
         self._db.insert("students", student.id, encode(student), "", "0", "")
-        self._revise()
+        self.changes.note(EVERYONE)
 
     def update_student(self, student: Student) -> None:
         self._db.run("UPDATE students SET record = ? WHERE id = ?", encode(student), student.id)
-        self._revise()
+        self.changes.note(EVERYONE)
 
     def data(self, variant: str) -> dict[str, Any]:
         return self._db.decode(self._db.value("SELECT data FROM variants WHERE label = ?", variant), dict[str, Any])
@@ -151,25 +167,32 @@ class Store:
         return bytes(data)
 
     def add_collection(self, source: str, arrivals: Sequence[Arrival]) -> int:
-        id = self._db.insert("collections", None, now(), user(), source)
+        id = self._db.insert("collections", None, now(), self.author, source)
         for arrival in arrivals:
             self._db.insert("arrivals", None, id, arrival.file, arrival.digest, encode(replace(arrival, collection=id)))
-        self._revise()
+        self.changes.note(NEW_FILES)
         return id
 
     def add_worksheet(self, collection: int, file: str, digest: str, listings: Sequence[Listing]) -> None:
         rows = encode([replace(listing, collection=collection) for listing in listings])
         self._db.insert("worksheets", None, collection, file, digest, rows)
-        self._revise()
+        self.changes.note(EVERYONE)
 
     def collections(self) -> list[Collection]:
         whole = "id IN (SELECT collection FROM take_backs WHERE file = '')"
         rows = self._db.run(f"SELECT id, at, who, source, {whole} FROM collections ORDER BY id")
         return [Collection(id, at, who, source, bool(gone)) for id, at, who, source, gone in rows]
 
-    def arrivals(self, *, taken_back_too: bool = False) -> list[Arrival]:
-        rows = self._db.run(f"SELECT record FROM arrivals AS own WHERE ? OR {_IN_FORCE} ORDER BY id", taken_back_too)
-        return [self._db.decode(row[0], Arrival) for row in rows]
+    def last_collection(self) -> int:
+        return int(self._db.value("SELECT max(id) FROM collections") or 0)
+
+    def times_of_collections(self, after: int = 0) -> dict[int, str]:
+        return dict(self._db.run("SELECT id, at FROM collections WHERE id > ?", after))
+
+    def arrivals(self, *, after: int = 0, taken_back_too: bool = False) -> list[Arrival]:
+        """`after` is a collection."""
+        sql = f"SELECT record FROM arrivals AS own WHERE collection > ? AND (? OR {_IN_FORCE}) ORDER BY collection, id"
+        return [self._db.decode(row[0], Arrival) for row in self._db.run(sql, after, taken_back_too)]
 
     def listings(self) -> list[Listing]:
         rows = self._db.run(f"SELECT listings FROM worksheets AS own WHERE {_IN_FORCE} ORDER BY id")
@@ -182,24 +205,28 @@ class Store:
     def take_back(self, collection: int, file: str = "") -> None:
         """One file, or with none the whole collection."""
         self._db.insert("take_backs", collection, file, on_conflict="IGNORE")
-        self._revise()
+        self.changes.note(EVERYONE)
 
     def add_ruling(self, ruling: Ruling) -> None:
-        self._db.insert("rulings", None, *ruling._replace(who=ruling.who or user()), now())
-        self._revise()
+        student, kind, subject, value, reason, *_ = ruling
+        self._db.insert("rulings", None, student, kind, subject, value, reason, self.author, now())
+        self.changes.note(EVERYONE if kind == "resit" else student)  # a re-sit bears on whose a file is
 
     def ruling(self, student: str, kind: RulingKind, subject: str) -> Ruling:
         """The latest on that subject. Its value is empty if none is in force."""
-        sql = "SELECT value, reason, who FROM rulings WHERE student = ? AND kind = ? AND subject = ? ORDER BY id DESC"
-        rows = self._db.run(f"{sql} LIMIT 1", student, kind, subject)
-        return Ruling(student, kind, subject, *(rows[0] if rows else [""]))
+        sql = f"SELECT {_RULING} FROM rulings WHERE student = ? AND kind = ? AND subject = ? ORDER BY id DESC LIMIT 1"
+        rows = self._db.run(sql, student, kind, subject)
+        return Ruling(*rows[0]) if rows else Ruling(student, kind, subject, "")
 
-    def rulings(self) -> list[Ruling]:
-        """Those in force."""
-        latest = "SELECT max(id) FROM rulings GROUP BY student, kind, subject"
-        columns = "student, kind, subject, value, reason, who"
-        sql = f"SELECT {columns} FROM rulings WHERE id IN ({latest}) AND value != '' ORDER BY id"
-        return [Ruling(*row) for row in self._db.run(sql)]
+    def rulings(self, student: str | None = None) -> list[Ruling]:
+        """Those in force, on one student or on any."""
+        where, values = ("", []) if student is None else ("WHERE student = ?", [student])
+        latest = f"SELECT max(id) FROM rulings {where} GROUP BY student, kind, subject"
+        sql = f"SELECT {_RULING} FROM rulings WHERE id IN ({latest}) AND value != '' ORDER BY id"
+        return [Ruling(*row) for row in self._db.run(sql, *values)]
+
+    def last_ruling(self) -> int:
+        return int(self._db.value("SELECT max(id) FROM rulings") or 0)
 
     def add_delivery(self, student: str, what: str, digest: str) -> None:
         self._db.insert("deliveries", None, student, what, digest, now())
@@ -210,10 +237,16 @@ class Store:
 
     # What follows from the facts
 
-    def bases(self) -> dict[tuple[str, str], Basis]:
-        """By variant and file digest, for all that has been marked."""
-        rows = self._db.run("SELECT variant, digest, course, engine, readings FROM marks")
-        return {(variant, digest): Basis(*basis) for variant, digest, *basis in rows}
+    def basis(self, variant: str, digest: str) -> Basis | None:
+        """None if that file has not been marked."""
+        sql = "SELECT course, engine, readings FROM marks WHERE variant = ? AND digest = ?"
+        return next((Basis(*row) for row in self._db.run(sql, variant, digest)), None)
+
+    def marked_by_another(self, course: str) -> list[tuple[str, str]]:
+        """Each variant and file whose marks are from another edition of the course."""
+        return self._db.run(
+            "SELECT variant, digest FROM marks WHERE course > '' AND course < ?1 OR course > ?1", course
+        )
 
     def marks(self, variant: str, digest: str) -> Marks | None:
         sql = "SELECT parts, notes, failure FROM marks WHERE variant = ? AND digest = ?"
@@ -223,23 +256,19 @@ class Store:
             return Marks(decode(parts, tuple[PartResult, ...]), decode(notes, tuple[Note, ...]), failed)
         return None
 
-    def set_marks(self, variant: str, digest: str, basis: Basis, marks: Marks) -> None:
+    def set_marks(self, entrant: str, variant: str, digest: str, basis: Basis, marks: Marks) -> None:
         row = (*basis, marks.failure.name if marks.failure else "", encode(marks.notes), encode(marks.parts))
         self._db.insert("marks", variant, digest, *row, on_conflict="REPLACE")
-        self._revise()
+        self.changes.note(entrant)
 
-    def told(self) -> dict[str, Announced]:
-        rows = self._db.run("SELECT id, score, penalty, report FROM students")
-        return {
-            id: Announced(Fraction(score) if score else None, Fraction(lost), stamp) for id, score, lost, stamp in rows
-        }
+    def announced(self, student: str) -> Announced:
+        ((score, lost, stamp),) = self._db.run("SELECT score, penalty, report FROM students WHERE id = ?", student)
+        return Announced(Fraction(score) if score else None, Fraction(lost), stamp)
 
-    def set_total(self, student: str, score: Fraction | None, penalty: Fraction) -> None:
-        total = "" if score is None else str(score)
-        self._db.run("UPDATE students SET score = ?, penalty = ? WHERE id = ?", total, str(penalty), student)
-
-    def set_report(self, student: str, stamp: str) -> None:
-        self._db.run("UPDATE students SET report = ? WHERE id = ?", stamp, student)
+    def announce(self, student: str, announced: Announced) -> None:
+        score, penalty, report = announced
+        row = "" if score is None else str(score), str(penalty), report
+        self._db.run("UPDATE students SET score = ?, penalty = ?, report = ? WHERE id = ?", *row, student)
 
     def note_output(self, data: bytes) -> None:
         """Remember a file that was exported, so that it is never taken for a student's."""

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
-from grader.classes.store.facts import Arrival, Listing
+from grader.classes.store.facts import AS_LISTED, ON_TIME, Arrival, Listing
 from grader.classes.submissions.downloads import Origin
 from grader.classes.submissions.ownership import Placement
 from grader.courses.assignment import Terms
@@ -21,6 +22,9 @@ class Attempt:
     notice: str = ""
     is_foreign: bool = False
     is_draft: bool = False
+    first_seen: int = 0  # the collection
+    seen_at: str = ""  # the time of that, so it was handed in no later
+    is_on_time: bool = False  # by a person's word
 
     @property
     def file(self) -> str:
@@ -35,8 +39,21 @@ class Attempt:
         return self.source.attachment if self.source else 0
 
     @property
+    def is_from_canvas(self) -> bool:
+        """Canvas says of each upload whether it was late."""
+        return bool(self.source and self.source.system == "canvas")
+
+    @property
     def participant(self) -> str:
         return self.source.id if self.source and self.source.system == "moodle" else ""
+
+
+class Collections(NamedTuple):
+    """What is known of when files came."""
+
+    times: Mapping[int, str]  # at which each collection was taken in
+    said: Mapping[int, str]  # by a person, of when its files were handed in
+    first_came: Mapping[str, int]  # by digest
 
 
 def identity(arrival: Arrival) -> tuple[str, str, str]:
@@ -45,14 +62,39 @@ def identity(arrival: Arrival) -> tuple[str, str, str]:
 
 
 def attempts_of(
-    placements: Sequence[Placement], listings: Sequence[Listing], received: Mapping[str, str], terms: Terms
+    placements: Sequence[Placement],
+    listings: Sequence[Listing],
+    received: Mapping[str, str],
+    collections: Collections,
+    terms: Terms,
 ) -> list[Attempt]:
     """Oldest first, files that cannot be graded among them. `received` has the times that a person gave, by digest."""
     instant = terms.seconds
     found = _timed_by_moodle(_distinct(placements), listings, instant)
-    found = [replace(a, handed_in=received[a.digest]) if a.digest in received else a for a in found]
+    found = [_timed_by_its_collection(attempt, collections) for attempt in found]
+    found = [_at(received[a.digest], a) if a.digest in received else a for a in found]
     found = [_as_retyped(attempt, found[:at], instant) for at, attempt in enumerate(found)]
     return in_order(found, instant)
+
+
+def _at(time: str, attempt: Attempt) -> Attempt:
+    if time == ON_TIME:
+        return replace(attempt, handed_in="", late=False, is_on_time=True)
+    return attempt if time == AS_LISTED else replace(attempt, handed_in=time)
+
+
+def _timed_by_its_collection(attempt: Attempt, collections: Collections) -> Attempt:
+    """A person's word on a collection is for the files that have no time. It never contradicts the LMS."""
+    first = attempt.arrival.collection
+    if attempt.arrival.given_to:
+        first = collections.first_came.get(attempt.digest, first)
+    attempt = replace(attempt, first_seen=first, seen_at=collections.times.get(first, ""))
+    if attempt.handed_in or (attempt.is_from_canvas and not attempt.late):
+        return attempt
+    if (said := collections.said.get(first, "")) not in ("", ON_TIME, AS_LISTED):
+        return _at(said, attempt)
+    is_on_time = any(collections.said.get(each) == ON_TIME for each in (first, *attempt.collections))
+    return _at(ON_TIME, attempt) if is_on_time and not attempt.late else attempt
 
 
 def _distinct(placements: Sequence[Placement]) -> list[Attempt]:
@@ -118,7 +160,10 @@ def _as_retyped(attempt: Attempt, before: list[Attempt], instant: Callable[[str]
     if not attempt.arrival.given_to or attempt.source or not originals:
         return attempt
     last = originals[-1]
-    return replace(attempt, source=last.source, handed_in=attempt.handed_in or last.handed_in, late=last.late)
+    attempt = replace(attempt, source=last.source, first_seen=last.first_seen, seen_at=last.seen_at)
+    if attempt.is_on_time:
+        return attempt
+    return replace(attempt, handed_in=attempt.handed_in or last.handed_in, late=last.late, is_on_time=last.is_on_time)
 
 
 def in_order(attempts: list[Attempt], instant: Callable[[str], float]) -> list[Attempt]:
@@ -143,7 +188,9 @@ def without_repeats(attempts: Sequence[Attempt]) -> list[Attempt]:
         by_lms = [attempt for attempt in same if attempt.source]
         collections = frozenset[int]().union(*(attempt.collections for attempt in same))
         late = all(attempt.late for attempt in by_lms or same)
-        merged.append(replace((by_lms or same)[-1], handed_in=time, late=late, collections=collections))
+        first = min(same, key=lambda attempt: attempt.first_seen)
+        one = replace((by_lms or same)[-1], handed_in=time, late=late, collections=collections)
+        merged.append(replace(one, first_seen=first.first_seen, seen_at=first.seen_at, is_on_time=first.is_on_time))
     return merged
 
 

@@ -1,33 +1,31 @@
 """What one entrant has handed in: which attempts may count, and what a person must settle first."""
 
-import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
-from grader.classes.store.facts import Arrival, Ruling, Student
+from grader.classes.decisions.doubts import Cause, Doubt
+from grader.classes.roster.entrant import Entrant
+from grader.classes.store.facts import Arrival, Ruling, Upgrade
 from grader.classes.submissions.attempts import Attempt, are_rivals, in_order, without_repeats
 from grader.courses.assignment import Assignment, Terms
 
 
 @dataclass(frozen=True)
 class HandedIn:
-    """One entrant's."""
-
-    student: Student
-    name: str  # theirs, and
-    folder: Path  # the class's, for the commands that settle doubts
+    entrant: Entrant
     terms: Terms
     credits: Mapping[str, Ruling]  # by part
+    upgrade: Upgrade
     attempts: tuple[Attempt, ...] = ()  # that can be graded, oldest first
     contenders: tuple[Attempt, ...] = ()  # those of them that may count
     rivals: tuple[Attempt, ...] = ()  # those that may each be the latest, if that is more than one
+    held: tuple[Attempt, ...] = ()  # those that count only if a person says so
     refused: tuple[Attempt, ...] = ()
     extension: str = ""
-    doubts: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
-    cautions: tuple[str, ...] = ()  # what may be amiss, though the facts do not disagree
+    doubts: tuple[Doubt, ...] = ()
+    flags: tuple[str, ...] = ()  # what may be amiss, though it leaves no doubt about the grade
 
     @property
     def due(self) -> datetime | None:
@@ -35,14 +33,15 @@ class HandedIn:
         due = self.terms.due
         return due and max(map(self.terms.local, filter(None, [due.isoformat(), self.extension])))
 
-    def command(self, name: str, *arguments: str) -> str:
-        """Like `grader received class s01 ...`, ready to paste."""
-        return shlex.join(["grader", name, str(self.folder), self.name, *arguments])
+    def is_known_to_be_on_time(self, attempt: Attempt) -> bool:
+        """For one that has no time."""
+        if attempt.late:
+            return False
+        came_by_then = self.due and attempt.seen_at and self.terms.local(attempt.seen_at) <= self.due
+        return bool(attempt.is_on_time or attempt.is_from_canvas or came_by_then)
 
-    def choosing(self, file: str) -> str:
-        """The command by which a person says that this file is the student's, and counts."""
-        safe = f"./{file}" if file.startswith("-") else file
-        return shlex.join(["grader", "grade", "--class", str(self.folder), "--student", self.name, safe])
+    def is_from_before_the_upgrade(self, attempt: Attempt) -> bool:
+        return attempt.arrival.collection <= self.upgrade.collection
 
 
 def with_contenders(
@@ -72,11 +71,10 @@ def with_contenders(
 
 def doubts_of_order(
     handed: HandedIn, everything: list[Attempt], choice: Arrival | None, assignment: Assignment
-) -> Iterator[str]:
+) -> Iterator[Doubt]:
     if handed.rivals:
         *others, last = (attempt.file for attempt in handed.rivals)
-        remedy = f"Choose the one that counts, as in: {handed.choosing(last)}"
-        yield f"Nothing shows that {last} is later than {', '.join(others)}. {remedy}"
+        yield Doubt(Cause.UNORDERED, handed.entrant, last, names=tuple(others))
     if not handed.contenders:
         return
     latest, since = handed.contenders[-1], choice.collection if choice else 0
@@ -85,14 +83,9 @@ def doubts_of_order(
         # A scan that came with the answers is no attempt of its own.
         is_companion = any(_came_with(refused, attempt) for attempt in handed.attempts)
         if refused.source and refused.arrival.collection > since and not (is_companion or refused.arrival.is_blank):
-            remedy = "Retype it and grade that with --student."
-            if refused.arrival.assignment not in ("", assignment.name):
-                command = f"grader collections {handed.folder} {refused.arrival.collection} --take-back"
-                remedy = f"It is for another assignment. If its whole download was: {command}."
-            yield (
-                f"{refused.file} came later, and cannot be graded. {remedy} "
-                f"Or to count the earlier file: {handed.choosing(latest.file)}"
-            )
+            is_anothers = refused.arrival.assignment not in ("", assignment.name)
+            cause = Cause.LATER_FOR_ANOTHER_ASSIGNMENT if is_anothers else Cause.LATER_UNREADABLE
+            yield Doubt(cause, handed.entrant, refused.file, latest.file, collection=refused.arrival.collection)
             return
 
 

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from grader.answer_files.submission import MAX_FILE_SIZE, Submission, read_submission
+from grader.classes.roster.entrant import Entrant
 from grader.classes.roster.lookup import Lookup
 from grader.files import decode
 
@@ -30,7 +31,7 @@ class Origin(NamedTuple):
     upload: str = ""  # the name in the download, which a feedback file must have too
 
 
-def origin(path: str, lookup: Lookup) -> Origin | None:
+def origin(path: str, lookup: Lookup[Entrant]) -> Origin | None:
     parts = PurePosixPath(path).parts
     for part in reversed(parts):
         if match := _MOODLE.fullmatch(part):
@@ -48,7 +49,7 @@ def origin(path: str, lookup: Lookup) -> Origin | None:
     return None
 
 
-def _canvas(file: str, lookup: Lookup) -> Origin | None:
+def _canvas(file: str, lookup: Lookup[Entrant]) -> Origin | None:
     """People put numbers in names too, so it takes a student's name, or numbers that only Canvas would put there."""
     splits = []
     for match in _CANVAS_IDS.finditer(file):

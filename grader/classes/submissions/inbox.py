@@ -2,43 +2,51 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from msgspec import structs
 
+from grader.classes.decisions.doubts import Cause, Doubt
 from grader.classes.decisions.due_dates import extension_of, terms_of
+from grader.classes.roster.entrant import Entrant
 from grader.classes.roster.lookup import letters
-from grader.classes.roster.roster import RESIT, Roster
-from grader.classes.store.facts import Arrival, Listing, Student
-from grader.classes.submissions.attempts import Attempt, attempts_of, in_order, without_repeats
+from grader.classes.roster.roster import Roster
+from grader.classes.store.facts import EVERYONE, Arrival, Disclosure, Listing, Student, Upgrade
+from grader.classes.submissions.attempts import Attempt, Collections, attempts_of, in_order, without_repeats
 from grader.classes.submissions.contenders import HandedIn, doubts_of_order, with_contenders
 from grader.classes.submissions.corrected_rows import corrected
 from grader.classes.submissions.downloads import UNNAMED
+from grader.classes.submissions.held_files import doubts_of_held, to_hold
 from grader.classes.submissions.ownership import Ownership, Placement
 from grader.classes.submissions.senders import doubts_of_a_group, doubts_of_numbers
 from grader.classes.submissions.worksheet_times import (
     by_sitting,
-    cautions_of_worksheets,
     doubts_of_worksheets,
     in_order_of_download,
+    time_that_moved,
 )
 from grader.courses.assignment import Assignment
+from grader.records import decode
 
 
 class Inbox:
     def __init__(
         self,
-        folder: Path,
         assignment: Assignment,
         roster: Roster,
         arrivals: Sequence[Arrival],
         listings: Sequence[Listing],
+        collected_at: Mapping[int, str],
+        upgrade: Upgrade,
     ) -> None:
-        self._folder, self._assignment, self.roster = folder, assignment, roster
+        self._assignment, self.roster, self._upgrade = assignment, roster, upgrade
         self.ownership = Ownership(roster, assignment.name, listings, arrivals)
+        self._collected_at = dict(collected_at)
+        said = {int(ruling.subject): ruling.value for ruling in roster.rulings(EVERYONE, "collected")}
+        self._collections = Collections(self._collected_at, said, self.ownership.first_came)
         self._given: dict[str, list[Arrival]] = defaultdict(list)  # by digest
         for arrival in arrivals:
             if arrival.given_to:
@@ -69,10 +77,28 @@ class Inbox:
     def __iter__(self) -> Iterator[HandedIn]:
         return map(self.of, self.roster.entrants.values())
 
-    def of(self, student: Student) -> HandedIn:
-        if student.id not in self._made:
-            self._made[student.id] = self._handed(student)
-        return self._made[student.id]
+    def of(self, entrant: Entrant) -> HandedIn:
+        if entrant.id not in self._made:
+            self._made[entrant.id] = self._handed_in(entrant)
+        return self._made[entrant.id]
+
+    def forget(self, entrant: Entrant) -> None:
+        """After a new fact about them."""
+        self._made.pop(entrant.id, None)
+
+    def add(self, arrivals: Sequence[Arrival], collected_at: Mapping[int, str]) -> list[Entrant] | None:
+        """Take in later files, and return their owners. None if they may bear on others, so that all must be redone."""
+        owners = []
+        self._collected_at.update(collected_at)
+        for arrival in arrivals:
+            self.ownership.first_came.setdefault(arrival.digest, arrival.collection)
+            placement = self.ownership.place(arrival)
+            if not placement.stands_alone or not (owner := placement.owner):
+                return None
+            own = [*self.owned[owner.id], placement]
+            self.owned[owner.id] = _as_one_file(own) if owner.is_group else own
+            owners.append(owner)
+        return owners
 
     def is_settled(self, placement: Placement) -> bool:
         """Whether a person has said whose this file without an owner is."""
@@ -85,7 +111,7 @@ class Inbox:
 
     def _uncorrected(self, arrivals: Sequence[Arrival]) -> Iterator[Placement]:
         """Once a re-sit is set, a changed row may be the re-sit, so it no longer puts the first one aside."""
-        resits = {student.resit for student in self.roster.students} - {""}
+        resits = {entrant.variant for entrant in self.roster.entrants.values() if entrant.is_resit}
 
         @cache
         def corrected_by(last: float) -> set[Arrival]:
@@ -93,9 +119,7 @@ class Inbox:
 
         for placement in map(self.ownership.place, arrivals):
             arrival, members = placement.arrival, self.roster.members(placement.owner) if placement.owner else []
-            times = [
-                member.resit_since for member in members if member.resit and arrival.collection <= member.resit_since
-            ]
+            times = [resit.since for member in members for resit in member.resits if arrival.collection <= resit.since]
             if arrival not in corrected_by(min(times, default=math.inf)):
                 yield placement
 
@@ -124,106 +148,142 @@ class Inbox:
             and (not (arrival.given_to or may_be_a_teams) or (source.id, letters(source.name)) in self._listed_as)
         }  # fmt: skip
 
-    def _listings_of(self, entrant: Student) -> list[Listing]:
+    def _listings_of(self, entrant: Entrant) -> list[Listing]:
+        """A worksheet has one row for all of a student's sittings."""
         roster, members = self.roster, self.roster.members(entrant)
-        listings = self._listings.get(roster.first(members[0]).id, [])
-        if entrant.id in roster.groups:
-            listings = [row for row in listings if letters(row.group) == letters(entrant.name)] or listings
-        if not (sitters := [m for m in members if m.resit and (roster.second(m) or m.id + RESIT in self.owned)]):
-            return [] if roster.is_resit(entrant) else listings
-        came = [placed.arrival.collection for sitter in sitters for placed in self.owned.get(sitter.id + RESIT, ())]
-        first, second = by_sitting(listings, min(sitter.resit_since for sitter in sitters), min(came, default=None))
-        return second if roster.is_resit(entrant) else first
+        rest = self._listings.get(roster.first(members[0]).id, [])
+        if entrant.is_group:
+            rest = [row for row in rest if letters(row.group) == letters(entrant.name)] or rest
+        resits = [resit for member in members for resit in roster.drawn(member)[1:]]
+        resits = [resit for resit in resits if not roster.is_taken_back(resit) or resit.id in self.owned]
+        shares, current = {}, 1
+        for number in sorted({resit.sitting for resit in resits}):
+            these = [resit for resit in resits if resit.sitting == number]
+            came = [placed.arrival.collection for resit in these for placed in self.owned.get(resit.id, ())]
+            shares[current], rest = by_sitting(rest, min(resit.since for resit in these), min(came, default=None))
+            current = number
+        return (shares | {current: rest}).get(entrant.sitting, [])
 
     def _moodles_extensions(self, listings: list[Listing]) -> list[str]:
         freshest = max((listing.collection for listing in listings), key=self._worksheets.index, default=None)
         return [listing.extension for listing in listings if listing.collection == freshest]
 
-    def _freshest(self, entrant: Student) -> list[Listing]:
+    def _freshest(self, entrant: Entrant) -> list[Listing]:
         """Its members' rows on the latest worksheet."""
         rows = self._listings.get(entrant.id, [])
         return [row for row in rows if row.collection == self._worksheets[-1]]
 
     @cached_property
     def _as_people(self) -> Ownership:
-        alone = Roster([structs.replace(student, group="", resit="") for student in self.roster.students], ())
+        alone = Roster([structs.replace(student, group="", resits=()) for student in self.roster.students], ())
         return Ownership(alone, self._assignment.name, [row for rows in self._listings.values() for row in rows], ())
 
     def _sender(self, attempt: Attempt) -> Student | None:
         """Which member of a group handed it in."""
         found = self._as_people.place(structs.replace(attempt.arrival, variant=""))
-        return found.owner or next(iter(found.claimants), None)
+        sender = found.owner or next(iter(found.claimants), None)
+        return self.roster.by_id[sender.owner] if sender else None
 
-    def _attempts(self, entrant: Student, listings: list[Listing], received: dict[str, str]) -> list[Attempt]:
+    def _attempts(self, entrant: Entrant, listings: list[Listing], received: dict[str, str]) -> list[Attempt]:
         """Where a group's members hand in one by one, each has times of their own."""
         placements, terms = self.owned.get(entrant.id, []), self._assignment.terms
-        if entrant.id not in self.roster.groups or len(self._participants(entrant.id)) < 2:
-            return attempts_of(placements, listings, received, terms)
+        if not entrant.is_group or len(self._participants(entrant.id)) < 2:
+            return attempts_of(placements, listings, received, self._collections, terms)
         by_number: dict[str, list[Placement]] = defaultdict(list)
         for placement in placements:
             by_number[placement.source.id if placement.source else ""].append(placement)
-        found = [
-            attempt
-            for number, own in by_number.items()
-            for attempt in attempts_of(own, [row for row in listings if row.participant == number], received, terms)
-        ]
-        return in_order(sorted(found, key=lambda attempt: attempt.arrival.collection), self._assignment.terms.seconds)
+        found = []
+        for number, own in by_number.items():
+            rows = [row for row in listings if row.participant == number]
+            found += attempts_of(own, rows, received, self._collections, terms)
+        return in_order(sorted(found, key=lambda attempt: attempt.arrival.collection), terms.seconds)
 
-    def _handed(self, student: Student) -> HandedIn:
-        placements, terms = self.owned.get(student.id, []), terms_of(student, self.roster, self._assignment.terms)
-        numbers, all_listings = self._participants(student.id), self._listings_of(student)
+    def disclosure(self, entrant: Entrant) -> Disclosure | None:
+        """When its solutions first went out, to any of its members."""
+        rulings = (
+            each for member in self.roster.members(entrant) for each in self.roster.rulings(member.id, "solutions")
+        )
+        first = min(
+            (ruling for ruling in rulings if ruling.subject == entrant.variant), key=lambda r: r.id, default=None
+        )
+        return decode(first.value, Disclosure) if first else None
+
+    def _handed_in(self, entrant: Entrant) -> HandedIn:
+        received = {ruling.subject: ruling.value for ruling in self.roster.rulings(entrant.id, "received")}
+        handed = self._as_timed(entrant, received)
+        moved = next((doubt for doubt in handed.doubts if doubt.cause is Cause.TIME_MOVED), None)
+        if moved and (said := self._collections.said.get(moved.collection)):
+            digest = next(attempt.digest for attempt in handed.contenders if attempt.file == moved.file)
+            return self._as_timed(entrant, received | {digest: said})
+        return handed
+
+    def _as_timed(self, entrant: Entrant, received: dict[str, str]) -> HandedIn:
+        """`received` has a person's word on when files were handed in, by digest."""
+        placements, terms = self.owned.get(entrant.id, []), terms_of(entrant, self.roster, self._assignment.terms)
+        numbers, all_listings = self._participants(entrant.id), self._listings_of(entrant)
         listings = [listing for listing in all_listings if not numbers or listing.participant in numbers]
-        received = {ruling.subject: ruling.value for ruling in self.roster.rulings(student.id, "received")}
-        everything = self._attempts(student, listings, received)
-        granted = self._moodles_extensions(all_listings if student.id in self.roster.groups else listings)
-        choice = next((p.arrival for p in reversed(placements) if p.arrival.given_to and not p.arrival.fault), None)
+        everything = self._attempts(entrant, listings, received)
+        granted = self._moodles_extensions(all_listings if entrant.is_group else listings)
         handed = HandedIn(
-            student,
-            self.roster.name(student),
-            self._folder,
+            entrant,
             terms,
             self.roster.credits,
+            self._upgrade,
             attempts=tuple(without_repeats([a for a in everything if not a.arrival.fault])),
             refused=tuple(attempt for attempt in everything if attempt.arrival.fault),
-            extension=extension_of(student, self.roster, terms, granted),
+            extension=extension_of(entrant, self.roster, terms, granted),
         )
-        handed = with_contenders(handed, everything, choice, self._assignment)
-        doubts = [
-            *self._disputes(handed, choice),
-            *doubts_of_order(handed, everything, choice, self._assignment),
-        ]
-        since = choice.collection if choice else 0
-        if student.id in self.roster.groups:
-            doubts += doubts_of_a_group(handed, self._sender, self._freshest(student), since, self.roster)
-        else:
-            doubts += doubts_of_numbers(handed, placements)
-        cautions: list[str] = []
-        if all_listings and terms.penalty:
-            doubts += doubts_of_worksheets(handed.contenders, everything, listings, received, self._folder)
-            cautions += cautions_of_worksheets(handed.contenders, everything, listings, received)
+        handed = self._with_choice(handed, everything)
+        doubts = list(handed.doubts)
         flags = [f"{attempt.file}: {attempt.arrival.fault}" for attempt in handed.refused]
+        if not entrant.is_group:
+            doubts += doubts_of_numbers(handed, placements)
+        if all_listings and terms.penalty:
+            doubts += doubts_of_worksheets(handed, everything, listings, received)
+        if moved := time_that_moved(handed, everything, listings, received, self._collected_at):
+            if moved.collection > self._upgrade.collection:
+                doubts.append(moved)
+            elif terms.penalty:
+                flags.append(f"Moodle's time went to {moved.detail} with no new file.")
         if not everything and not doubts and any(listing.handed_in for listing in listings):
             flags.append("Moodle's worksheet has a time of handing in, but no download has had a file.")
-        return replace(handed, doubts=tuple(doubts), flags=(*flags, *cautions), cautions=tuple(cautions))
+        return replace(handed, doubts=tuple(doubts), flags=tuple(flags))
 
-    def _disputes(self, handed: HandedIn, choice: Arrival | None) -> Iterator[str]:
+    def _with_choice(self, handed: HandedIn, everything: list[Attempt]) -> HandedIn:
+        """With the files that may count, and the doubts about that."""
+        entrant = handed.entrant
+        arrivals = (placement.arrival for placement in self.owned.get(entrant.id, ()))
+        choices = [arrival for arrival in arrivals if arrival.given_to and not arrival.fault]
+        choice = choices[-1] if choices else None
+        since = choice.collection if choice else 0
+        held = to_hold(handed, self.disclosure(entrant), {arrival.digest for arrival in choices})
+        digests = {attempt.digest for attempt in held}
+        everything = [attempt for attempt in everything if attempt.digest not in digests]
+        handed = with_contenders(replace(handed, held=tuple(held)), everything, choice, self._assignment)
+        doubts = [
+            *self._disputes(handed, since),
+            *doubts_of_order(handed, everything, choice, self._assignment),
+            *doubts_of_held(handed, held, since),
+        ]
+        if entrant.is_group:
+            doubts += doubts_of_a_group(handed, self._sender, self._freshest(entrant), since, self.roster)
+        return replace(handed, doubts=tuple(doubts))
+
+    def _disputes(self, handed: HandedIn, since: int) -> Iterator[Doubt]:
         """Files that may be this student's. A copy of one that is theirs anyway changes nothing for them."""
-        own, since = {attempt.digest for attempt in handed.attempts}, choice.collection if choice else 0
+        entrant, own = handed.entrant, {attempt.digest for attempt in handed.attempts}
         first: dict[str, Placement] = {}
-        for placement in self._disputed.get(handed.student.id, ()):
+        for placement in self._disputed.get(entrant.id, ()):
             first.setdefault(placement.arrival.digest, placement)
         for digest, (arrival, _, _, _, cause, *_) in first.items():
             if digest not in own and arrival.collection > since and not (own and (arrival.fault or arrival.is_blank)):
-                yield f"{arrival.file}: {cause} If it is {handed.name}'s: {handed.choosing(arrival.file)}"
+                yield Doubt(Cause.DISPUTED, entrant, arrival.file, detail=cause)
         for attempt in handed.contenders:
             for given in self._given.get(attempt.digest, ()):
-                is_this_file = given.file == attempt.file and given.given_to != handed.student.id
+                is_this_file = given.file == attempt.file and given.given_to != entrant.id
                 if is_this_file and len(own) > 1 and not attempt.source and given.collection > since:
                     other = next(other for other in reversed(handed.attempts) if other.digest != attempt.digest)
-                    yield (
-                        f"{attempt.file} was given to {given.given_to}, but its header says {handed.student.id}. "
-                        f"To count their earlier file: {handed.choosing(other.file)}"
-                    )
+                    yield Doubt(Cause.GIVEN_TO_ANOTHER, entrant, attempt.file, other.file, detail=given.given_to)
 
 
 def _as_one_file(placements: list[Placement]) -> list[Placement]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -10,11 +10,14 @@ from msgspec.structs import replace
 
 from grader.answer_files.submission import Submission
 from grader.classes import digests
-from grader.classes.classroom import Classroom
+from grader.classes.roster.entrant import Entrant
+from grader.classes.roster.lookup import Lookup
 from grader.classes.roster.worksheet_file import is_worksheet, listings
-from grader.classes.store.facts import Arrival, Listing, Student
+from grader.classes.store.facts import Arrival, Listing
+from grader.classes.store.store import Store
 from grader.classes.submissions import downloads
 from grader.classes.submissions.attempts import identity
+from grader.classes.submissions.key_mark import key_in
 from grader.classes.submissions.own_output import OwnOutput, is_our_table
 from grader.classes.submissions.responses import Responses, part_columns
 from grader.classes.tables import SUFFIXES, Table, read_tables
@@ -35,24 +38,13 @@ class Collected:
     problems: list[Problem] = field(default_factory=list)
 
 
-def collect(room: Classroom, paths: Sequence[Path], student: Student | None = None) -> Collected:
-    """One transaction: a run that is cut short has taken in nothing, and can simply be repeated."""
-    with room.store.transaction():
-        intake = _Intake(room, room.edited_setup.assignment)
-        if student:
-            intake.give(paths[0], student)
-        else:
-            for found in walk(paths):
-                intake.take(found)
-        intake.save(" ".join(path.as_posix() for path in paths) + (f", given to {student.id}" if student else ""))
-    return intake.outcome
+class Intake:
+    """One collection, as it is read."""
 
-
-class _Intake:
-    def __init__(self, room: Classroom, assignment: Assignment) -> None:
-        self.room, self.store, self.assignment = room, room.store, assignment
-        self.lookup, self.own_output = room.roster.lookup, OwnOutput(room.store)
-        self.known = room.store.arrivals()
+    def __init__(self, store: Store, folder: Path, assignment: Assignment, lookup: Lookup[Entrant]) -> None:
+        self.store, self.folder, self.assignment, self.lookup = store, folder, assignment, lookup
+        self.own_output = OwnOutput(store)
+        self.known = store.arrivals()
         self._digests = {arrival.digest for arrival in self.known}
         self.arrivals: list[Arrival] = []
         self.worksheets: list[tuple[Arrival, list[Listing]]] = []
@@ -71,14 +63,14 @@ class _Intake:
                 arrival = self._arrival(found)
                 # `grader history --out` numbers the files that it writes.
                 is_written_out = re.match(r"\d+-", Path(found.name).name) and arrival.digest in self._digests
-                if not source and (arrival.fault == _UNTOUCHED or is_written_out):
+                if not source and (arrival.fault == _UNTOUCHED or is_written_out or arrival.key == "whole"):
                     self.outcome.own += 1
                 else:
                     self.arrivals.append(arrival)
         except BadFile as error:
             self.outcome.problems.append(Problem(found.name, str(error)))
 
-    def give(self, path: Path, student: Student) -> None:
+    def give(self, path: Path, entrant: Entrant) -> None:
         """A file on disk or, by the name under which it came, one that the class has already."""
         stored = [arrival for arrival in self.known if arrival.file == path.as_posix()]
         if path.is_dir() or not (path.exists() or stored):
@@ -92,7 +84,7 @@ class _Intake:
             raise GraderError(f"--student goes with one file, and {path} holds {len(usable)} answer files.")
         chosen = next(iter(usable.values()), options[0])
         where = path.resolve().as_posix() if files else chosen.path
-        self.arrivals = [replace(chosen, given_to=student.id, path=where, owner="", collection=0)]
+        self.arrivals = [replace(chosen, given_to=entrant.id, path=where, owner="", collection=0)]
 
     def _arrival(self, found: Found) -> Arrival:
         submission, fault, is_blank, said = Submission(), found.fault, False, ""
@@ -109,12 +101,11 @@ class _Intake:
                 f"This file is for another assignment, {quote(submission.assignment)}." if is_anothers else str(error)
             )
         claims = {"student": submission.student, "variant": submission.variant, "assignment": submission.assignment}
-        return replace(
-            Arrival(found.name, self.store.keep(found.data), fault=fault, is_blank=is_blank, answers=said), **claims
-        )
+        arrival = Arrival(found.name, self.store.keep(found.data), fault=fault, is_blank=is_blank, answers=said)
+        return replace(arrival, key=key_in(found.data), **claims)
 
     def _is_a_sheet(self, found: Found) -> bool:
-        return Path(found.name).absolute().parent.parent == (self.room.folder / "sheets").absolute()
+        return Path(found.name).absolute().parent.parent == (self.folder / "sheets").absolute()
 
     def _take_tables(self, found: Found) -> None:
         parts = self.assignment.points
@@ -137,30 +128,31 @@ class _Intake:
     def _rows(self, file: str, tables: list[Table]) -> Iterator[Arrival]:
         if len(tables) > 1:
             sheets = ", ".join(quote(table.sheet) for table in tables)
-            self._remark(file, f"More than one sheet has answers, and all were read: {sheets}.")
+            self.remark(file, f"More than one sheet has answers, and all were read: {sheets}.")
         for table in tables:
             name, responses = f"{file}, {table.sheet}" if tables[1:] else file, Responses(table, self.assignment)
             for remark in responses.remarks:
-                self._remark(name, remark)
+                self.remark(name, remark)
             for row, email, names, handed_in, data in responses:
                 arrival = self._arrival(Found(f"{name}, row {row}", data))
                 yield replace(arrival, row=row, email=email, names=names, handed_in=handed_in, absent=responses.absent)
 
-    def _remark(self, file: str, message: str) -> None:
+    def remark(self, file: str, message: str) -> None:
         self.outcome.problems.append(Problem(file, message, graded=True))
 
-    def save(self, source: str) -> None:
+    def save(self, source: str) -> list[Arrival]:
+        """Returns the arrivals that are new."""
         digests = {arrival.digest for arrival in self.arrivals}
         seen = {self._claim(arrival) for arrival in self.known if arrival.digest in digests}
         fresh = [arrival for arrival in self.arrivals if self._claim(arrival) not in seen]
-        if not self._is_a_repeat():
-            collection = self.store.add_collection(source, self.arrivals)
-            for sheet, rows in self.worksheets:
-                self.store.add_worksheet(collection, sheet.file, sheet.digest, rows)
-            fresh = [arrival for arrival in self.arrivals if arrival.given_to] or fresh
-            self.outcome.new, self.outcome.worksheets = len(fresh), len(self.worksheets)
-            self._log(fresh)
-        self._report(fresh)
+        if self._is_a_repeat():
+            return []
+        collection = self.store.add_collection(source, self.arrivals)
+        for sheet, rows in self.worksheets:
+            self.store.add_worksheet(collection, sheet.file, sheet.digest, rows)
+        fresh = [arrival for arrival in self.arrivals if arrival.given_to] or fresh
+        self.outcome.new, self.outcome.worksheets = len(fresh), len(self.worksheets)
+        return fresh
 
     def _claim(self, arrival: Arrival) -> tuple[object, ...]:
         """What makes it the same arrival again."""
@@ -185,30 +177,6 @@ class _Intake:
             and rows == {replace(row, collection=0) for row in self.store.listings() if row.collection == collection}
             for collection in alike
         )
-
-    def _log(self, fresh: list[Arrival]) -> None:
-        for arrival, _, owner, *_ in map(self.room.inbox.ownership.place, fresh):
-            when = f" at {arrival.handed_in}" if arrival.handed_in else ""
-            event = f"was given {arrival.file}" if arrival.given_to else f"handed in {arrival.file}{when}"
-            self.store.log(owner.id if owner else None, event)
-
-    def _report(self, fresh: list[Arrival]) -> None:
-        inbox, here, new = self.room.inbox, {arrival.digest for arrival in self.arrivals}, set(fresh)
-        for placement in map(inbox.ownership.place, self.arrivals):
-            arrival, owner = placement.arrival, placement.owner
-            if owner is None:
-                if not inbox.is_settled(placement):
-                    self.outcome.problems.append(Problem(arrival.file, arrival.fault or placement.cause))
-            elif arrival.fault or placement.notice:
-                self.outcome.problems.append(
-                    Problem(arrival.file, arrival.fault or placement.notice, not arrival.fault)
-                )
-            elif arrival not in new and (counting := inbox.of(owner).contenders):
-                if not here.intersection(attempt.digest for attempt in counting):
-                    remedy = "To make it count again, grade it with --student."
-                    self._remark(
-                        arrival.file, f"This was graded before, and {counting[-1].file} came after it. {remedy}"
-                    )
 
 
 def _is_empty_receipt(found: Found) -> bool:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.classes.roster.entrant import Entrant
 from grader.classes.roster.roster import Roster
-from grader.classes.store.facts import Arrival, Listing, Student
+from grader.classes.store.facts import Arrival, Listing
 from grader.classes.submissions.downloads import UNNAMED, Origin, origin
 from grader.errors import quote
 
@@ -21,15 +22,20 @@ class Placement(NamedTuple):
 
     arrival: Arrival
     source: Origin | None
-    owner: Student | None = None
-    claimants: tuple[Student, ...] = ()
+    owner: Entrant | None = None
+    claimants: tuple[Entrant, ...] = ()
     cause: str = ""  # why it has no owner
     notice: str = ""  # where its header disagrees with its owner
     is_foreign: bool = False  # it seems to answer another class's sheet, or another group's
 
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it can bear on nobody but its owner. A table's row may correct another, and a download time it."""
+        return not (self.arrival.row or self.arrival.given_to or self.source)
+
 
 class _Whose(NamedTuple):
-    students: tuple[Student, ...]
+    students: tuple[Entrant, ...]
     cause: str = ""
 
 
@@ -39,14 +45,14 @@ class Ownership:
     def __init__(
         self, roster: Roster, assignment: str, listings: Sequence[Listing], arrivals: Sequence[Arrival]
     ) -> None:
-        self._roster, self._lookup, self._assignment = roster, roster.lookup, assignment
+        self._roster, self._lookup, self._assignment = roster, roster.first_sittings, assignment
         self._groups = {group.strip() for listing in listings for group in listing.group.split(",")} - {""}
         self._participants = {row.participant: student for row in listings if (student := self.listed(row))}
-        self._resits = {entrant.id: entrant for entrant in roster.entrants.values() if roster.is_resit(entrant)}
+        self._resits = {entrant.id: entrant for entrant in roster.entrants.values() if entrant.is_resit}
         self._resit_variants = {entrant.variant: entrant for entrant in self._resits.values()}
-        self._first_came = {arrival.digest: arrival.collection for arrival in reversed(arrivals)}
+        self.first_came = {arrival.digest: arrival.collection for arrival in reversed(arrivals)}
 
-    def listed(self, listing: Listing) -> Student | None:
+    def listed(self, listing: Listing) -> Entrant | None:
         """Where marking is blind, a row still names its group."""
         find = self._lookup.find
         named = self._lookup.one(listing.email, "email", "id") or find(listing.name)
@@ -59,7 +65,7 @@ class Ownership:
             resit = self._resit_variants.get(arrival.variant.strip().casefold())
         return self._at_resit(arrival, resit) if resit else self._unless_resitting(self._at_first(arrival))
 
-    def _at_resit(self, arrival: Arrival, resit: Student) -> Placement:
+    def _at_resit(self, arrival: Arrival, resit: Entrant) -> Placement:
         """It is the re-sit's if, but for its variant, it would be the first sitting's."""
         roster, (student,) = self._roster, self._roster.members(resit)
         first = roster.first(student)
@@ -71,7 +77,7 @@ class Ownership:
         named = filter(None, map(roster.people.find, (arrival.student, arrival.email, *arrival.names)))
         if (other := next(named, student)) != student and student.group and not arrival.given_to:
             cause = f"Mismatch: it names {other.id}, but the variant is that of {student.id}'s re-sit."
-            return Placement(arrival, found.source, None, (resit, *filter(None, [roster.second(other)])), cause)
+            return Placement(arrival, found.source, None, (resit, *roster.resits(other)), cause)
         return found._replace(owner=resit)
 
     def _unless_resitting(self, found: Placement) -> Placement:
@@ -79,9 +85,9 @@ class Ownership:
         arrival, first = found.arrival, found.owner
         if not (self._resits and first) or arrival.given_to:
             return found
-        came = self._first_came.get(arrival.digest, arrival.collection)
-        since = (member for member in self._roster.members(first) if member.resit_since < came)
-        if not (resits := tuple(filter(None, map(self._roster.second, since)))):
+        came = self.first_came.get(arrival.digest, arrival.collection)
+        set_for_them = (resit for member in self._roster.members(first) for resit in self._roster.resits(member))
+        if not (resits := [resit for resit in set_for_them if resit.since < came]):
             return found
         cause = "It came after the re-sit was set, and does not name the re-sit's variant."
         return Placement(arrival, found.source, None, (*resits, first), cause)
@@ -98,7 +104,7 @@ class Ownership:
             return self._owned(arrival, source, whose.students[0])
         return Placement(arrival, source, None, whose.students, whose.cause)
 
-    def _owned(self, arrival: Arrival, source: Origin | None, student: Student) -> Placement:
+    def _owned(self, arrival: Arrival, source: Origin | None, student: Entrant) -> Placement:
         find, claims = self._lookup.find, []
         others = [name for name in arrival.names if (named := find(name)) and named != student]
         if others or (arrival.student and find(arrival.student) != student):
@@ -113,7 +119,7 @@ class Ownership:
             marked = f"It was marked against {student.id}'s own variant."
             notice = f"Mismatch: this is {student.id}'s file, but it names {' and '.join(claims)}. {marked}"
         # One member's wrong sheet must not settle the marks of the others.
-        is_known = holder == student if student.id in self._roster.groups else bool(holder)
+        is_known = holder == student if student.is_group else bool(holder)
         is_foreign = not is_known and bool(arrival.variant or is_other_assignment) and not arrival.given_to
         return Placement(arrival, source, student, notice=notice, is_foreign=is_foreign)
 
@@ -126,7 +132,7 @@ class Ownership:
             return _Whose((), f"{who} is an unknown student, not on the roster. Correct the row.")
         return _Whose(people, f"This row names both {people[0].id} and {people[1].id}." if people[1:] else "")
 
-    def _in_header(self, arrival: Arrival) -> Student | None:
+    def _in_header(self, arrival: Arrival) -> Entrant | None:
         lookup = self._lookup
         return lookup.find(arrival.student) if arrival.student else lookup.one(arrival.variant, "variant")
 
@@ -156,7 +162,7 @@ class Ownership:
         what = f"{source.system.title()}'s {quote(f'{source.name} {source.id}')}"
         named = lookup.all("name", source.name)
         if source.system == "moodle" and not named and (source.name in self._groups or _TEAM.fullmatch(source.name)):
-            if claimed and claimed.id in self._roster.groups:
+            if claimed and claimed.is_group:
                 return None
             cause = f"{what} is a team that this class does not have. Grade it with --student."
             return _Whose((claimed,) if claimed else (), cause)
@@ -173,7 +179,7 @@ class Ownership:
             return _Whose((found[0], claimed), f"Mismatch: {what} is {found[0].id}, but its header says {claimed.id}.")
         return _Whose((found[0],))
 
-    def _by_number(self, source: Origin, named: list[Student]) -> list[Student] | None:
+    def _by_number(self, source: Origin, named: list[Entrant]) -> list[Entrant] | None:
         lookup = self._lookup
         if source.system == "blackboard":
             # The title and the user name may both hold underscores, so try the longest user name first.
@@ -188,7 +194,10 @@ class Ownership:
             numbered = [listed] if listed else lookup.all("moodle", source.id)
             found = [student for student in numbered if student in named] or named or numbered
             return found if found or (source.name != UNNAMED and "name" in lookup.systems) else None
-        found = lookup.all("canvas", source.id) or [student for student in named if "canvas" not in student.aliases]
+        found = lookup.all("canvas", source.id) or list(filter(self._lacks_a_canvas_id, named))
         if not found and "canvas" not in lookup.systems:
             found = lookup.all("id", source.id) or lookup.all("id", source.name)
         return found if found or {"name", "canvas"} & lookup.systems else None
+
+    def _lacks_a_canvas_id(self, entrant: Entrant) -> bool:
+        return entrant.is_group or "canvas" not in self._roster.by_id[entrant.owner].aliases

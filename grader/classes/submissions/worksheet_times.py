@@ -1,14 +1,13 @@
 """Whether Moodle's worksheets and downloads are of the same day, as the times that they give must be."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from grader.classes.decisions.doubts import Cause, Doubt
 from grader.classes.store.facts import Listing
 from grader.classes.submissions.attempts import Attempt
-
-_FRESH = "Download both afresh, and grade them together. Or give the time with `grader received`."
+from grader.classes.submissions.contenders import HandedIn
 
 
 def in_order_of_download(listings: Sequence[Listing], instant: Callable[[str], float]) -> list[int]:
@@ -34,38 +33,48 @@ def by_sitting(listings: Sequence[Listing], set_after: int, came_in: int | None)
 
 
 def doubts_of_worksheets(
-    counting: Sequence[Attempt],
-    everything: Sequence[Attempt],
-    listings: Sequence[Listing],
-    received: Collection[str],
-    folder: Path,
-) -> Iterator[str]:
+    handed: HandedIn, everything: Sequence[Attempt], listings: Sequence[Listing], received: Collection[str]
+) -> Iterator[Doubt]:
     """`listings` are those with the number of the student's download, and `received` the files that a person timed."""
-    for attempt in counting:
-        if attempt.digest in received or not attempt.participant:
+    for attempt in handed.contenders:
+        if attempt.digest in received or attempt.is_on_time or not attempt.participant:
             continue
         # A time that was known before this file came may be that of an earlier file, which has none.
         known = {listing.handed_in for listing in listings if listing.collection < min(attempt.collections)}
         times = (attempt.handed_in, "") if attempt.handed_in in known else (attempt.handed_in,)
         twins = (other for other in everything if other.participant and other.handed_in in times)
         if not listings:
-            remedy = f"Grade the right worksheet, or take back what is wrong: grader collections {folder}"
-            yield f"The worksheet and the download are not of one assignment: their numbers differ. {remedy}"
+            if not attempt.handed_in:
+                yield Doubt(Cause.WORKSHEET_OF_ANOTHER, handed.entrant, attempt.file)
         elif not attempt.handed_in and not attempt.late:
-            yield f"The worksheet is older than the download: it has no time for {attempt.file}. {_FRESH}"
+            yield Doubt(Cause.WORKSHEET_OLDER, handed.entrant, attempt.file)
         elif attempt.handed_in and any(_came_apart(other, attempt) for other in twins):
-            yield f"The worksheet has one time for two downloads' files, so it does not fit both. {_FRESH}"
+            yield Doubt(Cause.ONE_TIME_FOR_TWO, handed.entrant, attempt.file)
 
 
 def _came_apart(a: Attempt, b: Attempt) -> bool:
     return a.digest != b.digest and a.collections.isdisjoint(b.collections) and not b.arrival.given_to
 
 
-def cautions_of_worksheets(
-    counting: Sequence[Attempt], everything: Sequence[Attempt], listings: Sequence[Listing], received: Collection[str]
-) -> Iterator[str]:
+def time_that_moved(
+    handed: HandedIn,
+    everything: Sequence[Attempt],
+    listings: Sequence[Listing],
+    received: Collection[str],
+    collected_at: Mapping[int, str],
+) -> Doubt | None:
     """A later time for the same file corrects a stale worksheet, unless it is the download that is stale."""
-    unclaimed = {listing.handed_in for listing in listings} - {attempt.handed_in for attempt in everything} - {""}
-    if unclaimed and counting and counting[-1].participant and counting[-1].digest not in received:
-        was, now = (time.replace("T", " ") for time in (max(unclaimed), counting[-1].handed_in))
-        yield f"Moodle's time went from {was} to {now} with no new file. If they handed in again, download again."
+    attempt = next((each for each in reversed(handed.contenders) if each.participant), None)
+    rows = [row for row in listings if attempt and row.handed_in and row.handed_in == attempt.handed_in]
+    if attempt is None or not rows or attempt.digest in received:
+        return None
+    collection, instant = min(row.collection for row in rows), handed.terms.seconds
+    unclaimed = {row.handed_in for row in listings} - {each.handed_in for each in everything} - {""}
+    times = attempt.seen_at, attempt.handed_in, collected_at.get(collection, "")
+    is_after_the_file_came = all(times) and instant(times[0]) < instant(times[1]) <= instant(times[2])
+    # Where lateness costs nothing, all that matters is that no newer file is left in Moodle.
+    is_harmless = not handed.terms.penalty and max(attempt.collections) >= collection
+    if is_harmless or not (unclaimed or is_after_the_file_came):
+        return None
+    time = attempt.handed_in.replace("T", " ")
+    return Doubt(Cause.TIME_MOVED, handed.entrant, attempt.file, detail=time, collection=collection)

@@ -120,7 +120,9 @@ class Interval(Form[Ends], Diagnosis[Ends], Carrying[Ends], QuizExport[Ends], Ve
         except Unreadable as error:
             raise Unreadable(f"{quote(text)} in this interval cannot be read. {error}") from None
         if reading.false_steps:
-            raise Unreadable(f"A step of the working is false, so a person must look: {reading.false_steps[0][0]}")
+            raise Unreadable(
+                f"A step of the working is false, so the grader gives no mark: {reading.false_steps[0][0]}"
+            )
         return reading.value
 
     def _is_roughly(self, a: Ends, b: Ends) -> bool:

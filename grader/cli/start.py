@@ -1,4 +1,4 @@
-"""demo and grade."""
+"""Start here: demo, grade and practice."""
 
 from fractions import Fraction
 from pathlib import Path
@@ -6,11 +6,24 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.app import ClassOption, CourseOption, FeedbackOption, VariantOption, app, progress, say
+from grader.cli.app import (
+    ClassOption,
+    CourseOption,
+    FeedbackOption,
+    HostOption,
+    NoOpenOption,
+    PortOption,
+    VariantOption,
+    app,
+    progress,
+    say,
+)
 from grader.errors import GraderError
 
+PANEL = "Start here"
 
-@app.command(rich_help_panel="Start here")
+
+@app.command(rich_help_panel=PANEL)
 def demo(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to put it.")] = Path("grader-demo"),
     course: CourseOption = None,
@@ -32,7 +45,7 @@ def _percent(text: str) -> Fraction:
     raise typer.BadParameter("Give a percentage from 0 to 100.")
 
 
-@app.command(rich_help_panel="Start here")
+@app.command(rich_help_panel=PANEL)
 def grade(
     paths: Annotated[
         list[Path] | None,
@@ -63,25 +76,47 @@ def grade(
 
     With --class and no PATH, regrade the class.
     """
-    from grader.cli import loose_commands
+    from grader.cli import graded_files
     from grader.integrations.ci import on_github
     from grader.workers.loose import Request
 
     level = feedback.value if feedback else None
     if class_:
-        from grader.cli import class_commands
-
         if assignment or variant or out:
             raise GraderError(
                 "A class has its own assignment, variants and reports. Leave out --assignment, --variant and --out."
             )
-        wanted = bool(as_json or junit or fail_under is not None or on_github())
-        choices = class_commands.GradeChoices(level, student, dry_run, records=wanted, quiet=as_json)
-        graded = class_commands.grade(class_, paths or [], course, choices)
+        from grader.classes import service
+        from grader.classes.results import reports
+        from grader.cli.class_session import grade_class, opened
+
+        with opened(class_, course, scratch=dry_run) as (room, actor):
+            if level:
+                service.set_feedback(room, actor, level)
+            graded = [grade_class(room, actor, paths or [], student, quiet=as_json)]
+            if as_json or junit or fail_under is not None or on_github():
+                graded += reports.graded(room)
     elif not paths:
         raise GraderError("Name an answer file to grade, or a class with --class.")
     elif dry_run or student:
         raise GraderError("--dry-run and --student go with --class.")
     else:
-        graded = loose_commands.grade(paths, course, Request(assignment, variant, level), out, quiet=as_json)
-    raise typer.Exit(loose_commands.conclude(graded, course, junit, fail_under, quiet=as_json))
+        graded = graded_files.grade(paths, course, Request(assignment, variant, level), out, quiet=as_json)
+    raise typer.Exit(graded_files.conclude(graded, course, junit, fail_under, quiet=as_json))
+
+
+@app.command(rich_help_panel=PANEL)
+def practice(
+    port: PortOption = 8751, no_open: NoOpenOption = False, host: HostOption = "127.0.0.1", course: CourseOption = None
+) -> None:
+    """Practise on endless variants in the browser."""
+    from grader.courses.course import Course
+    from grader.web.practice import practice_app
+    from grader.web.server import listen, serve
+    from grader.workers.pool import Workers
+
+    with Workers() as workers:
+        site = practice_app(Course(course), workers, host)
+        workers.warm_up()
+        with listen(host, port) as listener:
+            serve(site, listener, f"http://{host}:{listener.getsockname()[1]}/", say, open_browser=not no_open)

@@ -1,4 +1,4 @@
-"""issue, send, export and term."""
+"""A class: issue, send, release, export, term and review."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -8,7 +8,20 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.app import ClassArgument, CourseOption, FeedbackOption, app, progress, say, warn
+from grader.cli.app import (
+    ClassArgument,
+    CourseOption,
+    FeedbackOption,
+    HostOption,
+    NoOpenOption,
+    PortOption,
+    app,
+    count,
+    progress,
+    say,
+    warn,
+)
+from grader.errors import GraderError
 
 PANEL = "A class"
 ColumnOption = Annotated[str | None, typer.Option(help="For grades: the gradebook's column, like 'Homework 1 (5520)'.")]
@@ -41,10 +54,20 @@ def issue(
     course: CourseOption = None,
 ) -> None:
     """Give each student on a roster a sheet of their own."""
-    from grader.classes.issuing.enrolling import Choices
-    from grader.cli import class_commands
+    from grader.classes import service
+    from grader.workers.pool import Workers
 
-    class_commands.issue(assignment, roster, out, course, Choices(seed, pdf, rewrite, accept_changes, groups, reason))
+    choices = service.IssueChoices(seed, pdf, rewrite, accept_changes, groups, reason)
+    with progress() as show, Workers(show) as workers:
+        room, listed = service.open_to_issue(assignment, roster, out, course, workers, choices)
+        with room:
+            issued = service.issue(room, service.local_user(), assignment, listed, choices)
+    for remark in issued.remarks:
+        say(remark)
+    with_groups = f", with {count(issued.groups, 'group')}" if issued.groups else ""
+    say(f"Issued to {count(issued.new, 'new student')}; the class has {issued.total}{with_groups}.")
+    say(f"Give each student their own folder in {out / 'sheets'}. Keep the rest of {out} private.")
+    say(f"To hand them out: grader send {out} sheets; or grader export {out} --to moodle-sheets, or --to print.")
 
 
 class Mail(StrEnum):
@@ -67,7 +90,7 @@ def send(
     to_me: Annotated[bool, typer.Option("--to-me", help="Send one sample, to you alone.")] = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write .eml files, and send nothing.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
-    force: Annotated[bool, typer.Option("--force", help="Send solutions though a due date is still open.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Send solutions that are not yet due or released.")] = False,
     course: CourseOption = None,
 ) -> None:
     """Mail each student their sheet or their report.
@@ -78,6 +101,21 @@ def send(
 
     choices = sending.Choices(server, sender, user, rate, out, to_me, yes, force)
     raise typer.Exit(sending.send(folder, course, what.value, choices))
+
+
+@app.command(rich_help_panel=PANEL)
+def release(
+    folder: ClassArgument,
+    force: Annotated[bool, typer.Option("--force", help="Even though a due date is still open.")] = False,
+    take_back: Annotated[bool, typer.Option("--take-back", help="Hold them again.")] = False,
+    course: CourseOption = None,
+) -> None:
+    """Let the solutions out, where there is no due date to wait for."""
+    from grader.classes import service
+    from grader.cli.class_session import opened
+
+    with opened(folder, course) as (room, actor):
+        say(service.release(room, actor, force=force, take_back=take_back).message)
 
 
 def _remark_on(notes: Sequence[str], warnings: Sequence[str]) -> None:
@@ -96,6 +134,7 @@ class Target(StrEnum):
     MOODLE = "moodle"
     MOODLE_SHEETS = "moodle-sheets"
     PRINT = "print"
+    REPORTS = "reports"
     GRADESCOPE = "gradescope"
     MOODLE_XML = "moodle-xml"
     QTI = "qti"
@@ -111,7 +150,7 @@ def export(
         typer.Option(
             metavar="FORMAT",
             help="canvas, moodle: grades and feedback. moodle-sheets, print: the sheets. "
-            "gradescope: an autograder. moodle-xml, qti: a quiz.",
+            "reports: to hand out yourself. gradescope: an autograder. moodle-xml, qti: a quiz.",
         ),
     ],
     out: Annotated[
@@ -142,7 +181,7 @@ def export(
     for at, (name, content) in enumerate(made.files.items()):
         names_file = out and out.suffix in (".csv", ".pdf", ".xml", ".zip") and not out.is_dir()
         path = (folder if at == 0 else folder.parent / name) if names_file else folder / name
-        write(path, content)
+        write(path, content, private=True)
         say(f"Wrote {path}")
     _remark_on(made.notes, made.warnings)
 
@@ -192,6 +231,49 @@ def term(
         say("This was a dry run: nothing was saved.")
         return
     for name, content in made.files.items():
-        write(out / name, content)
+        write(out / name, content, private=True)
         say(f"Wrote {out / name}")
     _remark_on(made.notes, made.warnings)
+
+
+@app.command(rich_help_panel=PANEL)
+def review(
+    folder: ClassArgument,
+    port: PortOption = 8750,
+    no_open: NoOpenOption = False,
+    host: HostOption = "127.0.0.1",
+    export: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the queue as CSV, to mark in a spreadsheet.")
+    ] = None,
+    import_: Annotated[
+        Path | None, typer.Option("--import", metavar="FILE", help="Take the marks from that spreadsheet.")
+    ] = None,
+    marker: Annotated[str | None, typer.Option(metavar="NAME", help="With --import: who gave them.")] = None,
+    course: CourseOption = None,
+) -> None:
+    """Mark prose and unread answers in the browser."""
+    from grader.classes import service
+    from grader.classes.classroom import Classroom
+    from grader.classes.hand_marking.marking_sheet import export_queue
+    from grader.classes.hand_marking.queue import Queue
+    from grader.classes.results.following import follow_up
+    from grader.classes.results.publish import publish
+    from grader.files import write
+    from grader.web.review import serve_review
+
+    with Classroom(folder, course) as room:
+        if import_:
+            saved, refused = service.mark_from_sheet(room, service.local_user(marker or ""), import_)
+            _remark_on([f"Saved {count(saved, 'mark')}."], refused)
+            follow_up(room)
+            publish(room)
+            raise typer.Exit(1 if refused else 0)
+        if not export:
+            serve_review(room, host, port, say, open_browser=not no_open)
+        elif export.exists():
+            raise GraderError(f"{export} is there already, and may hold marks. Choose another name.")
+        else:
+            table, rows = export_queue(Queue(room))
+            write(export, table, private=True)
+            say(f"Wrote {count(rows, 'answer')} to {export}.")
+            say("Fill in items (like 1 2, or 0), points or meant; then --import it.")

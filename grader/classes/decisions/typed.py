@@ -1,0 +1,45 @@
+"""The points, caps and reasons that a person types, checked."""
+
+import re
+from fractions import Fraction
+
+from grader.errors import GraderError, quote
+from grader.files import on_one_line
+from grader.marking.result import points
+
+MAX_REASON = 2000
+
+
+def checked_reason(text: str, *, is_needed: bool) -> str:
+    reason = on_one_line(text)
+    if is_needed and not reason:
+        raise GraderError('This needs a reason, as in --reason "Ill, with a note". The report will show it.')
+    if len(reason) > MAX_REASON:
+        raise GraderError(f"A reason can have {MAX_REASON} characters at most.")
+    return reason
+
+
+def share_of(text: str, available: Fraction) -> Fraction:
+    """The share of a part that so many points are."""
+    match = re.fullmatch(r"\d{1,6}(?:[.,]\d{1,9}|/[1-9]\d{0,5})?|[.,]\d{1,9}", text.strip())
+    if not match or (given := Fraction(match[0].replace(",", "."))) > available:
+        raise GraderError(f"{quote(text)} is not a number of points from 0 to {points(available)}.")
+    return given / available if available else Fraction(1)
+
+
+def amount_of(text: str, most: Fraction) -> Fraction:
+    spelt = text.strip().replace("−", "-").replace("–", "-").replace(",", ".")
+    if not re.fullmatch(r"[+-]?(\d{1,6}(\.\d{1,2})?|\.\d\d?)", spelt):
+        raise GraderError(f"{quote(text)} is not a number of points. Write it like +2 or -1.5, or `none`.")
+    if abs(Fraction(spelt)) > most:
+        raise GraderError(f"{spelt} is more than the whole assignment is worth, which is {points(most)} points.")
+    return Fraction(spelt)
+
+
+def cap_of(text: str, most: Fraction) -> Fraction | None:
+    if text.strip().casefold() == "none":
+        return None
+    if match := re.fullmatch(r"(\d{1,6}(?:[.,]\d{1,2})?) ?(%?)", text.strip()):
+        if 0 < (share := Fraction(match[1].replace(",", ".")) / (100 if match[2] else most or 1)) <= 1:
+            return share
+    raise GraderError(f"{quote(text)} is not a cap. Give a share like 50%, or points up to {points(most)}.")

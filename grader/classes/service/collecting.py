@@ -1,0 +1,93 @@
+"""Taking in what was handed in and marking it, and regrading."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.classes.classroom import Classroom
+from grader.classes.issuing.issued_sheets import outdated_sheets
+from grader.classes.results.following import Change, follow_up
+from grader.classes.results.gate import is_outdated
+from grader.classes.results.grading import Scope
+from grader.classes.roster.entrant import Entrant
+from grader.classes.service.acting import Actor, Role, needs
+from grader.classes.store.facts import EVERYONE, Arrival
+from grader.classes.submissions.intake import Collected, Intake
+from grader.errors import GraderError
+from grader.marking.result import points
+from grader.workers.walk import Problem, walk
+
+
+class Marked(NamedTuple):
+    collected: Collected
+    changes: list[Change]
+    withheld: list[Change]  # that an edit to the course would make. With any, nothing was marked
+    problems: list[Problem]
+    remarks: list[str]
+
+
+@needs(Role.INSTRUCTOR)
+def grade(room: Classroom, actor: Actor, paths: Sequence[Path], student: str | None = None) -> Marked:
+    """With no paths, regrade. Marks that have been given change only then, and never because new files came."""
+    if student and len(paths) != 1:
+        raise GraderError("--student goes with exactly one file.")
+    room.store.check_integrity()
+    entrant = room.roster.find_entrant(student) if student else None
+    is_edited, was_out_of = is_outdated(room), room.assignment.max_score
+    withheld = _changes_of_a_regrade(room) if paths and is_edited else []
+    scope: Scope = "outdated" if is_edited or not paths else "failed"
+    if withheld:
+        scope = "nothing"
+    elif is_edited:
+        room.adopt_assignment()
+        room.store.changes.note(EVERYONE)  # so that other connections read the course again
+    collected = _collect(room, paths, entrant)
+    changes, problems = follow_up(room, scope, everyone=True)
+    remarks = [*room.remarks, *outdated_sheets(room)]
+    if (out_of := room.assignment.max_score) != was_out_of:
+        remarks.append(f"Every score is out of {points(out_of)} now, and not {points(was_out_of)}.")
+    return Marked(collected, changes, withheld, [*collected.problems, *problems], remarks)
+
+
+def _changes_of_a_regrade(room: Classroom) -> list[Change]:
+    with Classroom(room.folder, room.named_course, room.workers, scratch=True) as trial:
+        trial.adopt_assignment()
+        return follow_up(trial, "outdated", everyone=True).changes
+
+
+def _collect(room: Classroom, paths: Sequence[Path], entrant: Entrant | None) -> Collected:
+    """One transaction: a run that is cut short has taken in nothing, and can simply be repeated."""
+    if not paths:
+        return Collected()
+    with room.store.transaction():
+        intake = Intake(room.store, room.folder, room.edited_setup().assignment, room.roster.first_sittings)
+        if entrant:
+            intake.give(paths[0], entrant)
+        else:
+            for found in walk(paths):
+                intake.take(found)
+        fresh = intake.save(
+            " ".join(path.as_posix() for path in paths) + (f", given to {entrant.id}" if entrant else "")
+        )
+        for arrival, _, owner, *_ in map(room.inbox.ownership.place, fresh):
+            when = f" at {arrival.handed_in}" if arrival.handed_in else ""
+            event = f"was given {arrival.file}" if arrival.given_to else f"handed in {arrival.file}{when}"
+            room.store.log(owner.id if owner else None, event)
+        _note_problems(room, intake, set(fresh))
+    return intake.outcome
+
+
+def _note_problems(room: Classroom, intake: Intake, fresh: set[Arrival]) -> None:
+    inbox, problems, here = room.inbox, intake.outcome.problems, {arrival.digest for arrival in intake.arrivals}
+    for placement in map(inbox.ownership.place, intake.arrivals):
+        arrival, owner = placement.arrival, placement.owner
+        if owner is None:
+            if not inbox.is_settled(placement):
+                problems.append(Problem(arrival.file, arrival.fault or placement.cause))
+        elif arrival.fault or placement.notice:
+            problems.append(Problem(arrival.file, arrival.fault or placement.notice, not arrival.fault))
+        elif arrival not in fresh and (counting := inbox.of(owner).contenders):
+            is_held = any(attempt.digest == arrival.digest for attempt in inbox.of(owner).held)
+            if not is_held and here.isdisjoint(attempt.digest for attempt in counting):
+                remedy = "To make it count again, grade it with --student."
+                intake.remark(arrival.file, f"This was graded before, and {counting[-1].file} came after it. {remedy}")

@@ -1,0 +1,47 @@
+"""Which function of the service each form of the Decisions page calls."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from grader.classes import service
+from grader.classes.classroom import Classroom
+from grader.classes.service import Actor, Done, ResitTerms
+
+
+class Fields(NamedTuple):
+    student: str = ""
+    value: str = ""
+    reason: str = ""
+    subject: str = ""
+    counts: str = ""
+    cap: str = ""
+    due: str = ""
+
+    @staticmethod
+    def of(form: Mapping[str, str]) -> "Fields":
+        return Fields(*(form.get(name, "").strip() for name in Fields._fields))
+
+
+Form = Callable[[Classroom, Actor, Fields], Done]
+
+# By the kind of ruling that each makes.
+MAKING: dict[str, Form] = {
+    "credit": lambda room, who, f: service.credit(room, who, f.value, f.reason),
+    "excused": lambda room, who, f: service.excuse(room, who, [f.student], f.reason),
+    "withdrawn": lambda room, who, f: service.withdraw(room, who, [f.student], f.reason),
+    "adjustment": lambda room, who, f: service.adjust(room, who, f.student, f.value, f.reason),
+    "extension": lambda room, who, f: service.extend(room, who, f.student, f.value, f.reason),
+    "extensions": lambda room, who, f: service.extend_from_table(room, who, f.value.encode(), f.reason),
+    "resit": lambda room, who, f: service.resit(room, who, [f.student], ResitTerms(f.counts, f.cap, f.due), f.reason),
+    "group": lambda room, who, f: service.regroup(room, who, f.student, f.value, f.reason),
+    "released": lambda room, who, f: service.release(room, who),
+}
+TAKING_BACK: dict[str, Form] = {
+    "credit": lambda room, who, f: service.credit(room, who, f.subject, take_back=True),
+    "excused": lambda room, who, f: service.excuse(room, who, [f.student], take_back=True),
+    "withdrawn": lambda room, who, f: service.withdraw(room, who, [f.student], take_back=True),
+    "adjustment": lambda room, who, f: service.adjust(room, who, f.student, "none", subject=f.subject),
+    "extension": lambda room, who, f: service.extend(room, who, f.student, "none"),
+    "resit": lambda room, who, f: service.take_back_resit(room, who, [f.student], sitting=f.subject),
+    "released": lambda room, who, f: service.release(room, who, take_back=True),
+}
