@@ -53,8 +53,17 @@ def _latex_name(name: str) -> str:
         index = f"_{{{accented[3][1:]}}}" if accented[3] else ""
         return f"\\{accented[2]}{{{_latex_name(accented[1])}}}{index}"
     stem, _, index = name.partition("_")
-    stem = f"\\{stem}" if stem in GREEK.values() else stem if len(stem) == 1 else f"\\text{{{stem}}}"
+    if stem in GREEK.values():
+        stem = f"\\{stem}"
+    elif len(stem) != 1:
+        stem = f"\\text{{{stem}}}"
     return f"{stem}_{{{index}}}" if index else stem
+
+
+def _binding_of_a_number(spelling: str) -> int:
+    if spelling.startswith("-"):
+        return _SUM
+    return _PRODUCT if "/" in spelling or "e" in spelling else _ATOM
 
 
 def _print(expr: Expr, tex: bool) -> tuple[str, int]:
@@ -62,13 +71,15 @@ def _print(expr: Expr, tex: bool) -> tuple[str, int]:
 
     def inner(operand: Expr, needs: int = _SUM) -> str:
         spelling, binds = _print(operand, tex)
-        return spelling if binds >= needs else f"\\left({spelling}\\right)" if tex else f"({spelling})"
+        if binds >= needs:
+            return spelling
+        return f"\\left({spelling}\\right)" if tex else f"({spelling})"
 
     if isinstance(expr, str):
         return _latex_name(expr) if tex else expr, _ATOM
     if isinstance(expr, Fraction):
         spelling = number(expr)
-        binds = _SUM if expr < 0 else _PRODUCT if "/" in spelling or "e" in spelling else _ATOM
+        binds = _binding_of_a_number(spelling)
         return latex_digits(re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", spelling)) if tex else spelling, binds
     match expr:
         case ("add", first, *rest):

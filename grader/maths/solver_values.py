@@ -81,12 +81,23 @@ def _product(factors: tuple[Any, ...], inner: Callable[[Any], Expr]) -> Expr:
             side = top
             if isinstance(exponent, Fraction) and exponent < 0:
                 side, exponent = bottom, -exponent
-            side.append(base if exponent == 1 else ("sqrt", base) if exponent == 0.5 else ("pow", base, exponent))
+            side.append(_power(base, exponent))
         else:
             top.append(inner(factor))
-    above, below = (side[0] if len(side) == 1 else ("mul", *side) if side else Fraction(1) for side in (top, bottom))
-    tree = ("div", above, below) if bottom else above
+    tree = ("div", _multiplied(top), _multiplied(bottom)) if bottom else _multiplied(top)
     return ("neg", tree) if negative else tree
+
+
+def _power(base: Expr, exponent: Expr) -> Expr:
+    if exponent == 1:
+        return base
+    return ("sqrt", base) if exponent == Fraction(1, 2) else ("pow", base, exponent)
+
+
+def _multiplied(factors: list[Expr]) -> Expr:
+    if not factors:
+        return Fraction(1)
+    return factors[0] if len(factors) == 1 else ("mul", *factors)
 
 
 @lru_cache(maxsize=4096)  # every run of a solver asks for the same few counts

@@ -1,7 +1,8 @@
 """Which statement is the answer: what is marked as such, else the result of the last chain, else the one value."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from grader.errors import Unreadable, quote
 from grader.reading.beside.labels import names_the_part
@@ -15,6 +16,7 @@ from grader.reading.values import Notation
 
 _MARK_IT = "Put “Answer:” before the one that counts."
 _GIVE_ONE = "Give exactly one."
+_Sign = Callable[[Statement], bool]  # that a value is the one that its clause is about
 
 
 def final_statement(clauses: Sequence[Clause], groups: Sequence[list[Statement]], notation: Notation) -> Statement:
@@ -72,7 +74,8 @@ class _Choice:
         start = max((at for at, statement in enumerate(results) if statement.is_calculated), default=0)
         for at in range(start, len(results)):
             _alternatives(results[at - 1] if at else None, results[at])
-        final = self._last(results, start)
+        final = self._last_result(results, start) or results[start]
+        final = self._answer_and_then_working(results, final) or final
         return self._labelled_with_the_parts_name(final, results) or final
 
     # The marked answer
@@ -137,20 +140,18 @@ class _Choice:
 
     def _likelier(self, group: list[Statement], earlier: list[Statement]) -> Iterator[list[Statement]]:
         """The group, narrowed by each sign that a value is the one that its clause is about, the surest first."""
-        seen = {value.number for statement in earlier for value in statement.chain}
-        signs = [
-            lambda statement: not statement.result.measures_something_else,
-            self.is_borne_out,
-            lambda statement: statement.is_stated and not statement.after,
-            lambda statement: earlier and same(earlier[-1].result, statement.result),
-            lambda statement: not statement.is_a_count,
-            lambda statement: statement.is_stated and not pattern(r"<<counting>>$").search(statement.before),
-            lambda statement: earlier and statement.result.number not in seen,
-            lambda statement: earlier and not self._uses(earlier[-1], statement),
-        ]
+        signs: list[_Sign] = [_is_of_the_right_kind, self.is_borne_out, _ends_its_clause_as_stated]
+        if earlier:
+            signs.append(partial(_repeats, earlier[-1]))
+        signs += [_is_no_count, _is_stated_without_counting]
+        if earlier:
+            signs += [partial(_is_new, earlier), partial(self._is_no_operand_of, earlier[-1])]
         for sign in signs:
             group = list(filter(sign, group)) or group
             yield group
+
+    def _is_no_operand_of(self, calculation: Statement, statement: Statement) -> bool:
+        return not self._uses(calculation, statement)
 
     def is_borne_out(self, statement: Statement) -> bool:
         """As 10 is in "10 a week, because 70/7 = 10"."""
@@ -159,14 +160,16 @@ class _Choice:
 
     # The last result
 
-    def _last(self, results: list[Statement], start: int) -> Statement:
+    @rule(takes={"N = 4\nP = 0.5": "1/2", "2/4 = 0.5\nSo it is 50%": "1/2"}, leaves={"P = 2/4 = 0.5": "1/2"})
+    def _last_result(self, results: list[Statement], start: int) -> Statement | None:
+        """From the last calculation on, each later value is the answer, unless it only explains the one before."""
         final, doubt = results[start], None
         for statement in results[start + 1 :]:
             if not statement.result.fault and same(final.result, statement.result):
                 final, doubt = _continued(final, statement), None
                 continue
             try:
-                is_beside_the_point = self._comparison(statement, final) or self._explanation(statement, final)
+                is_beside_the_point = self._comparison(statement, final) or self._only_explains(statement, final)
             except Unreadable as error:  # a later result may settle it
                 is_beside_the_point, doubt = True, error
             if not is_beside_the_point:
@@ -174,7 +177,7 @@ class _Choice:
                 final, doubt = statement, None
         if doubt:
             raise doubt
-        return self._answer_and_then_working(results, final) or final
+        return None if final is results[start] else final
 
     @rule(takes={"48 + 24 = 72\nThat is 24 more than in April": "72"}, leaves={"48 + 24 = 72\nShe has 72": "72"})
     def _comparison(self, statement: Statement, final: Statement) -> bool:
@@ -183,33 +186,28 @@ class _Choice:
         is_compared = found(statement.before, "comparisons") or pattern("<<multiples>>").match(statement.after)
         return bool(is_a_margin or is_compared) and not final.result.fault
 
+    def _only_explains(self, statement: Statement, final: Statement) -> bool:
+        if final.result.fault or statement.clause.role == Role.CONCLUSION or self._is_a_conclusion(statement):
+            return False
+        if statement.result.measures_something_else and not final.result.measures_something_else:
+            return _quantity_of_another_kind(statement, final)
+        if statement.is_bare or self._is_named(statement) or self.is_borne_out(statement):
+            return False
+        return (
+            _detail_after_a_comma(statement, final)
+            or _symbols_in_a_later_sentence(statement, final)
+            or self._where_a_number_came_from(statement, final)
+        )
+
     @rule(
         takes={"2/4 = 0.5. There are 4 predictions": "1/2", "40 + 5 = 45 laps.\nI will swim 40 laps.": PERSON},
         leaves={"40 + 5 = 45 laps.\nSo I will swim 40 laps.": "40"},
     )
-    def _explanation(self, statement: Statement, final: Statement) -> bool:
+    def _where_a_number_came_from(self, statement: Statement, final: Statement) -> bool:
         """A later value may only say where a number in the result came from."""
-        if final.result.fault or statement.clause.role == Role.CONCLUSION or self._is_a_conclusion(statement):
+        if statement.result.fault or not self._uses(final, statement):
             return False
-        if statement.result.measures_something_else and not final.result.measures_something_else:
-            return bool(final.result.measure)
-        if statement.is_bare or self._is_named(statement) or self.is_borne_out(statement):
-            return False
-        if statement.clause.line == final.clause.line and statement.clause.opener == ", " and not statement.is_stated:
-            if statement.is_a_count and not final.is_a_count:
-                return True
-            if statement.before:
-                is_plain = pattern("<<filler|places|harmless>>").match(statement.before)
-                if not is_plain or len(re.findall(r"[\d.]*\d", statement.clause.text)) > 1:
-                    raise _several(final, statement)
-                return True
-        is_a_counted_result = final.is_calculated and final.is_a_count
-        if statement.result.fault:
-            is_in_a_sentence = len(statement.clause.text.split()) > 2
-            return final.is_bare and is_in_a_sentence and not statement.is_stated and not is_a_counted_result
-        if not self._uses(final, statement):
-            return False
-        if not is_a_counted_result:
+        if not _is_a_counted_result(final):
             return True
         if len(statement.before.split()) < 2 or "=" in statement.before:
             return False
@@ -283,6 +281,69 @@ class _Choice:
 
     def _has_a_name(self, statement: Statement) -> bool:
         return len(_label(statement)) == 1 and self._notation.question.is_known
+
+
+def _is_of_the_right_kind(statement: Statement) -> bool:
+    return not statement.result.measures_something_else
+
+
+def _ends_its_clause_as_stated(statement: Statement) -> bool:
+    return statement.is_stated and not statement.after
+
+
+def _repeats(previous: Statement, statement: Statement) -> bool:
+    return same(previous.result, statement.result)
+
+
+def _is_no_count(statement: Statement) -> bool:
+    return not statement.is_a_count
+
+
+def _is_stated_without_counting(statement: Statement) -> bool:
+    return statement.is_stated and not pattern(r"<<counting>>$").search(statement.before)
+
+
+def _is_new(earlier: list[Statement], statement: Statement) -> bool:
+    return all(value.number != statement.result.number for other in earlier for value in other.chain)
+
+
+@rule(
+    takes={"2.5 m. The load is 3 kg": "2.5 m"}, leaves={"The load is 3 kg. It moves 2.5 m": "2.5 m"}, part={"unit": "m"}
+)
+def _quantity_of_another_kind(statement: Statement, final: Statement) -> bool:
+    """After a result in the part's unit, a value that measures something else is no answer."""
+    is_in_the_parts_unit = final.result.measure is not None and not final.result.measures_something_else
+    return is_in_the_parts_unit and statement.result.measures_something_else
+
+
+@rule(
+    takes={"0.5, 4 predictions": "1/2", "12, nicht 4 apples": PERSON},
+    leaves={"2/4 = 0.5. There are 4 predictions": "1/2"},
+)
+def _detail_after_a_comma(statement: Statement, final: Statement) -> bool:
+    """A count or a plain phrase after a comma only adds to the result."""
+    is_after_a_comma = statement.clause.line == final.clause.line and statement.clause.opener == ", "
+    if not is_after_a_comma or statement.is_stated:
+        return False
+    if statement.is_a_count and not final.is_a_count:
+        return True
+    if not statement.before:
+        return False
+    is_plain = pattern("<<filler|places|harmless>>").match(statement.before)
+    if not is_plain or len(re.findall(r"[\d.]*\d", statement.clause.text)) > 1:
+        raise _several(final, statement)
+    return True
+
+
+@rule(takes={"0.5\nWe use N - 1 here": "1/2"}, leaves={"P = 0.5\nWe use N - 1 here": PERSON})
+def _symbols_in_a_later_sentence(statement: Statement, final: Statement) -> bool:
+    """After a bare answer, a sentence may hold mathematics that has no value."""
+    is_in_a_sentence = len(statement.clause.text.split()) > 2 and not statement.is_stated
+    return bool(statement.result.fault) and is_in_a_sentence and final.is_bare and not _is_a_counted_result(final)
+
+
+def _is_a_counted_result(statement: Statement) -> bool:
+    return statement.is_calculated and statement.is_a_count
 
 
 @rule(takes={"With α = 2 we get 3*4 = 12": "12"}, leaves={"With α = 2 we get 0.82": "0.82"})
