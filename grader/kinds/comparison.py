@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from grader.errors import CourseError, GraderError, Unreadable, quote
 from grader.kinds.base import Form
@@ -18,7 +18,7 @@ from grader.maths.domain import domain
 from grader.maths.expression import evaluate, variables
 from grader.maths.grammar import check_length, parse
 from grader.maths.spelling import GREEK, canonical_name, clean
-from grader.maths.tolerance import Tolerance
+from grader.maths.tolerance import TWO_FIGURES, WHOLE_IN_FULL, Tolerance
 from grader.reading.beside.vocabulary import looks_like_a_function
 
 _GREEK = "|".join([*GREEK, *GREEK.values()])
@@ -32,10 +32,13 @@ class Verdict:
     message: str = ""
 
 
-def compare(answer: str, key: str, tolerance: str = "2sf") -> Verdict:
-    """Whether `answer` is the number, formula or set that `key` is. A bad key or tolerance raises GraderError."""
+def compare(answer: str, key: str, tolerance: str = "") -> Verdict:
+    """Whether `answer` is the number, formula or set that `key` is. A bad key or tolerance raises GraderError.
+
+    The default tolerance is a part's: two significant figures, and a whole number in full.
+    """
     try:
-        form, expected = _read_key(key, Tolerance.parse(tolerance))
+        form, expected = _read_key(key, Tolerance.parse(tolerance) if tolerance else None)
     except Unreadable as error:
         raise GraderError(f"The key cannot be read. {error}") from None
     if not answer.strip():
@@ -62,21 +65,28 @@ def compare(answer: str, key: str, tolerance: str = "2sf") -> Verdict:
     return Verdict(Status.WRONG, form.show(value), to_text(message) or "This is not the expected value.")
 
 
-def _read_key(key: str, tolerance: Tolerance) -> tuple[Form[Any], Any]:
+def _read_key(key: str, tolerance: Tolerance | None) -> tuple[Form[Any], Any]:
     check_length(key)
     text = clean(key)
     if text.startswith("{") and text.endswith("}"):
-        are_words = re.fullmatch(r"\{[^\d()]*[^\W\d]{2}[^\d()]*\}", text) and not re.search(r"\bpi\b", text)
-        are_letters = re.fullmatch(r"\{\s*[a-z](\s*,\s*[a-z])+\s*\}|\{\s*[a-df-z]\s*\}", text)
-        are_spans = re.fullmatch(r"\{(\s*[(<]\s*\d+\s*,\s*\d+\s*[)>]\s*,?)+\s*\}", text)
-        form = Set({}, "words" if are_words or are_letters else "spans" if are_spans else "numbers", tolerance)
+        members = _members_of(text)
+        form = Set({}, members, tolerance or (WHOLE_IN_FULL if members == "numbers" else TWO_FIGURES))
         return form, form.key_from(key)
     expr = parse(_without_label(text), None)
     if names := variables(expr):
         if unknown := sorted(filter(looks_like_a_function, names)):
             raise Unreadable(f"{quote(unknown[0])} is not a function that is known here.")
-        return _in_variables(names, tolerance), (Member(expr),)
-    return Number(tolerance), Quantity(evaluate(expr), expr)
+        return _in_variables(names, tolerance or TWO_FIGURES), (Member(expr),)
+    return Number(tolerance or WHOLE_IN_FULL), Quantity(evaluate(expr), expr)
+
+
+def _members_of(key: str) -> Literal["words", "spans", "numbers"]:
+    are_words = re.fullmatch(r"\{[^\d()]*[^\W\d]{2}[^\d()]*\}", key) and not re.search(r"\bpi\b", key)
+    are_letters = re.fullmatch(r"\{\s*[a-z](\s*,\s*[a-z])+\s*\}|\{\s*[a-df-z]\s*\}", key)
+    if are_words or are_letters:
+        return "words"
+    are_spans = re.fullmatch(r"\{(\s*[(<]\s*\d+\s*,\s*\d+\s*[)>]\s*,?)+\s*\}", key)
+    return "spans" if are_spans else "numbers"
 
 
 def _without_label(key: str) -> str:

@@ -63,10 +63,15 @@ def conversion(source: Unit, target: Unit) -> Conversion | None:
         if all(our_roots.get(base) == their_roots.get(base) or base in _TURNS for base in our_roots | their_roots):
             raise Unreadable(f"It is not clear how {quote(source.text)} is to be converted here.")
         return None
-    if source.measures == target.measures == "temperature":
+    if source.measures == target.measures == "temperature" and not target.is_difference:
         zero = _pint().Quantity(Fraction(0), source.powers[0][0]).to(target.powers[0][0])
         return Conversion(ours / theirs, Fraction(zero.magnitude))
     return Conversion(ours / theirs)
+
+
+def is_a_ratio(unit: Unit) -> bool:
+    """Whether what it measures cancels, as in bits per byte."""
+    return not _in_root_units(unit.powers)[1]
 
 
 def worked_out(expr: Expr, units: Sequence[Unit]) -> tuple[Expr, Powers]:

@@ -24,6 +24,7 @@ _PLAIN = re.compile(rf"(-?{_NUMBER})(?:/({_NUMBER}))?")
 
 # Spellings whose meaning hangs on a space, which the grammar does not see.
 _DOUBTFUL = [
+    (re.compile(r"[A-Za-z] ?\^ [-+] "), "has a ^ that may be a hat or a power. Write yhat, or y^(-2)."),
     (re.compile(r"\d\.\d*\(\d+\)\s*$"), "may be a recurring decimal or a product. Write a fraction, or put * between."),
     (re.compile(r"^\s*-?\d+\(\d+/\d+\)\s*$"), "may be a mixed number or a product. Put + or * before the bracket."),
     (re.compile(r"^[^%]*/\s*[\d.]+\s*%\s*$"), "does not show what the % belongs to. Write (100/3)% or 100/(3%)."),
@@ -154,7 +155,9 @@ def _literal(digits: str) -> Fraction:
 def _shape(tree: Any) -> str:
     while isinstance(tree, tuple) and tree[0] == "neg":
         tree = tree[1]
-    return str(tree[0]) if isinstance(tree, tuple) else "name" if isinstance(tree, str) else "number"
+    if isinstance(tree, tuple):
+        return str(tree[0])
+    return "name" if isinstance(tree, str) else "number"
 
 
 def _check_neighbours(items: list[Any], at: int) -> None:

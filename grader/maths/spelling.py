@@ -47,7 +47,13 @@ _COMMANDS = {
 }
 _WRAPPER = re.compile(r"\\(?:text\w*|math[a-z]+|operatorname|mbox|si|unit)\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
 _ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar", "\u0307": "dot", "\u20d7": "vec"}
-_TEX_ACCENT = re.compile(r"\\(?:wide)?(hat|tilde|bar|dot|vec|overline)(?:\s*\{\s*\\?([^\W\d]+)\s*\}|\s+\\?([^\W\d_]+))")
+_TEX_ACCENT = re.compile(
+    r"\\(?:wide)?(hat|tilde|bar|dot|vec|overline)(?:\s*\{\s*\\?([^\W\d]+)\s*\}|(?:\s*\\|\s+)([^\W\d_]+))"
+)
+_SPELT_ACCENT = re.compile(
+    r"(?<![^\W\d])([^\W\d_]+)(_?\d+|_[^\W_]+|_\{\w+\})?[ -]((?i:hat|tilde|bar|dot|vec|prime|star|dash))(?![^\W\d_])"
+)
+_BINOMIAL = "|".join(["binom", *FUNCTIONS["binom"].synonyms])
 _DECORATION = re.compile(r"(\*\*|__|[*`\"'])(.+)\1|\\boxed\s*\{(.+)\}", re.S)
 
 
@@ -133,6 +139,22 @@ def _with_accents_spelt(text: str) -> str:
     return unicodedata.normalize("NFC", spelt)
 
 
+def with_accents_joined(text: str, names: Collection[str]) -> str:
+    """`y hat` and `y-hat` as yhat, where y is among `names` or is one of them without its accent."""
+    stems = {re.sub(rf"_?(?:{'|'.join(_ACCENTS.values())})_?", "", name).partition("_")[0] for name in names}
+    stems |= {name.partition("_")[0] for name in names}
+
+    def joined(match: re.Match[str]) -> str:
+        letters = canonical_name(match[1])
+        stem = max((stem for stem in stems if stem and letters.endswith(stem)), key=len, default="")
+        factors = letters.removesuffix(stem)  # the x of "xy hat"
+        if not stem or not set(factors) <= stems:
+            return match[0]
+        return f"{factors} {stem}{match[3].lower()}{match[2] or ''}".lstrip()
+
+    return _SPELT_ACCENT.sub(joined, text)
+
+
 _TEX_ARGUMENT = r"\s*(\{[^{}]*\}|\d|[A-Za-z]+)"
 _WORD = re.compile(
     r"\\[A-Za-z]+|(?<=[\d.])[eE][+-]?\d+|([A-Za-z]+)(\s*_\s*(?:\{\s*\w+\s*\}|\d+|[A-Za-z]+)|\d+(?![\d.]))?"
@@ -154,7 +176,7 @@ def mathematics(text: str, names: Collection[str], *, in_list: bool = False) -> 
     if "|" in text:
         text = re.sub(r"\|([^|]+)\|", r" (abs(\1))", text)
     if "," in text:
-        text = re.sub(r"\b(?:C|binom|comb|choose|nCr)\((\d+),\s*(\d+)\)", r"binom(\1; \2)", text)
+        text = re.sub(rf"\b(?:C|(?i:{_BINOMIAL}))\((\d+),\s*(\d+)\)", r"binom(\1; \2)", text)
     if not in_list and ("," in text or " " in text):
         text = _digit_groups(text)
     if re.search("[A-Za-z]", text):

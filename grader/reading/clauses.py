@@ -113,7 +113,7 @@ def _asides(text: str, is_own: IsOwn) -> tuple[str, list[str]] | None:
 def _is_an_aside(before: str, inside: str, after: str, is_own: IsOwn) -> bool:
     is_an_operand = re.search(r"(?:\S|[-+*/^=~] )$", before) or re.match(r" ?[+*/^]", after)
     is_a_noun = re.search(r"[\d)] $", before) and re.fullmatch(r"[a-z]{4,}", inside)  # 3 (bags) * 4
-    if is_an_operand and not is_a_noun:
+    if (is_an_operand and not is_a_noun) or re.match(r" ?(?:\^|\*\*)", after):
         return False
     if any(not is_own(word) for word in WORD.findall(inside)):
         return True

@@ -14,7 +14,7 @@ from grader.reading.values import Notation, Value
 def rivals(final: Statement, everything: Sequence[Statement], typed: str, notation: Notation) -> list[Value]:
     is_alone = len(everything) == 1
     respelt = [*_other_dashes_and_brackets(final, typed, is_alone), *_other_shares(final, typed, is_alone)]
-    found = [*_other_results(final, everything), *map(notation.value, respelt), *other_scales(final.result)]
+    found = [*_other_results(final, everything), *map(notation.value, respelt), *other_scales(final.result, notation)]
     return [value for value in found if not value.fault]
 
 
@@ -61,11 +61,9 @@ def _is_hundredfold(chain: Sequence[Value]) -> bool:
     return any(a.number and b.number and same(a._replace(number=a.number * 100), b) for a, b in pairwise(chain))
 
 
-def other_scales(value: Value) -> list[Value]:
-    """10 K may be a difference of 10 °C, and 25% the share 0.25."""
-    if not value.measure or not (change := value.measure.conversion):
+def other_scales(value: Value, notation: Notation) -> list[Value]:
+    """Where the part's unit is %, 0.25 may be meant as 25%, and 25% as the share 0.25."""
+    if not notation.is_in_percent or value.number is None:
         return []
-    if change.offset:
-        number = value.measure.amount * change.scale
-        return [value._replace(expr=number, number=number, measure=None)]
-    return [value.digits._replace(expr=value.measure.amount)] if value.measure.unit.text == "%" else []
+    number = value.measure.amount if value.measure else value.number * 100
+    return [value._replace(expr=number, number=number, measure=None)]

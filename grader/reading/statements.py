@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from grader.errors import quote
@@ -140,7 +140,8 @@ def _run(text: str, tokens: Sequence[Token], first: int, stop: int, notation: No
     is_after_a_word = _kind_before(first, tokens) == Kind.WORD
     if following and following.unit:
         after = ""
-    if _piece_of_a_formula(typed, before if is_after_a_word else "", after, notation):
+    is_a_piece = _piece_of_a_formula(typed, before if is_after_a_word else "", after, notation)
+    if is_a_piece or _word_that_may_be_an_index(typed, after, notation) or _word_that_cannot_be_dropped(own, notation):
         whole = text[tokens[max(0, first - 1)].start : tokens[min(stop, len(tokens) - 1)].end]
         fault = f"{quote(whole)} has a word or a symbol in it that has no value here. Work it out to the end."
         return _Run(unreadable(typed, fault), first, stop)
@@ -150,6 +151,28 @@ def _run(text: str, tokens: Sequence[Token], first: int, stop: int, notation: No
     if nouns or pattern(r"(?:<<bounds|before>>|\bof) $").search(before[-NEAR:]):
         value = value._replace(is_loose=True, nouns=nouns)
     return _Run(value, first, stop)
+
+
+@rule(takes={"3 tiles^2": PERSON, "3 cm^12": PERSON}, leaves={"(3 tiles)^2": "9"})
+def _word_that_cannot_be_dropped(tokens: Sequence[Token], notation: Notation) -> bool:
+    """No word is passed over in a formula, or before a power."""
+    if notation.names:
+        return any(token.kind == Kind.NOUN for token in tokens)
+    return any(word.kind == Kind.NOUN and sign.text in ("^", "**") for word, sign in pairwise(tokens))
+
+
+@rule(
+    takes={"1 - y new": PERSON},
+    leaves={"2y steps": "2*y", "2y exactly": "2*y"},
+    part={"kind": "formula", "variables": ["y"]},
+)
+def _word_that_may_be_an_index(typed: str, after: str, notation: Notation) -> bool:
+    """One last word after a variable may make it another, as in "y new" and "y true"."""
+    word = re.fullmatch(r" ([^\W\d]+)", after)
+    if not notation.names or not word or not typed[-1].isalpha():
+        return False
+    is_plural = word[1].endswith("s") and not word[1].endswith("us")
+    return not is_plural and word[1].lower() not in phrases("roughly", "endings", "copulas")
 
 
 def _spelt(text: str, tokens: Sequence[Token]) -> str:

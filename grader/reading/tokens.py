@@ -57,6 +57,8 @@ _KINDS = {**Kind.__members__, "number": Kind.OPERAND, "sign": Kind.OPERAND, "nam
 RELATIONS = (Kind.EQUALS, Kind.COPULA, Kind.COMPARISON)
 _ENDS_A_VALUE = (Kind.OPERAND, Kind.POSTFIX, Kind.CLOSE, Kind.UNIT)
 _ALSO_ENGLISH = ("choose", "log", "exp", "abs", "floor", "e", "pi")
+_STARTS_A_UNIT = ("name", "sign", "SLASH", "OPEN")
+_UNITS_SQUARED = re.compile(r"units?(?:\^|\*\*)(?:[23]\b(?!\.\d)|[({][23][)}])")
 _MAX_NOUNS = 6
 
 
@@ -66,8 +68,10 @@ def tokens_of(text: str, notation: Notation) -> list[Token]:
     at = 0
     while match := pattern(_TOKEN).search(text, at):
         token = Token(_KINDS[match.lastgroup or ""], match[0], *match.span())
-        if match.lastgroup in ("name", "sign", "SLASH") and (unit := _unit_token(token, text, tokens, notation)):
+        if match.lastgroup in _STARTS_A_UNIT and (unit := _unit_token(token, text, tokens, notation)):
             token = unit
+        elif match.lastgroup == "name" and (word := _word_with_its_power(text, token.start, tokens, notation)):
+            token = Token(Kind.WORD, word, token.start, token.start + len(word))
         elif match.lastgroup == "name":
             token = _named(token, text, notation)
         elif token.text == ":" and _is_a_ratio(tokens, text[token.end :]):
@@ -128,13 +132,35 @@ def _is_a_ratio(before: Sequence[Token], after: str) -> bool:
 def _unit_token(token: Token, text: str, before: Sequence[Token], notation: Notation) -> Token | None:
     if not before or notation.names or not (before[-1].kind == Kind.CLOSE or _is_an_amount(before[-1])):
         return None
-    if token.kind == Kind.SLASH and not notation.reads_units:
+    if token.kind in (Kind.SLASH, Kind.OPEN) and not notation.reads_units:
         return None
+    if token.text == "in" and (own := _in_the_parts_unit(text, token.end + 1, notation)):
+        end = token.end + 1 + len(own.text)
+        return Token(Kind.UNIT, text[token.start : end], token.start, end, own)
     unit = _unit_after_a_number(text, token.start, notation)
     if unit is None:
         return None
     kind = Kind.UNIT if notation.reads_units else Kind.WORD
     return Token(kind, unit.text, token.start, token.start + len(unit.text), unit)
+
+
+@rule(takes={"9 units^2": "9", "9 in m^2": "9"}, leaves={"3 tiles^2": PERSON}, part={"ask": "What is its area in m^2?"})
+def _word_with_its_power(text: str, start: int, before: Sequence[Token], notation: Notation) -> str:
+    """The power in "units^2" or "in m^2" belongs to the unit."""
+    if not before or notation.names:
+        return ""
+    if squared := _UNITS_SQUARED.match(text, start):
+        return squared[0]
+    unit = unit_at(text, start) if before[-1].text == "in" else None
+    return unit.text if unit and re.search(r"\d", unit.text) else ""
+
+
+@rule(takes={"9.8 in m/s^2": "9.8 m/s^2"}, leaves={"9.8 in cm/s^2": PERSON}, part={"unit": "m/s^2"})
+def _in_the_parts_unit(text: str, start: int, notation: Notation) -> Unit | None:
+    """The part's own unit may follow the value with "in"."""
+    unit, target = unit_at(text, start), notation.target
+    is_last = unit and start + len(unit.text) == len(text)
+    return unit if unit and target and is_last and unit.powers == target.powers else None
 
 
 def _joins_two_amounts(before: Sequence[Token], after: str) -> bool:

@@ -8,17 +8,18 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
-from grader.maths.conversion import Conversion, conversion, worked_out
+from grader.maths.conversion import Conversion, conversion, is_a_ratio, worked_out
 from grader.maths.expression import Expr, evaluate
 from grader.maths.functions import is_function
 from grader.maths.grammar import parse
 from grader.maths.spelling import mathematics, plain_text
-from grader.maths.units import Powers, Unit, unit_of_a_part
+from grader.maths.units import Powers, Unit, unit_at, unit_of_a_part
 from grader.reading.question_units import without_its_rate
 from grader.reading.question_words import NO_QUESTION, QuestionWords
-from grader.reading.rules import rule
+from grader.reading.rules import PERSON, rule
 
 _PERCENT = Unit("%", (("percent", 1),))
+_PERCENT_SPELLINGS = ("%", "percent", "per cent")
 
 
 class Measure(NamedTuple):
@@ -103,7 +104,10 @@ class Notation(NamedTuple):
         bare = re.sub(r" ?§\d+", "", text).strip()
         try:
             if len(units) == 1 and text.endswith("§0"):  # 1/2 m is half a metre
-                return self._in_unit(self.value(bare), units[0])
+                value = self._in_unit(self.value(bare), units[0])
+                if value.measures_something_else and self.target:
+                    _unit_below_the_line(value, units[0], self.target)
+                return value
             expr, powers = worked_out(parse(text, (), self.log_base, units=True), units)
             value = Value(bare, expr, evaluate(expr))
             return self._in_unit(value, _derived(powers, units), is_derived=True) if powers else value
@@ -119,7 +123,15 @@ class Notation(NamedTuple):
         change = conversion(meant, self.target)
         if change is None and (each := without_its_rate(unit, self.question)):
             change = conversion(each, self.target)
+        if change is None and (other := _unit_with_two_readings(unit, self.target)):
+            unit, change = other, conversion(other, self.target)
+        if change is None:
+            _unit_that_may_be_right(unit, self.target)
         return _converted(value, Measure(value.number, unit, change, is_derived))
+
+    @property
+    def is_in_percent(self) -> bool:
+        return self.unit in _PERCENT_SPELLINGS
 
 
 @lru_cache(maxsize=256)
@@ -147,7 +159,7 @@ def _derived(powers: Powers, units: Sequence[Unit]) -> Unit:
 @rule(takes={"25%": "25"}, leaves={"25": "25"}, part={"unit": "%"})
 def _percentage_points(value: Value, unit: str) -> Value | None:
     """Where the part's unit is %, the % sign is that unit."""
-    if unit not in ("%", "percent", "per cent") or not value.text.endswith("%") or value.number is None:
+    if unit not in _PERCENT_SPELLINGS or not value.text.endswith("%") or value.number is None:
         return None
     return _converted(value, Measure(value.number, _PERCENT, Conversion(Fraction(100))))
 
@@ -160,6 +172,46 @@ def _degrees_of_temperature(unit: Unit, target: Unit) -> Unit | None:
     if unit.text in ("C", "F"):
         return Unit(unit.text, ((f"deg{unit.text}", 1),))
     return target if unit.powers == (("degree", 1),) and target.powers != (("kelvin", 1),) else None
+
+
+@rule(
+    takes={"4200 J/kg C": "4200 J/(kg K)", "4.2 J per g per degree": "4200 J/(kg K)"},
+    leaves={"4200 J/kg K": "4200 J/(kg K)"},
+    part={"unit": "J/(kg K)"},
+)
+def _unit_with_two_readings(unit: Unit, target: Unit) -> Unit | None:
+    """Of a unit's readings, the one that measures what the part asks for counts."""
+    readings = (Unit(unit.text, powers) for powers in unit.others)
+    fitting = {change: reading for reading in readings if (change := conversion(reading, target))}
+    is_in_fahrenheit = any(name == "degF" for name, _ in target.powers)
+    if len(fitting) > 1 or (fitting and is_in_fahrenheit and "F" not in unit.text):
+        raise Unreadable(f"{quote(unit.text)} can be read in two ways. Write each unit in full.")
+    return next(iter(fitting.values()), None)
+
+
+@rule(takes={"2 bits N": PERSON, "2 bits per byte": PERSON}, leaves={"2 bits/s": "2 bits/s"}, part={"unit": "bits"})
+def _unit_that_may_be_right(unit: Unit, target: Unit) -> None:
+    """A unit is not of the wrong kind if there is a way to read it as the right one.
+
+    The part's own may have two readings, a last N or W may be a direction, and "per byte" may be no factor.
+    """
+    if any(conversion(unit, Unit(target.text, powers)) for powers in target.others):
+        raise Unreadable(f"It is not clear how {quote(unit.text)} is to be converted here.")
+    rest = unit_at(unit.text[:-2]) if unit.text.endswith((" N", " W")) else None
+    if rest and any(conversion(Unit(rest.text, powers), target) for powers in (rest.powers, *rest.others)):
+        raise Unreadable(f"{quote(unit.text[-1])} may be a unit or a direction. Write it as a word.")
+    if not unit.numerator or not target.numerator or not (is_a_ratio(unit) or is_a_ratio(target)):
+        return
+    if conversion(Unit(unit.text, unit.numerator), Unit(target.text, target.numerator)):
+        raise Unreadable(f"It is not clear how {quote(unit.text)} is to be converted here.")
+
+
+@rule(takes={"1/20ms": PERSON}, leaves={"1/(20 ms)": "50 Hz", "1/20 kg": "0.05 kg"}, part={"unit": "Hz"})
+def _unit_below_the_line(value: Value, unit: Unit, target: Unit) -> None:
+    """The unit after a fraction may belong to its denominator."""
+    inverse = Unit(unit.text, tuple((name, -power) for name, power in unit.powers))
+    if "/" in value.text and conversion(inverse, target):
+        raise Unreadable(f"{quote(unit.text)} may belong to the denominator. Use brackets, like 1/(2 {unit.text}).")
 
 
 @lru_cache(maxsize=4096)

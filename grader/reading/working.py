@@ -7,13 +7,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
-from grader.maths.conversion import Conversion
-from grader.maths.spelling import clean
+from grader.maths.spelling import clean, with_accents_joined
 from grader.maths.units import unit_at
 from grader.reading import numerals
 from grader.reading.clauses import Clause, Role, bracketed, clauses
 from grader.reading.dialects import Line, around_boxes, plain_lines, unlisted
 from grader.reading.final_answer import final_statement
+from grader.reading.final_unit import check_unit
 from grader.reading.rivals import other_scales, rivals
 from grader.reading.rules import PERSON, rule
 from grader.reading.statements import Statement, statements
@@ -38,9 +38,10 @@ def read_working(text: str, notation: Notation, allows: Allows = lambda value: T
     refusal = None
     if not _MORE_THAN_A_VALUE.search(text):
         # Most answers are one value, which the grammar reads as it stands.
-        value = notation.value(clean(text))
+        plain = clean(text)
+        value = notation.value((notation.names and _accent_in_words(plain, notation)) or plain)
         if not value.fault:
-            return Working((value,), rivals=tuple(other_scales(value)), values=(value,))
+            return Working((value,), rivals=tuple(other_scales(value, notation)), values=(value,))
         if not notation.reads_units and not re.search(r"[^\W\d]{2}|[¼-¾⅐-⅞,?#°]|\) ", text):
             refusal = Unreadable(value.fault)  # the grammar says best what is wrong with plain mathematics
     try:
@@ -80,8 +81,8 @@ def _read(text: str, notation: Notation, allows: Allows) -> Working:
     final = final_statement(parts, groups, notation)
     if notation.question.is_key:
         _check_key(final, parts, notation)
-    if final.is_calculated and notation.reads_units:
-        _unit_dropped_at_the_end(*final.chain[-2:])
+    if notation.reads_units:
+        check_unit(final, everything, notation)
     # Lines in variables may be equations to solve, so only a formula's own chain must hold.
     checked = [final] if notation.names else [final, *(s for s in everything if s.clause.role != Role.REMARK)]
     pairs = dict.fromkeys(pair for statement in checked for pair in pairwise(statement.chain))
@@ -106,25 +107,15 @@ def _check_key(key: Statement, parts: Sequence[Clause], notation: Notation) -> N
         raise Unreadable(f"{quote(text)} holds more than a value, and no word of a key is passed over. Give it alone.")
 
 
-@rule(takes={"100 cm + 150 cm = 250": PERSON}, leaves={"100 cm + 150 cm = 2.5": "5/2"}, part={"unit": "m"})
-def _unit_dropped_at_the_end(before: Value, last: Value) -> None:
-    """A bare number is in the part's unit, unless it only repeats a value that had another."""
-    if last.measure or not before.measure or before.measure.conversion == Conversion():
-        return
-    is_whole_unit = before.is_literal or before.measure.conversion is not None
-    if is_whole_unit and last.number and same(before.digits, last):
-        raise Unreadable(
-            f"It is not clear whether {quote(last.text)} is in {before.measure.unit.text}. Write its unit."
-        )
-
-
 def _clauses_of(text: str, notation: Notation, allows: Allows) -> list[Clause]:
     can_be_negative = allows(Fraction(-1, 10**9)) or bool(notation.names)
     lines = _joined(unlisted(plain_lines(text), dashes=not can_be_negative))
     if len(lines) == 1 and re.match(r"⁃ [\d.(]", lines[0].text):
         raise Unreadable("The dash may be a bullet or a minus sign. Leave it out, or write it against the number.")
     lines = [Line(number, text.removeprefix("⁃ ")) for number, text in lines]
-    if not notation.names:
+    if notation.names:
+        lines = [Line(number, _accent_in_words(text, notation) or text) for number, text in lines]
+    else:
         lines = [Line(number, _unit_in_brackets(text, notation) or text) for number, text in lines]
     parts = list(_in_signs(clauses(lines, notation.is_maths), notation))
     for number, around in around_boxes(text).items():
@@ -134,6 +125,17 @@ def _clauses_of(text: str, notation: Notation, allows: Allows) -> list[Clause]:
     return parts
 
 
+@rule(
+    takes={"y hat - y": "yhat - y", "2 y-hat": "2*yhat", "y bar - y": PERSON},
+    leaves={"yhat - y": "yhat - y"},
+    part={"kind": "formula", "variables": ["y", "yhat"]},
+)
+def _accent_in_words(line: str, notation: Notation) -> str:
+    """A variable with "hat" or "bar" after it is another variable."""
+    joined = with_accents_joined(line, notation.names)
+    return joined if joined != line else ""
+
+
 @rule(takes={"250 (cm)": "2.5 m", "250 [in cm]": "2.5 m"}, leaves={"2.5 (the wall)": "5/2"}, part={"unit": "m"})
 def _unit_in_brackets(line: str, notation: Notation) -> str:
     """A unit in brackets just after a number is its unit."""
@@ -141,7 +143,10 @@ def _unit_in_brackets(line: str, notation: Notation) -> str:
     def unwrapped(match: re.Match[str]) -> str:
         unit = unit_at(match[1])
         is_a_unit = unit and unit.text == match[1] and (notation.reads_units or not unit.is_letters)
-        return f" {match[1]}" if is_a_unit else match[0]
+        if not is_a_unit:
+            return match[0]
+        has_a_power = re.match(r" ?(?:\^|\*\*|squared|cubed)|\d", line[match.end() :])
+        return f" ({match[1]})" if has_a_power else f" {match[1]}"
 
     without = re.sub(r"(?<=\d) ?[(\[](?:in )?((?:[^()\[\]]|\(-?\d\)){1,30})[)\]]", unwrapped, line)
     return without if without != line else ""
@@ -175,7 +180,7 @@ def _in_signs(parts: Sequence[Clause], notation: Notation) -> Iterator[Clause]:
     for clause in parts:
         text = _numbers_in_words(clause.text, has_digits) or clause.text
         clause = clause._replace(text=numerals.with_operators(text, is_alone="=" not in main))
-        yield from _value_again_in_brackets(clause, notation) or [clause]
+        yield from _value_again_in_brackets(clause, notation) or _amount_in_brackets(clause, notation) or [clause]
 
 
 @rule(takes={"two and a half": "5/2", "3 * 4 = 12\nThat leaves eight": "8"}, leaves={"The two sides make 12": "12"})
@@ -207,3 +212,22 @@ def _value_again_in_brackets(clause: Clause, notation: Notation) -> list[Clause]
     if gap * 10 <= abs(number):
         raise Unreadable(f"{quote(clause.text)} may be a product or one value twice. Put * or = between the two.")
     return []
+
+
+@rule(takes={"2 kg (2000 g)": "2 kg"}, leaves={"2 kg (1 + 1)": "4 kg"}, part={"unit": "kg"})
+def _amount_in_brackets(clause: Clause, notation: Notation) -> list[Clause]:
+    """A second amount of the same kind, in brackets, is no factor."""
+    if not notation.reads_units or not clause.text.endswith(")"):
+        return []
+    start, end = max(bracketed(clause.text), default=(0, 0))
+    if end != len(clause.text) or not clause.text[:start].endswith(" "):
+        return []
+    without = clause._replace(text=clause.text[:start].strip())
+    remark = Clause(clause.text[start + 1 : end - 1], Role.REMARK, clause.line, "(")
+    outer, inner = statements(without, notation), statements(remark, notation)
+    if not outer or len(inner) != 1 or outer[-1].after:
+        return []
+    first, second = outer[-1].result, inner[0].result
+    if first.fault or first.measures_something_else or not second.measure or second.measures_something_else:
+        return []
+    return [without, remark]

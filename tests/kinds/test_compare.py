@@ -139,3 +139,15 @@ PIECES = [
 def test_no_text_makes_a_reader_raise(text):
     for key in ("3/4", "x/2", "{(0,1)}"):
         assert compare(text, key).status in ("correct", "wrong", "unreadable", "blank")
+
+
+def test_the_default_tolerance_is_a_parts():
+    assert compare("1000", "1024").status == "wrong"
+    assert compare("{1000}", "{1024}").status == "wrong"
+    assert compare("1000", "1024", "2sf").status == "correct"
+    assert compare("1000", "1024.5").status == "correct"
+
+
+@pytest.mark.parametrize("name", ["C", "binom", "comb", "choose", "ncr", "nCr", "NCR"])
+def test_every_name_of_the_binomial(name):
+    assert compare(f"{name}(5,2)", "10").status == "correct"

@@ -16,7 +16,7 @@ EXAMPLES = [
 
 
 def test_every_such_table_is_found():
-    assert len(TABLES) == 7
+    assert len(TABLES) == 11
 
 
 @pytest.mark.parametrize(("part", "answer", "mark"), EXAMPLES)

@@ -19,6 +19,7 @@ from grader.kinds.number.faults import number_faults
 from grader.markup import escape
 from grader.maths.bounds import Bounds
 from grader.maths.expression import equal, evaluate
+from grader.maths.units import as_shown
 
 
 class NumberDiagnosis(Cell[Quantity]):
@@ -66,7 +67,7 @@ class NumberDiagnosis(Cell[Quantity]):
 
     def unit_fault(self, answer: Quantity, key: Quantity) -> Fault | None:
         """Only the detail names the part's unit, which may be withheld."""
-        detail = f"The answer is in {escape(self.unit)}."
+        detail = f"The answer is in {escape(as_shown(self.unit))}."
         if answer.lacks_unit:
             return Fault("unit_missing", "This has no unit, and the part asks for one.", detail, is_in_unit=True)
         if answer.measure is None:

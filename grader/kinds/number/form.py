@@ -24,6 +24,7 @@ from grader.maths.conversion import Conversion
 from grader.maths.expression import Approximate, evaluate, variables
 from grader.maths.solver_values import from_solver, to_solver
 from grader.maths.tolerance import TWO_FIGURES, WHOLE_IN_FULL, Tolerance
+from grader.maths.units import as_shown
 from grader.reading.question_words import QuestionWords
 from grader.reading.values import Notation, convertible
 
@@ -40,10 +41,10 @@ class Measured(Spec, frozen=True):
 
     def number(self) -> "Number":
         bounds = Bounds.of(self.range)
-        tolerance = Tolerance.parse(self.tolerance) if self.tolerance else self._default_tolerance(bounds)
+        tolerance = Tolerance.parse(self.tolerance) if self.tolerance else self.default_tolerance(bounds)
         return Number(tolerance, bounds, log_base=self.log_base)
 
-    def _default_tolerance(self, bounds: Bounds) -> Tolerance:
+    def default_tolerance(self, bounds: Bounds) -> Tolerance:
         is_small = all(bound is not None and abs(bound) < 100 for bound in bounds)  # two figures are all of them
         return TWO_FIGURES if is_small else WHOLE_IN_FULL
 
@@ -63,11 +64,11 @@ class WithUnit(Measured, frozen=True):
     def number(self) -> "Number":
         return replace(super().number(), unit=self.unit, require_unit=self.require_unit)
 
-    def _default_tolerance(self, bounds: Bounds) -> Tolerance:
+    def default_tolerance(self, bounds: Bounds) -> Tolerance:
         """Metres are measured, and so 18,000 of them is no count. Bytes and dollars are counted."""
         unit = convertible(self.unit) if self.unit else None
         is_counted = unit is None or unit.measures in ("information", "money")
-        return super()._default_tolerance(bounds) if is_counted else TWO_FIGURES
+        return super().default_tolerance(bounds) if is_counted else TWO_FIGURES
 
 
 class NumberSpec(WithUnit, frozen=True):
@@ -93,7 +94,7 @@ class Number(NumberDiagnosis, NumberCarrying, QuizExport[Quantity], Verifying[Qu
         if not self.unit:
             return ""
         is_a_symbol = self.unit == "%" or (convertible(self.unit) and not re.fullmatch(r"[a-z]{3,}s", self.unit))
-        return f" in {self.unit}" if is_a_symbol else f" of {self.unit}"
+        return f" in {as_shown(self.unit)}" if is_a_symbol else f" of {self.unit}"
 
     def prompt(self) -> Prompt:
         base = f"; log means base {self.log_base}" if self.log_base else ""
@@ -127,7 +128,7 @@ class Number(NumberDiagnosis, NumberCarrying, QuizExport[Quantity], Verifying[Qu
             )
             return Quantity(amount, amount), f" {measure.unit.text}"
         is_said = (self.require_unit and not value.lacks_unit) or (measure and convertible(self.unit))
-        return value, f" {self.unit}" if is_said else ""
+        return value, f" {as_shown(self.unit)}" if is_said else ""
 
     def as_key(self, value: Quantity) -> str:
         number, unit = self._to_show(value)
@@ -146,7 +147,7 @@ class Number(NumberDiagnosis, NumberCarrying, QuizExport[Quantity], Verifying[Qu
     def typeset(self, value: Quantity) -> str:
         number, unit = self._to_show(value)
         if not unit and not value.lacks_unit and self.unit and convertible(self.unit):
-            unit = f" {self.unit}"
+            unit = f" {as_shown(self.unit)}"
         return f"${self._latex(number)}${escape(unit)}"
 
     def _latex(self, value: Quantity) -> str:

@@ -36,6 +36,8 @@ def read_number(text: str, notation: Notation, bounds: Bounds) -> Reading[Quanti
     )
     # Only the final value needs its unit.
     reading = reading_of(working, value, partial(_quantity, needs_unit=False))
+    if notation.is_in_percent and len(working.rivals) == 1:
+        reading = reading._replace(remedy="Give it as a percentage, with its % sign.")
     if earlier and is_rough(earlier[-1], last):
         return reading._replace(unrounded=_quantity(earlier[-1], needs_unit=False))
     return reading
