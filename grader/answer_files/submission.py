@@ -17,6 +17,11 @@ from grader.files import decode, printable, read_bytes
 
 MAX_FILE_SIZE = 1_000_000
 MAX_LINES = 10_000
+CHANGED = " (changed by a spreadsheet)"  # follows a part's name in the file that is made of a table's row
+_WAS_CHANGED = (
+    "This looks like a date, a time or an error that a spreadsheet made of the answer, as it does of 1/6. "
+    "What was typed is in the form's own record."
+)
 _MAX_KEPT = 25_000  # characters of one answer, which is more than any kind reads
 _HAND_IN = "Hand in the answers.txt that came with the sheet, filled in and saved as plain text."
 _FORM_NOTE = re.compile(r"\s*# form of (\w+\.\w+): (\w+) ?(\{.*\})?\s*")
@@ -150,7 +155,8 @@ def _assign(entries: list[Entry], ids: Collection[str]) -> tuple[dict[str, Answe
     notes: list[Note] = []
     strays = []
     for typed, text, line in entries:
-        name, answer = spelling(typed), Answer(text[:_MAX_KEPT], line)
+        name = spelling(typed.removesuffix(CHANGED))
+        answer = Answer(text[:_MAX_KEPT], line, _WAS_CHANGED if typed.endswith(CHANGED) else "")
         first = answers.get(name)
         if name not in ids:
             strays += [(name, answer)] if name not in HEADERS and answer.text else []

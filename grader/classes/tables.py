@@ -1,35 +1,31 @@
-"""CSV and xlsx tables as people save them, and CSV that is safe to open in a spreadsheet."""
+"""Tables as people save them, and CSV that is safe to open in a spreadsheet."""
 
 import csv
 import io
 import re
-import warnings
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import date, datetime, time
-from itertools import islice
 from typing import NamedTuple
 
-from python_calamine import CalamineError, CalamineWorkbook
-
+from grader.classes.workbooks import Row, filled_rows, is_workbook
 from grader.errors import BadFile
 from grader.files import TABLE_ENCODINGS, decode
 from grader.workers.walk import MAX_KEPT
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
-MAX_UNPACKED = 500_000_000
-MAX_COLUMNS = 5000
+MAX_ROWS = 100_000
+MAX_CELLS = 5_000_000
 _HEADER_WITHIN = 30
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_DAMAGED = "This spreadsheet is damaged or has a password. Save it again, or as CSV."
+_TOO_LARGE = (
+    f"This table is larger than the limit of {MAX_ROWS:,} rows, {MAX_CELLS:,} cells or {MAX_KEPT // 10**6} MB. "
+    "Delete what is not part of it."
+)
 
 # The headings of the columns that say who a student is.
 ID = ("student", "studentid", "studentnumber", "studentno", "idnumber", "sid", "matriculationnumber", "id", "userid")
 LOGIN = ("sisloginid", "username", "login", "netid")
 EMAIL = ("email", "emailaddress", "mail", "studentemail", "emailadresse")
 NAME = ("name", "fullname", "studentname")
-
-_Sheet = tuple[str, Iterator[list[str]]]
 
 
 class Table(NamedTuple):
@@ -57,28 +53,29 @@ def is_aside(row: list[str]) -> bool:
     return row[0].startswith(("#", "```")) and not any(row[1:])
 
 
-def is_workbook(data: bytes) -> bool:
-    """Not by name: some systems call plain text .xls."""
-    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
-
-
 def read_tables(data: bytes, is_header: Callable[[list[str]], bool]) -> list[Table]:
     """From each sheet that has a row that `is_header`, the table below it."""
     if len(data) > MAX_KEPT:
         raise BadFile(f"This table is larger than the limit of {MAX_KEPT // 10**6} MB.")
-    tables = []
-    for sheet, rows in (
-        _workbook(data) if is_workbook(data) else [("", _separated(decode(data, TABLE_ENCODINGS), is_header))]
-    ):
-        numbered = enumerate(rows, 1)
-        if header := next((row for _, row in islice(numbered, _HEADER_WITHIN) if is_header(row)), None):
-            body = [(at, row + [""] * (len(header) - len(row))) for at, row in numbered if any(row)]
-            tables.append(Table(header, [(at, row) for at, row in body if row != header], sheet))
-    return tables
+    rows = filled_rows(data) if is_workbook(data) else _separated(decode(data, TABLE_ENCODINGS), is_header)
+    tables: dict[str, Table] = {}
+    count = size = characters = 0
+    for sheet, number, row in rows:
+        if table := tables.get(sheet):
+            row += [""] * (len(table.header) - len(row))
+            if row != table.header:
+                table.rows.append((number, row))
+        elif number <= _HEADER_WITHIN and is_header(row):
+            tables[sheet] = Table(row, [], sheet)
+        # A small file can ask for a row or a cell to be repeated without end.
+        count, size, characters = count + 1, size + len(row), characters + sum(map(len, row))
+        if count > MAX_ROWS or size > MAX_CELLS or characters > MAX_KEPT:
+            raise BadFile(_TOO_LARGE)
+    return list(tables.values())
 
 
-def _separated(text: str, is_header: Callable[[list[str]], bool]) -> Iterator[list[str]]:
-    """The rows, under the separator that gives the widest header."""
+def _separated(text: str, is_header: Callable[[list[str]], bool]) -> Iterator[Row]:
+    """The filled rows, under the separator that gives the widest header."""
     csv.field_size_limit(MAX_KEPT)
 
     def width(separator: str) -> int:
@@ -91,53 +88,7 @@ def _separated(text: str, is_header: Callable[[list[str]], bool]) -> Iterator[li
         raise BadFile(
             f"Row {len(rows) + 1} opens a quotation mark that is never closed. Close it, or save the table again."
         )
-    return iter(rows)
-
-
-def _workbook(data: bytes) -> Iterator[_Sheet]:
-    try:
-        entries = zipfile.ZipFile(io.BytesIO(data)).infolist() if data.startswith(b"PK") else []
-        if sum(entry.file_size for entry in entries) > MAX_UNPACKED:
-            raise BadFile(f"This spreadsheet unpacks to more than the limit of {MAX_UNPACKED // 10**6} MB.")
-        if any(entry.filename == "xl/workbook.xml" for entry in entries):
-            yield from _xlsx(data)
-            return
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for name in book.sheet_names:
-            yield name, map(_texts, book.get_sheet_by_name(name).to_python(skip_empty_area=False))
-    except (CalamineError, zipfile.BadZipFile):
-        raise BadFile(_DAMAGED) from None
-
-
-def _xlsx(data: bytes) -> list[_Sheet]:
-    """Row by row. Calamine would make a cell for every empty one up to a stray space in the last row."""
-    import openpyxl  # it is slow to import, and most runs read no workbook
-
-    sheets: list[_Sheet] = []
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which do not matter here
-            for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()
-                empty: list[str] = []
-                sheets.append((sheet.title, iter([_texts(row) if row else empty for row in sheet.values])))
-    except Exception:  # a damaged workbook can raise anything
-        raise BadFile(_DAMAGED) from None
-    return sheets
-
-
-def _texts(row: Sequence[object]) -> list[str]:
-    texts = list(map(_text, row[:MAX_COLUMNS]))
-    while texts and not texts[-1]:
-        texts.pop()
-    return texts
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, float):
-        return f"{cell:.15g}"
-    if isinstance(cell, datetime) and cell.time() == time():
-        return cell.date().isoformat()
-    return cell.isoformat() if isinstance(cell, date) else "" if cell is None else str(cell).strip()
+    return (("", number, row) for number, row in enumerate(rows, 1) if any(row))
 
 
 def as_text(cell: str) -> str:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from grader.classes.roster.worksheet_file import is_worksheet, participant
 from grader.classes.store.facts import Student
-from grader.classes.tables import EMAIL, ID, LOGIN, NAME, Table, heading, is_aside, is_workbook, read_tables
+from grader.classes.tables import EMAIL, ID, LOGIN, NAME, Table, heading, is_aside, read_tables
+from grader.classes.workbooks import is_workbook
 from grader.errors import BadFile, GraderError, quote
 from grader.files import on_one_line, read_bytes
 from grader.workers.walk import MAX_KEPT

@@ -3,12 +3,16 @@
 import json
 import re
 from collections.abc import Collection, Iterator
+from datetime import date
 from typing import NamedTuple
 
+from grader.answer_files.submission import CHANGED
+from grader.classes.submissions.changed_cells import is_changed
 from grader.classes.tables import EMAIL, ID, LOGIN, NAME, Table, heading
 from grader.classes.times import are_in_order, looks_like_a_time, read_times
 from grader.courses.assignment import Assignment
 from grader.errors import BadFile, closest, quote
+from grader.part_id import PartId
 
 _TIME = ("timestamp", "completiontime", "submittedat", "submitted", "submissiontime", "completed", "time", "date")
 _OTHER_KNOWN = ("starttime", "lastmodifiedtime", "variant", "score", "totalscore", "totalpoints", "quizfeedback", "")
@@ -98,10 +102,24 @@ class Responses:
                 raise
             return {}
 
+    def _answers(self, number: int, row: list[str]) -> Iterator[tuple[str, str]]:
+        when = self._times.get(number) or self._assignment.terms.due or date.today()
+        year = int(str(when)[:4])
+        for at, part in self._columns.items():
+            is_in_doubt = is_changed(row[at], year) and not self._is_meant(part, row[at])
+            yield part + CHANGED if is_in_doubt else part, row[at]
+
+    def _is_meant(self, name: str, cell: str) -> bool:
+        """Whether a cell that looks like a date is one of the part's options."""
+        if name not in self._assignment.points:
+            return False
+        part = PartId(name)
+        return cell in self._assignment.exercises[part.exercise].forms[part.name].prompt().choices
+
     def __iter__(self) -> Iterator[Response]:
         table = self._table
         for number, row in table.rows:
             names = tuple(name for column in self._who if (name := table.cell(row, column)))
-            pairs = [("variant", table.cell(row, "variant")), *((part, row[at]) for at, part in self._columns.items())]
+            pairs = [("variant", table.cell(row, "variant")), *self._answers(number, row)]
             lines = ", ".join(f"{json.dumps(name)}: {json.dumps(text)}" for name, text in pairs)
             yield Response(number, table.cell(row, *EMAIL), names, self._times.get(number, ""), f"{{{lines}}}".encode())
