@@ -17,7 +17,6 @@ from grader.marking.mark import mark
 from grader.marking.result import Result
 from grader.markup import to_html, to_text, tokens
 from grader.part_id import PartId
-from grader.rendering.assets import targets
 from grader.rendering.report import report_of
 from grader.rendering.report_formats import formatted
 from grader.rendering.sheets import key_file, sheet_files
@@ -141,12 +140,6 @@ def _is_charged_once(sample: Sample, mistake: str) -> Iterator[str]:
         )
 
 
-def links_lead_somewhere(sample: Sample) -> Iterator[str]:
-    for target, is_picture in (found for text in sample.view.html for found in targets(text)):
-        what = f"picture “{target}” (PNG, JPEG, GIF, SVG or WebP)" if is_picture else f"file “{target}”"
-        yield f"there is no {what}. Put it beside the spec, or under [figures], or call work.attach()."
-
-
 def blank_earns_nothing(sample: Sample) -> Iterator[str]:
     blank = sheet_files(sample.variant, view=sample.view)["answers.txt"]
     for part in mark(sample.variant, read_submission(blank.encode())).parts:
@@ -163,6 +156,5 @@ CHECKS = [
     key_earns_full_marks,
     solution_earns_full_marks,
     mistakes_are_diagnosed,
-    links_lead_somewhere,
     blank_earns_nothing,
 ]

@@ -19,7 +19,7 @@ _PICTURES = ("png", "jpg", "jpeg", "gif", "svg", "webp")
 _TARGET = re.compile(r"\]\((<[^<>\n]+>|[^()\s]+)")
 
 
-def targets(text: str) -> Iterator[tuple[str, bool]]:
+def _targets(text: str) -> Iterator[tuple[str, bool]]:
     """Each name that `text` shows or links to, and whether it is a picture. Addresses are left out."""
     for token in (child for block in (tokens(text) if "](" in text else ()) for child in block.children or ()):
         target = unquote(str(token.attrs.get("src") or token.attrs.get("href") or ""))
@@ -28,9 +28,9 @@ def targets(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def with_references(text: str, question: Question, figures: Mapping[str, bytes], assets: Assets) -> str:
-    """Adds to `assets`. A name of no file, or of no picture, stays a link, for `verify` to find. Raises CourseError."""
+    """Adds to `assets`. A name of no file, or of no picture, stays a link, for `check_links`. Raises CourseError."""
     names = {}
-    for target, is_picture in targets(text):
+    for target, is_picture in _targets(text):
         file, data = (f"{target}.svg", figures[target]) if target in figures else (target, _content(target, question))
         if data is not None and (not is_picture or file.rpartition(".")[2].lower() in _PICTURES):
             plain = re.sub(r"[^A-Za-z0-9_.-]", "_", file.rpartition("/")[2])
@@ -42,6 +42,13 @@ def with_references(text: str, question: Question, figures: Mapping[str, bytes],
         return f"]({ASSET}{name}" if name else match[0]
 
     return _TARGET.sub(referred, text) if names else text
+
+
+def check_links(text: str) -> None:
+    """Raises CourseError if `with_references` has left a name in `text` that leads nowhere."""
+    for target, is_picture in _targets(text):
+        what = f"picture “{target}” (PNG, JPEG, GIF, SVG or WebP)" if is_picture else f"file “{target}”"
+        raise CourseError(f"there is no {what}. Put it beside the spec, or under [figures], or call work.attach().")
 
 
 def _content(name: str, question: Question) -> bytes | None:

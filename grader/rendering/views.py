@@ -18,7 +18,7 @@ from grader.kinds.base import Prompt, Widget
 from grader.kinds.layout import Layout, as_markdown
 from grader.markup import escape, is_block, to_html, to_text
 from grader.part_id import PartId
-from grader.rendering.assets import Assets, with_references
+from grader.rendering.assets import Assets, check_links, with_references
 from grader.rendering.figures import draw_figure, named_figures
 
 T = TypeVar("T")
@@ -137,6 +137,7 @@ class _Writer:
         def rendered() -> str:
             text = with_references(make(), self.question, self.figures, self._view.assets)
             self._view.html[text] = to_html(text)
+            self.attempt(place, partial(check_links, text), None)  # a report still shows the words
             return text
 
         return self.attempt(place, rendered, "")

@@ -8,7 +8,7 @@ from xml.dom import minidom
 
 import pypdf
 import pytest
-from support import ROOT, edit, load, run
+from support import ROOT, answers, edit, hand_in, load, report, run, standing
 
 from grader.answer_files.submission import from_answers
 from grader.courses.text import fill
@@ -78,9 +78,28 @@ def test_pictures_and_files_are_inside_quizzes(illustrated):
         ("(data.csv)", "(gone.csv)", "no file “gone.csv”"),
     ],
 )
-def test_a_missing_one_fails_verify(illustrated, old, new, says):
+def test_with_a_missing_one_no_sheet_goes_out(illustrated, old, new, says):
     edit(illustrated / "exercises/sums.toml", old, new)
     assert says in run("verify", "sums", "--variants", 1, "--course", illustrated, status=1).stdout
+    Path("roster.csv").write_text("student\na\n")
+    for command in (
+        ["issue", "sums", "--roster", "roster.csv"],
+        ["sheet", "sums"],
+        ["sheet", "sums", "--pdf"],
+        ["export", "sums", "--to", "qti", "--variants", 1],
+        ["export", "sums", "--to", "moodle-xml", "--variants", 1],
+    ):
+        assert says in run(*command, "--out", "out", "--course", illustrated, status=2).stderr
+    assert {path.name for path in Path("out").rglob("*.*")} <= {"class.sqlite"}
+
+
+def test_a_picture_that_is_lost_after_issuing_costs_no_mark(illustrated, issued):
+    issued()
+    (illustrated / "exercises/my photo.png").unlink()
+    hand_in(a=answers("007"))
+    assert standing("007") == ("final", "4")
+    assert "a is " in report("007")
+    assert "my photo.png" in run("export", "class", "--to", "gradescope", status=2).stderr
 
 
 def test_a_matrix_prints_as_one():
