@@ -100,10 +100,16 @@ def _essay(item: quiz.Item, name: str, asked: list[str], level: str) -> Element:
     return _with_files(question, item)
 
 
-def _inside_field(text: str) -> str:
+def _plain_in_field(text: str) -> str:
     """Moodle splits a field first and then decodes entities once, so what shapes a field travels as an entity."""
-    shown = html.escape(" ".join(text.split()), quote=False)
-    return re.sub(r"[{}~#\\]", lambda match: f"&#{ord(match[0])};", shown.replace("&", "&amp;"))
+    # After decoding, it takes one backslash from before a } or a #.
+    kept = re.sub(r"\\(?=[}#])", r"\\\\", " ".join(text.split()))
+    return re.sub(r"[&<>{}~#\\]", lambda match: f"&#{ord(match[0])};", kept)
+
+
+def _html_in_field(text: str) -> str:
+    """Options and feedback are shown as HTML, whereas a typed word is compared as it is."""
+    return _plain_in_field(html.escape(text, quote=False))
 
 
 def _share(field: quiz.Field, part: PartView) -> Fraction:
@@ -119,19 +125,19 @@ def _fields(field: quiz.Field, part: PartView, scale: int, level: str) -> Iterat
 
 def _field(right: QuizField, mistakes: list[tuple[QuizField, str]], hint: str, level: str) -> str:
     def feedback(text: str) -> str:
-        return f"#{_inside_field(text)}" if text and level != "marks" else ""
+        return f"#{_html_in_field(text)}" if text and level != "marks" else ""
 
     hint = feedback(hint)
     if isinstance(right, TypedWord):
-        return "SHORTANSWER:=" + _inside_field(right.right).replace("*", "\\*")
+        return "SHORTANSWER:=" + _plain_in_field(right.right).replace("*", "\\*")
     if isinstance(right, Ticks):
         cost = math.ceil(100 / (len(right.options) - len(right.right) or 1))  # so that ticking all earns nothing
-        options = [f"{'=' if o in right.right else f'%-{cost}%'}{_inside_field(o)}" for o in right.options]
+        options = [f"{'=' if o in right.right else f'%-{cost}%'}{_html_in_field(o)}" for o in right.options]
         return f"MULTIRESPONSE:{'~'.join(options)}"
     if isinstance(right, Pick):
         # An option is too easily hit by chance to name a mistake for it.
         options = [
-            f"={_inside_field(o)}" if o == right.right else f"%0%{_inside_field(o)}{hint}" for o in right.options
+            f"={_html_in_field(o)}" if o == right.right else f"%0%{_html_in_field(o)}{hint}" for o in right.options
         ]
         return f"MULTICHOICE:{'~'.join(options)}"
     assert isinstance(right, Band)

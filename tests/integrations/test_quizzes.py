@@ -65,6 +65,21 @@ def test_moodle_bands_and_mistakes(assignment):
     assert named > 50
 
 
+@pytest.mark.parametrize("word", ["<s>", "</s>", "R&D", "&", "a~b", "{x}", "#tag"])
+def test_moodle_compares_a_typed_word_with_the_word_itself(course, word):
+    edit(
+        course / "exercises/sums.toml",
+        "[mistakes]",
+        '[parts.words]\nask = "?"\nkind = "grid"\ncells = "words"\n[mistakes]',
+    )
+    edit(course / "solutions/sums.py", "total / 3)", f"total / 3)\n    work.part('words', [[{word!r}, 'b']])")
+    run("export", "sums", "--to", "moodle-xml", "--variants", 1, "--course", course)
+    text = texts(minidom.parse("sums-moodle.xml").getElementsByTagName("questiontext")[0], "text")[0]
+    # Moodle ends an answer at the first ~, # or } that follows no backslash, & or &amp;, and decodes it once.
+    answer = re.search(r"SHORTANSWER:=(.+?)(?<![\\&])(?<!&amp;)[~#}]", text)[1]
+    assert html.unescape(answer) == word
+
+
 def test_moodle_feedback_cannot_end_its_field(course):
     message = "A } or ~ or # or <b> or &amp; or a last \\"
     edit(course / "exercises/sums.toml", '"This multiplies."', "'`" + message + "`'")
