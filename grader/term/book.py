@@ -1,6 +1,6 @@
 """A term's gradebook, read from its classes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from datetime import datetime
 from fractions import Fraction
 from typing import NamedTuple
@@ -12,12 +12,11 @@ from grader.classes.results.notes import with_its_command
 from grader.classes.results.outcome import Outcome
 from grader.classes.results.standings import Standings
 from grader.classes.store.facts import Student
-from grader.errors import some_of
-from grader.kinds.status import Status
 from grader.marking.result import points
+from grader.term.mistakes import charged
 from grader.term.people import Person
 from grader.term.spec import Term
-from grader.term.totals import Entry, Mistake, Transcript, transcript_of
+from grader.term.totals import Entry, Transcript, transcript_of
 
 
 class Book(NamedTuple):
@@ -44,7 +43,7 @@ class _Class:
             return Entry("pending", note="withdrawn here, but not from a later class. Excuse them here instead.")
         standing = self.standings.outcome(student)
         report = str(path) if (path := room.report_path(student)).exists() else ""
-        return self._entry(standing)._replace(mistakes=_mistakes(standing), report=report)
+        return self._entry(standing)._replace(mistakes=charged(standing.parts, room.assignment), report=report)
 
     def _entry(self, standing: Outcome) -> Entry:
         percent = None if standing.score is None else 100 * standing.score / (standing.max_score or 1)
@@ -55,7 +54,8 @@ class _Class:
         if standing.state == "pending":
             waiting = f"points still to be marked: {points(standing.undecided)}." if standing.undecided else ""
             doubts = [with_its_command(doubt, self.room) for doubt in standing.doubts]
-            return Entry("pending", percent, " ".join(filter(None, [waiting, *doubts])))
+            best = None if percent is None else 100 * standing.at_best / (standing.max_score or 1)
+            return Entry("pending", percent, " ".join(filter(None, [waiting, *doubts])), at_best=best)
         first, *later = map(self.room.inbox.of, self.room.roster.sittings(standing.student))
         is_due = self._has_passed(first.due) if first.due else self.has_work
         if percent is not None:
@@ -80,26 +80,6 @@ class _Class:
         return next((s.id for s in sources if s and s.system == "canvas" and not student.group), "")
 
 
-def _mistakes(standing: Outcome) -> dict[str, Mistake]:
-    charged = (part for part in reversed(standing.parts) if part.status is not Status.CARRIED)
-    return {part.mistake: Mistake(part.id, part.feedback) for part in charged if part.mistake}
-
-
-def _about_dropping(term: Term, courses: list[Transcript]) -> Iterator[str]:
-    """With unequal weights, the lowest percentage need not be the one that costs most."""
-    if term.drop_by:
-        return
-    best = (
-        transcript_of(course.student, course.entries, term.weights, term.drop_lowest, "total") for course in courses
-    )
-    losers = [own.student.id for own, other in zip(courses, best, strict=True) if own.percent != other.percent]
-    if losers:
-        yield (
-            f"Dropping a heavier class, in place of their lowest, would raise the total of {some_of(losers)}. "
-            'To do that, add drop_by = "total" to the term\'s file; to keep to the lowest, drop_by = "percent".'
-        )
-
-
 def book_of(term: Term, rooms: Mapping[str, Classroom], people: Mapping[str, Person], now: datetime) -> Book:
     """Whoever has withdrawn from the last class that they are in has left the term."""
     classes = {name: _Class(room, now) for name, room in rooms.items()}
@@ -111,8 +91,7 @@ def book_of(term: Term, rooms: Mapping[str, Classroom], people: Mapping[str, Per
         for id in filter(None, (classes[name].canvas_id(record) for name, record in records.items())):
             student = replace(student, aliases={"canvas": id} | student.aliases)
         entries = {name: each.entry(records.get(name)) for name, each in classes.items()}
-        book.courses.append(transcript_of(student, entries, term.weights, term.drop_lowest, term.drop_by or "percent"))
-    book.remarks.extend(_about_dropping(term, book.courses))
+        book.courses.append(transcript_of(student, entries, term.weights, term.drop_lowest, term.drop_by))
     for name, room in rooms.items():
         if not room.assignment.terms.due and any(course.entries[name].state == "missing" for course in book.courses):
             book.remarks.append(f"{name} has no due date. Its work has been collected, so what is missing counts 0.")

@@ -79,7 +79,6 @@ def term_page(book: Book, course: Path | None, out: Path) -> str:
         name: [c.entries[name] for c in book.courses if c.entries[name].state == "final"] for name in book.titles
     }
     medians = {name: median([entry.percent for entry in entries]) for name, entries in handed_in.items()}
-    behind = [(each, signs) for each in book.courses if (signs := list(insights.warning_signs(each, medians)))]
     return page(
         course,
         "term.html",
@@ -88,7 +87,7 @@ def term_page(book: Book, course: Path | None, out: Path) -> str:
         medians=medians,
         median=median([each.percent for each in book.courses if each.status != "pending"]),
         pending=_with(book, "pending"),
-        behind=sorted(behind, key=lambda item: item[0].percent or 0),
+        behind=sorted(insights.falling_behind(book.courses), key=lambda item: item[0].percent or 0),
         persisting=insights.persisting(book.courses),
         repeated=insights.repeated,
         low=insights.LOW,

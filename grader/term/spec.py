@@ -31,7 +31,7 @@ class _Keys(Struct, frozen=True):
     title: str = ""
     weights: dict[str, Decimal] | list[Decimal] | None = None
     drop_lowest: Annotated[int, Meta(ge=0)] = 0
-    drop_by: DropBy | None = None
+    drop_by: DropBy = "total"
     roster: str = ""
 
 
@@ -40,7 +40,7 @@ class Term(NamedTuple):
     classes: dict[str, Path]  # by the name of their column, in order
     weights: dict[str, Fraction]
     drop_lowest: int
-    drop_by: DropBy | None  # None if the file does not say
+    drop_by: DropBy
     roster: Path | None
     accommodations: dict[str, Accommodation] | None  # by any name of a student; None if the file has no such table
 

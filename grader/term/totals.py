@@ -5,13 +5,9 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from grader.classes.store.facts import Student
+from grader.term.mistakes import Mistake, MistakeId
 
 DropBy = Literal["percent", "total"]  # the lowest percentages, or those that leave the best total
-
-
-class Mistake(NamedTuple):
-    part: str
-    told: str  # in Markdown
 
 
 class Entry(NamedTuple):
@@ -20,8 +16,9 @@ class Entry(NamedTuple):
     state: Literal["final", "missing", "open", "pending", "excused"]
     percent: Fraction | None = None
     note: str = ""
-    mistakes: Mapping[str, Mistake] = {}  # that they were charged for, by name
+    mistakes: Mapping[MistakeId, Mistake] = {}  # that they were charged for
     report: str = ""  # the file, if they have one
+    at_best: Fraction | None = None  # of a pending one: its percent if all that waits earns full marks
 
 
 class Transcript(NamedTuple):
@@ -32,6 +29,7 @@ class Transcript(NamedTuple):
     dropped: list[str]
     percent: Fraction | None
     status: Literal["final", "so far", "pending", "excused"]
+    at_best: Fraction | None  # the most that `percent` can be once nothing is pending
 
     @property
     def notes(self) -> list[str]:
@@ -44,17 +42,26 @@ def transcript_of(
     """The weighted mean of percentages. The last one is never dropped."""
     weighing = {name: entry for name, entry in entries.items() if weights[name]}
     counted = {name: entry.percent for name, entry in weighing.items() if entry.percent is not None}
-    count = min(drop_lowest, len(counted) - 1)
-    dropped = sorted(counted, key=lambda name: (counted[name], -weights[name]))[:count]
-    if counted and drop_by == "total":
-        dropped = _costliest(counted, weights, dropped)
+    dropped = _dropped(counted, weights, drop_lowest, drop_by)
     percent = _mean(counted, weights, dropped) if counted else None
     states = {entry.state for entry in weighing.values()}
     if "pending" in states:
-        return Transcript(student, entries, dropped, percent, "pending")
-    return Transcript(
-        student, entries, dropped, percent, "so far" if "open" in states else "final" if counted else "excused"
-    )
+        hoped = counted | {name: _hoped(entry) for name, entry in weighing.items() if entry.state == "pending"}
+        at_best = _mean(hoped, weights, _dropped(hoped, weights, drop_lowest, "total"))
+        return Transcript(student, entries, dropped, percent, "pending", at_best)
+    if "open" in states:
+        return Transcript(student, entries, dropped, percent, "so far", percent)
+    return Transcript(student, entries, dropped, percent, "final" if counted else "excused", percent)
+
+
+def _hoped(entry: Entry) -> Fraction:
+    """Work of which nothing is known may earn full marks."""
+    return Fraction(100) if entry.at_best is None else entry.at_best
+
+
+def _dropped(percents: Mapping[str, Fraction], weights: Mapping[str, Fraction], most: int, by: DropBy) -> list[str]:
+    lowest = sorted(percents, key=lambda name: (percents[name], -weights[name]))[: min(most, len(percents) - 1)]
+    return _costliest(percents, weights, lowest) if percents and by == "total" else lowest
 
 
 def _mean(percents: Mapping[str, Fraction], weights: Mapping[str, Fraction], dropped: list[str]) -> Fraction:

@@ -76,8 +76,9 @@ def test_weights_dropping_excuses_and_what_is_not_yet_due(classes):
         assert [percent for percent, _ in totals().values()] == ["81.25", "50", "12.5"]
     term(f"{CLASSES}weights = [1, 2, 5]\ndrop_lowest = 1\n")
     assert [percent for percent, _ in totals().values()] == ["100", "66.67", "33.33"]
-    assert "would raise the total of s_2." in term(f"{CLASSES}weights = [9, 1, 5]\ndrop_lowest = 1\n").stdout
-    term(f'{CLASSES}weights = [9, 1, 5]\ndrop_lowest = 1\ndrop_by = "total"\n')
+    term(f'{CLASSES}weights = [9, 1, 5]\ndrop_lowest = 1\ndrop_by = "percent"\n')
+    assert totals()["s_2"] == ("42.86", "final")
+    term(f"{CLASSES}weights = [9, 1, 5]\ndrop_lowest = 1\n")
     assert totals()["s_2"] == ("62.5", "final")
     run("excuse", "hw2", "s_2", *WHY)
     term(as_of="2027-03-01")
@@ -160,6 +161,17 @@ def test_a_student_is_one_person_under_two_ids_and_never_two_under_one(classes):
     term('classes = ["hw1", "hw4"]')
     assert list(totals()) == ["007", "s_2", "s3"]
     assert "hw5 does not agree" in term('classes = ["hw1", "hw5"]', status=2).stderr
+
+
+def test_a_waiting_answer_hides_no_failing_student(course):
+    Path("roster.csv").write_text(ROSTER, "utf-8")
+    run("issue", "sums", "--roster", "roster.csv", "--out", "hw1", "--course", course)
+    hand_in("hw1", "s3", text="student: s3\nsums.total: 1\nsums.why: Because.")  # 2 of 6 at best
+    hand_in("hw1", "s_2", text=filled_in("s_2", third="1", folder="hw1") + "\nsums.why: Because.")  # 3 of 6
+    term('classes = ["hw1"]')
+    section = Path("out/term.html").read_text("utf-8").partition("Falling behind")[2].partition("<h2>")[0]
+    assert "(s3)</a> has a total below 50%" in section
+    assert "s_2" not in section
 
 
 def test_the_page_names_mistakes_that_come_back(classes):
