@@ -18,9 +18,6 @@ from grader.errors import CourseError
 from grader.marking.result import points
 from grader.rendering.assets import embedded
 
-# What courses' copies of the templates of version 0.1 call some fields.
-_RELEASED_NAMES = {"_typeset": "typeset", "_marker": "marker", "_terms": "terms"}
-
 
 def _wrap(text: str, prefix: str, width: int = 100) -> str:
     """Each line of `text` folded and prefixed. Table rows keep their shape."""
@@ -37,11 +34,6 @@ def _wrap(text: str, prefix: str, width: int = 100) -> str:
     return "\n".join((prefix + line).rstrip() for line in lines)
 
 
-class _Environment(jinja2.Environment):
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        return super().getattr(obj, _RELEASED_NAMES.get(attribute, attribute))
-
-
 @jinja2.pass_context
 def _html(context: Context, text: str) -> Markup:
     """A page may come with the HTML of its texts, as `known_html`."""
@@ -51,7 +43,7 @@ def _html(context: Context, text: str) -> Markup:
 @cache
 def environment(course: Path | None) -> jinja2.Environment:
     folders = [*([course / "templates"] if course else []), bundled("templates")]
-    pages = _Environment(
+    pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(folders),
         bytecode_cache=bytecode_cache(),
         autoescape=jinja2.select_autoescape(["html"]),

@@ -33,7 +33,6 @@ def formatted(report: Report, format: str, *, brief: bool = False, colour: bool 
         notes=report.notes,
         undecided=report.undecided,
         penalty=report.penalty * 100,
-        level=report.level,
         brief=brief,
         paint=lambda status, text: f"\x1b[{_COLOURS.get(status, 2)}m{text}\x1b[0m" if colour else text,
         known_html=report.html,
