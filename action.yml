@@ -9,7 +9,7 @@ inputs:
     description: The answer file, or for grade a folder or zip. Leave empty with class to regrade.
     default: ""
   course:
-    description: The folder of a private course. Never point this at files that a student can change.
+    description: The folder of a private course, whose requirements.txt is installed. Never point this at files that a student can change.
     default: ""
   class:
     description: A class folder made by grader issue.
@@ -50,6 +50,16 @@ runs:
         if [ ! -x "$RUNNER_TEMP/grader/bin/grader" ]; then
           "$PYTHON" -I -m venv "$RUNNER_TEMP/grader"
           "$RUNNER_TEMP/grader/bin/python" -I -m pip install --quiet "$GITHUB_ACTION_PATH"
+        fi
+    - name: Install what the course needs
+      shell: bash
+      env:
+        COURSE: ${{ inputs.course }}
+      # Only a course that is named is trusted: a requirements.txt elsewhere may be a student's.
+      run: |
+        if [ -n "$COURSE" ] && [ -f "$COURSE/requirements.txt" ]; then
+          cd -- "$COURSE"
+          "$RUNNER_TEMP/grader/bin/python" -I -m pip install --quiet --requirement requirements.txt
         fi
     - name: Run the grader
       shell: bash

@@ -5,6 +5,7 @@ grade:
     GRADER_SOURCE: git+https://example.org/your-org/grader.git # where you keep the grader
   before_script:
     - pip install --quiet "$GRADER_SOURCE"
+    - if [ -f requirements.txt ]; then pip install --quiet --requirement requirements.txt; fi
   script:
     - grader verify --course .
     - grader grade --course . --class class submissions --junit junit.xml

@@ -105,8 +105,6 @@ def _another_hash_seed() -> Iterator[None]:
 
 def _warnings(spec: ExerciseSpec) -> Iterator[str]:
     for name, part in spec.parts.items():
-        for key in part.ignored:
-            yield f"parts.{name}: a {part.kind} part ignores `{key}`. Remove that key, or change the part's `kind`."
         if part.rubric and (total := sum(item.points for item in part.rubric.values())) != part.points:
             yield f"parts.{name}: the rubric's points add up to {total}, and the part is worth {part.points}."
 

@@ -92,7 +92,7 @@ class Classroom(AbstractContextManager["Classroom"]):
             return self.setup
         if (read_spec(Path(file)) if file else course.spec(name)) == self.assignment.spec:
             return self.setup  # without reading its exercises again
-        spec = course.named_by_instructor(name).spec
+        spec = course.named_by_instructor(name, issued=self.assignment.spec).spec
         return self.setup if spec == self.assignment.spec else replace(self.setup, spec=encode(spec))
 
     def adopt_assignment(self) -> None:

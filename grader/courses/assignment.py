@@ -77,9 +77,9 @@ class Terms:
             raise CourseError("due: write it like 2027-01-15T17:00:00.") from None
         if due and not (zone := zone or due.tzinfo):  # type: ignore[assignment]
             raise CourseError('due: this has no time zone. Add a key like timezone = "Europe/London".')
-        if not re.fullmatch(r"\d+(\.\d+)? ?%", spec.late_penalty):
-            raise CourseError('late_penalty: write the share lost each day like "10%".')
-        penalty = Fraction(spec.late_penalty.rstrip(" %")) / 100
+        penalty = daily_share(spec.late_penalty, "late_penalty")
+        if spec.gradescope_late_penalty:
+            daily_share(spec.gradescope_late_penalty, "gradescope_late_penalty")
         if not re.fullmatch(r"(100|\d\d?(\.\d+)?) ?%", spec.method):
             raise CourseError('method: write the share that right working earns like "50%".')
         method = Fraction(spec.method.rstrip(" %")) / 100
@@ -111,6 +111,12 @@ class Terms:
     def instant(self, time: datetime) -> float:
         """Seconds since 1970. A time without a zone is in the assignment's."""
         return time.replace(tzinfo=time.tzinfo or self.zone or UTC).timestamp()
+
+
+def daily_share(text: str, key: str) -> Fraction:
+    if not re.fullmatch(r"\d+(\.\d+)? ?%", text):
+        raise CourseError(f'{key}: write the share lost each day like "10%".')
+    return Fraction(text.rstrip(" %")) / 100
 
 
 def chosen_points(spec: AssignmentSpec, exercises: dict[str, Exercise]) -> dict[PartId, Fraction]:

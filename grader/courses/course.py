@@ -52,12 +52,23 @@ class Course:
             self._exercises[name] = Exercise(name, spec, path, solver, own is None)
         return self._exercises[name]
 
-    def assignment(self, name: str) -> Assignment:
+    def assignment(self, name: str, issued: AssignmentSpec | None = None) -> Assignment:
         """An exercise's name gives an assignment of that one exercise."""
         spec = self.spec(name := name.casefold())
         if isinstance(spec, ExerciseSpec):
             spec = AssignmentSpec([name], spec.title)
-        return self.assemble(name, spec, str(self._paths[name]))
+        return self._from_file(name, spec, str(self._paths[name]), issued)
+
+    def _from_file(self, name: str, spec: AssignmentSpec, source: str, issued: AssignmentSpec | None) -> Assignment:
+        """`issued` is a class's stored copy. The terms that its students were given are never refused."""
+        assignment = self.assemble(name, spec, source)
+        is_as_issued = issued and (issued.due, issued.late_penalty) == (spec.due, spec.late_penalty)
+        if assignment.terms.penalty and not spec.due and not is_as_issued:
+            raise CourseError(
+                f"{source}: late_penalty: there is no `due`, so nothing would ever be late. Add that key. "
+                "To go by Gradescope's due date, rename this one gradescope_late_penalty."
+            )
+        return assignment
 
     def assemble(self, name: str, spec: AssignmentSpec, source: str) -> Assignment:
         exercises = {}
@@ -72,13 +83,13 @@ class Course:
             raise CourseError(f"{source}: {error}") from None
         return Assignment(name, spec, exercises, points, self.folder).with_only(points)
 
-    def named_by_instructor(self, name: str) -> Assignment:
+    def named_by_instructor(self, name: str, issued: AssignmentSpec | None = None) -> Assignment:
         """An assignment by name or by the path of its TOML file. An answer file's header gets no such choice."""
         if not name.endswith(".toml"):
-            return self.assignment(name)
+            return self.assignment(name, issued)
         if not Path(name).is_file() or not isinstance(spec := read_spec(Path(name)), AssignmentSpec):
             raise GraderError(f"{name} is not an assignment file. It needs a list of `exercises`.")
-        return self.assemble(Path(name).stem.casefold(), spec, name)
+        return self._from_file(Path(name).stem.casefold(), spec, name, issued)
 
 
 def _specs_in(folder: Path) -> dict[str, Path]:

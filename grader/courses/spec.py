@@ -41,11 +41,6 @@ class _CommonKeys(Struct, frozen=True):
 
 class PartSpec(_CommonKeys, frozen=True, kw_only=True):
     own: Spec  # the keys of its kind
-    ignored: dict[str, Any]  # keys of other kinds, which `verify` warns of
-
-    def shuffled(self) -> list[str]:
-        # Released variants shuffle `steps` whatever the kind, and all that they draw afterwards depends on that.
-        return self.own.shuffled() or list(self.ignored.get("steps", ()))
 
 
 class ExerciseSpec(Struct, frozen=True):
@@ -75,6 +70,7 @@ class AssignmentSpec(Struct, frozen=True):
     due: str = ""
     timezone: str = ""
     late_penalty: str = "0%"
+    gradescope_late_penalty: str = ""  # in place of `late_penalty` there, where a due date is always known
     day_first: bool | None = None
     unreadable: Literal["zero", "hold"] | None = None  # None holds them too
     method: str = "0%"
@@ -154,15 +150,16 @@ def _part(name: str, table: Any, exercise: ExerciseSpec) -> PartSpec:
     if (kind := KINDS.get(written := str(table.get("kind", DEFAULT_KIND)))) is None:
         raise CourseError(f"{place}: “{written}” is not a kind of answer. {suggest(written, KINDS)}")
     known = [*_CommonKeys.__struct_fields__, *kind.__struct_fields__]
-    ignored = {key: value for key, value in table.items() if key not in known}
-    for key in ignored:
-        if not any(key in other.__struct_fields__ for other in KINDS.values()):
-            raise CourseError(f"{place}: “{key}” is not a known key. {suggest(key, known)}")
+    for key in (key for key in table if key not in known):
+        if owners := [other for other, keys in KINDS.items() if key in keys.__struct_fields__]:
+            remedy = f"Remove it, or set `kind` to one that has it: {', '.join(owners)}."
+            raise CourseError(f"{place}: “{key}” is not a key of a {written} part. {remedy}")
+        raise CourseError(f"{place}: “{key}” is not a known key. {suggest(key, known)}")
 
     def keys_of(record: type[S]) -> S:
         return convert({key: value for key, value in table.items() if key in record.__struct_fields__}, record, place)
 
-    part = PartSpec(**msgspec.structs.asdict(keys_of(_CommonKeys)), own=keys_of(kind), ignored=ignored)
+    part = PartSpec(**msgspec.structs.asdict(keys_of(_CommonKeys)), own=keys_of(kind))
     try:
         if not NAME.fullmatch(name):
             raise CourseError("a part's name is lower-case letters, digits and _. Rename it.")

@@ -171,7 +171,7 @@ def _generator(exercise: Exercise, seed: str) -> Callable[[random.Random], objec
 def _draws(exercise: Exercise, seed: str, edition: int) -> Iterator[Question]:
     """Fair or not."""
     rng = random.Random(f"{seed}/{exercise.name}")
-    lists = {name: items for name, part in exercise.spec.parts.items() if (items := part.shuffled())}
+    lists = {name: items for name, part in exercise.spec.parts.items() if (items := part.own.shuffled())}
     orders = {ORDERS: {name: rng.sample(items, len(items)) for name, items in lists.items()}} if lists else {}
     generate = _generator(exercise, seed)
     with exercise.reading("original"):

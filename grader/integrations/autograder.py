@@ -18,6 +18,7 @@ import msgspec
 from grader.answer_files.submission import Answer, Note, read_submission
 from grader.classes.roster.lookup import Lookup, lookup_of
 from grader.classes.store.facts import Student
+from grader.courses.assignment import daily_share
 from grader.courses.variant import Variant
 from grader.errors import BadFile, GraderError
 from grader.files import write
@@ -160,6 +161,8 @@ def _answers(folder: Path, setup: Setup, student: Student) -> tuple[dict[str, An
 
 def _lateness(metadata: Json, setup: Setup, extension: str) -> Fraction:
     terms, general = setup.assignment.terms, (metadata.get("assignment") or {}).get("due_date")
+    if share := setup.assignment.spec.gradescope_late_penalty:
+        terms = replace(terms, penalty=daily_share(share, "gradescope_late_penalty"))
     if not terms.due and general:
         due = datetime.fromisoformat(general)
         terms = replace(terms, due=due, zone=terms.zone or due.tzinfo)

@@ -104,6 +104,22 @@ def run_action(**inputs):
     return Path("summary.md").read_text("utf-8")
 
 
+@needs_bash
+@pytest.mark.parametrize(("course", "installed"), [("my course", "the course's"), ("bare", ""), ("", "")])
+def test_the_action_installs_the_requirements_of_the_named_course_alone(course, installed):
+    for folder in ("my course", "bare", "temp/grader/bin"):
+        Path(folder).mkdir(parents=True)
+    Path("requirements.txt").write_text("a student's")
+    Path("my course/requirements.txt").write_text("the course's")
+    python = Path("temp/grader/bin/python")
+    python.write_text('#!/usr/bin/env bash\n[[ "$*" == "-I -m pip install "* ]] && cat "${@: -1}"')
+    python.chmod(0o755)
+    step = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-2]
+    assert step["env"] == {"COURSE": "${{ inputs.course }}"}
+    env = os.environ | {"COURSE": course, "RUNNER_TEMP": str(Path("temp").resolve())}
+    assert subprocess.check_output(["bash", "-e", "-c", step["run"]], env=env, text=True) == installed
+
+
 def lay_out(files, email="ZOE@example.org", **metadata):
     shutil.rmtree("autograder/submission", ignore_errors=True)
     Path("autograder/submission").mkdir(parents=True)
@@ -187,6 +203,17 @@ def test_gradescopes_own_due_date_for_a_student_counts(issued):
         autograde(Path("autograder"))
         scored.append(results()["score"])
     assert scored == [3, 4]
+
+
+def test_a_penalty_by_gradescopes_due_date_alone(issued):
+    issued(terms='gradescope_late_penalty = "25%"\n')
+    export()
+    scored = []
+    for day in (16, 14, 13):
+        lay_out({"x.txt": answers("007")}, assignment={"due_date": f"2027-01-{day}T09:00:00.000000-08:00"})
+        autograde(Path("autograder"))
+        scored.append(results()["score"])
+    assert scored == [4, 3, 2]
 
 
 def test_gradescope_marks_a_group_of_the_class_and_no_other(course):

@@ -181,7 +181,9 @@ def test_a_new_kind_is_one_module_and_one_entry(course, monkeypatch, tmp_path):
     assert "cannot read a colour" in run("export", "hw", "--to", "qti", "--variants", 1, "--course", course).stdout
 
 
-def test_a_key_that_its_kind_ignores_loads_and_is_warned_of(course):
-    edit(course / "exercises/sums.toml", 'tolerance = "exact"', 'tolerance = "exact"\nmembers = "spans"')
-    said = run("verify", "sums", "--course", course, "--variants", 1).stdout
-    assert "warning: parts.total: a number part ignores `members`" in said
+@pytest.mark.parametrize(("key", "value", "kind"), [("members", '"spans"', "set"), ("steps", "{}", "proof")])
+def test_a_key_of_another_kind_is_refused_by_name(course, key, value, kind):
+    edit(course / "exercises/sums.toml", 'tolerance = "exact"', f'tolerance = "exact"\n{key} = {value}')
+    said = " ".join(run("sheet", "sums", "--out", "s", "--course", course, status=2).stderr.split())
+    assert f"parts.total: “{key}” is not a key of a number part" in said
+    assert f"has it: {kind}" in said
