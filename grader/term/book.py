@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.classes.classroom import Classroom
+from grader.classes.results.gate import Gate
 from grader.classes.results.notes import with_its_command
 from grader.classes.results.outcome import Outcome
 from grader.classes.results.standings import Standings
@@ -29,9 +30,13 @@ class Book(NamedTuple):
 
 
 class _Class:
-    def __init__(self, room: Classroom, now: datetime) -> None:
-        self.room, self.standings, self._now = room, Standings(room), now
-        self.has_work = bool(room.inbox.owned) or bool(room.store.acts.latest_id())
+    def __init__(self, name: str, room: Classroom, now: datetime, *, is_closed: bool) -> None:
+        self.room, self.standings, self._name, self._now = room, Standings(room), name, now
+        inbox = room.inbox
+        expected = [each for each in inbox.roster.entrants.values() if inbox.roster.counts(each) and not each.is_resit]
+        with_work = inbox.owned.keys() | room.store.acts.overridden()
+        self._has_work, self._is_closed = bool(with_work), is_closed or Gate(room).is_released
+        self._is_mostly_in = 2 * sum(entrant.id in with_work for entrant in expected) >= len(expected)
 
     def entry(self, student: Student | None) -> Entry:
         room = self.room
@@ -57,15 +62,17 @@ class _Class:
             best = None if percent is None else 100 * standing.at_best / (standing.max_score or 1)
             return Entry("pending", percent, " ".join(filter(None, [waiting, *doubts])), at_best=best)
         first, *later = map(self.room.inbox.of, self.room.roster.sittings(standing.student))
-        is_due = self._has_passed(first.due) if first.due else self.has_work
+        is_due = self._has_passed(first.due) if first.due else self._has_work or self._is_closed
         if percent is not None:
             entry = Entry("final", percent)
         elif standing.flags:
             return Entry("pending", note=f"{' '.join(standing.flags)} Grade that file, or give a mark with override.")
         elif not is_due:
             return Entry("open", note="not due yet.")
-        elif not self.has_work:
-            return Entry("pending", note="due, but nobody's work has been collected.")
+        elif not (self._is_closed or (first.due and self._is_mostly_in)):
+            why = "due, but most of its work has not been collected" if first.due else "it has no due date"
+            remedy = f'Once all is in, add closed = ["{self._name}"] to the term\'s file.'
+            return Entry("pending", note=f"nothing handed in, and {why}. {remedy}")
         else:
             entry = Entry("missing", Fraction(0), "nothing handed in.")
         is_open = standing.awaits_resit and not self._has_passed(later[-1].due)
@@ -82,7 +89,7 @@ class _Class:
 
 def book_of(term: Term, rooms: Mapping[str, Classroom], people: Mapping[str, Person], now: datetime) -> Book:
     """Whoever has withdrawn from the last class that they are in has left the term."""
-    classes = {name: _Class(room, now) for name, room in rooms.items()}
+    classes = {name: _Class(name, room, now, is_closed=name in term.closed) for name, room in rooms.items()}
     book = Book(term, {name: room.assignment.title for name, room in rooms.items()}, [], [], [], now)
     for student, records in people.values():
         if rooms[last := list(records)[-1]].roster.is_withdrawn(records[last]):
@@ -93,8 +100,6 @@ def book_of(term: Term, rooms: Mapping[str, Classroom], people: Mapping[str, Per
         entries = {name: each.entry(records.get(name)) for name, each in classes.items()}
         book.courses.append(transcript_of(student, entries, term.weights, term.drop_lowest, term.drop_by))
     for name, room in rooms.items():
-        if not room.assignment.terms.due and any(course.entries[name].state == "missing" for course in book.courses):
-            book.remarks.append(f"{name} has no due date. Its work has been collected, so what is missing counts 0.")
         if strays := {stray.arrival.digest for stray in room.inbox.strays if not stray.claimants}:
             book.remarks.append(f"{name}: files that belong to nobody: {len(strays)}. Its class report lists them.")
     return book

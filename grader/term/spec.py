@@ -33,6 +33,7 @@ class _Keys(Struct, frozen=True):
     drop_lowest: Annotated[int, Meta(ge=0)] = 0
     drop_by: DropBy = "total"
     roster: str = ""
+    closed: tuple[str, ...] = ()
 
 
 class Term(NamedTuple):
@@ -43,6 +44,7 @@ class Term(NamedTuple):
     drop_by: DropBy
     roster: Path | None
     accommodations: dict[str, Accommodation] | None  # by any name of a student; None if the file has no such table
+    closed: frozenset[str] = frozenset()  # the classes whose work has all been collected
 
 
 def read_term(path: Path) -> Term:
@@ -74,7 +76,16 @@ def _term(table: dict[str, Any], beside: Path) -> Term:
     roster = beside / Path(keys.roster).expanduser() if keys.roster else None
     accommodations = None if granted is None else _accommodations(granted)
     title = keys.title.strip() or "Term total"
-    return Term(title, classes, weights, keys.drop_lowest, keys.drop_by, roster, accommodations)
+    closed = _closed(keys, list(classes))
+    return Term(title, classes, weights, keys.drop_lowest, keys.drop_by, roster, accommodations, closed)
+
+
+def _closed(keys: _Keys, names: list[str]) -> frozenset[str]:
+    spellings = dict(zip(keys.classes, names, strict=True))
+    closed = frozenset(spellings.get(name, name) for name in keys.closed)
+    if unknown := sorted(closed.difference(names)):
+        raise GraderError(f"closed: {quote(unknown[0])} is not one of the classes. {suggest(unknown[0], names)}")
+    return closed
 
 
 def _without_percent_signs(weights: Any) -> Any:

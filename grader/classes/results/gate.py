@@ -51,6 +51,10 @@ class Gate:
         self._room, self._force = room, force
         self._release = room.store.ruling(EVERYONE, "released", "")
 
+    @property
+    def is_released(self) -> bool:
+        return bool(self._release.value)
+
     @cached_property
     def still_working(self) -> StillWorking | None:
         inbox, moment = self._room.inbox, time.time()
@@ -80,7 +84,7 @@ class Gate:
         if self._room.inbox.of(entrant).due:
             return False
         set_by = self._room.roster.resit_ruling(entrant)
-        return not self._release.value or (set_by is not None and set_by.id > self._release.id)
+        return not self.is_released or (set_by is not None and set_by.id > self._release.id)
 
     def note_seen(self, student: Student, entrant: Entrant) -> None:
         """Call this once their report on that sitting has gone out. A file that comes after the solutions is held."""
