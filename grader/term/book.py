@@ -36,7 +36,8 @@ class _Class:
         expected = [each for each in inbox.roster.entrants.values() if inbox.roster.counts(each) and not each.is_resit]
         with_work = inbox.owned.keys() | room.store.acts.overridden()
         self._has_work, self._is_closed = bool(with_work), is_closed or Gate(room).is_released
-        self._is_mostly_in = 2 * sum(entrant.id in with_work for entrant in expected) >= len(expected)
+        lacking = sum(entrant.id not in with_work for entrant in expected)
+        self._is_mostly_in = self._has_work and lacking <= max(2, len(expected) / 2)
 
     def entry(self, student: Student | None) -> Entry:
         room = self.room

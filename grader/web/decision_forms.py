@@ -19,7 +19,7 @@ class Fields(NamedTuple):
 
     @staticmethod
     def of(form: Mapping[str, str]) -> "Fields":
-        return Fields(*(form.get(name, "").strip() for name in Fields._fields))
+        return Fields(**{name: form.get(name, "").strip() for name in Fields.__annotations__})
 
 
 Form = Callable[[Classroom, Actor, Fields], Done]

@@ -37,8 +37,8 @@ def marker_name(text: str) -> str:
     return on_one_line(text)[:40]
 
 
-def _seen() -> int:
-    if not (text := request.form.get("seen", "")).isdecimal() or len(text) > 12:
+def _seen(field: str = "seen") -> int:
+    if not (text := request.form.get(field, "")).isdecimal() or len(text) > 12:
         abort(400, "This form does not say which mark it replaces. Load the page again.")
     return int(text)
 
@@ -155,7 +155,9 @@ class Desk:
                 raise GraderError(
                     "Your last save changed no mark, so nothing was undone. Undo again to go further back."
                 )
-            undone = service.undo(self.room, _actor(), self.queue, _seen() if "seen" in request.form else None)
+            undone = service.undo(
+                self.room, _actor(), self.queue, _seen("last_act") if "last_act" in request.form else None
+            )
         except GraderError as error:
             return self._page("queue.html", progress=self.queue.progress(), error=str(error)), status_of(error)
         self._did(undone.message, can_be_undone=True)

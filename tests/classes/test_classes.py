@@ -179,8 +179,8 @@ def test_pending_marks_are_not_exported_until_a_spreadsheet_gives_them(issued):
         a=answers("007", why="=It commutes."), b=answers("s3", why="=It  commutes."), c=answers("s_2", third="a lot")
     )
     assert grades()["007"]["sums.why"] == "pending"
-    assert "007, s3 have marks pending" in run("export", "class", "--to", "canvas").stderr
-    assert len(rows("class/exports/canvas-grades.csv")) == 2
+    assert "007, s_2, s3 have marks pending" in run("export", "class", "--to", "canvas").stderr
+    assert len(rows("class/exports/canvas-grades.csv")) == 1
 
     run("review", "class", "--export", "queue.csv")
     unreadable, prose = rows("queue.csv")
@@ -264,7 +264,10 @@ def test_renaming_a_rubric_item_returns_its_answers_to_the_queue(issued, course)
 
 
 def test_canvas_export_keeps_the_columns_maximum_and_warns_of_unreadable_answers(issued):
-    issued(roster="Student,ID,SIS User ID,Section,HW (5)\n  Points Possible,,,,10.00\nCy,43,s3,A,\n")
+    issued(
+        roster="Student,ID,SIS User ID,Section,HW (5)\n  Points Possible,,,,10.00\nCy,43,s3,A,\n",
+        terms='unreadable = "zero"',
+    )
     assert "1 unreadable answer" in hand_in(a=answers("s3", third="1 1/2")).stdout
     assert "s3 have unreadable" in run("export", "class", "--to", "canvas", "--column", "HW (5)").stderr
     assert [row["HW (5)"] for row in rows("class/exports/canvas-grades.csv")] == ["10", "2.5"]

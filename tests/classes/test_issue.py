@@ -105,7 +105,7 @@ def test_an_assignment_chooses_parts_and_points():
         'exercises = ["mle", "bayes.prior"]\nprose = false\n[points]\nmle = 10\nbayes.prior = 0.5'
     )
     run("issue", "quiz.toml", "--roster", "roster.csv", "--out", "class", "--pdf")
-    hand_in(a=run("key", "--class", "class", "zoe@example.org").stdout)
+    hand_in(a=run("key", "--class", "class", "zoe@example.org").stdout.partition("\n")[2])  # without its mark
     assert scores()["007"] == "10.5"
     assert {path.name for path in Path("class/sheets/007").iterdir()} == {"answers.txt", "sheet.html", "sheet.pdf"}
     texts = [

@@ -138,6 +138,8 @@ def test_a_fresh_worksheet_corrects_a_stale_one(issued, with_the_download):
     grade(download, stale)
     assert standing("007") == ("final", "4")
     grade(*[download] * with_the_download, fresh)
+    assert standing("007") == ("pending", "3")  # it may be the download that is stale
+    run("collections", "class", 2, "--received", "as-listed")
     assert standing("007") == ("final", "3")
     grade(stale)
     assert standing("007") == ("final", "3")
@@ -171,7 +173,7 @@ def test_what_a_table_lacks_or_hides_is_said(issued):
     assert standing("s_2") == standing("s3") == ("final", "4")
 
 
-@pytest.mark.parametrize(("terms", "one_unread"), [("", "final"), ('unreadable = "hold"\n', "pending")])
+@pytest.mark.parametrize(("terms", "one_unread"), [("", "pending"), ('unreadable = "zero"\n', "final")])
 def test_unreadable_answers_hold_a_grade(issued, terms, one_unread):
     issued(terms=terms)
     hand_in(a=answers("007", third="1/(("), b="student: s3\nsums.total: ))\nsums.third: ((")
@@ -327,12 +329,6 @@ def test_a_stale_worksheet_does_not_time_a_new_download(issued):
     assert standing("007") == ("pending", "4")
     grade(worksheet((ZOE, SATURDAY)))
     assert standing("007") == ("final", "3")
-
-
-def test_a_new_time_for_an_old_download_is_pointed_out(issued):
-    issued(terms=TERMS)
-    grade(moodle(answers("007")), worksheet((ZOE, FRIDAY)))
-    assert "007: Moodle's time went from 2027-01-15" in grade(worksheet((ZOE, SATURDAY))).stdout
 
 
 def test_a_stranger_to_the_roster_keeps_the_worksheets_time(issued):

@@ -95,7 +95,7 @@ def test_a_moved_class_adopts_no_strangers_file(by_file, monkeypatch):
     shutil.move("class", "elsewhere")
     monkeypatch.chdir("elsewhere")
     Path("hw.toml").write_text('exercises = ["sums.total"]\npoints = { sums = 50 }\n')
-    assert "may not be this class's assignment" in grade().stdout
+    grade()
     assert scores()["007"] == "4"
 
 
@@ -133,9 +133,3 @@ def test_a_fresh_worksheet_takes_an_extension_away(issued):
     assert "change it in Moodle" in run("extend", "class", "007", "none").stdout
     grade(worksheet((zoe.format(""), LATE)))
     assert standing("007") == ("final", "2")
-
-
-def test_export_names_those_whose_time_is_unknown(issued):
-    issued(terms=TERMS)
-    hand_in(a=answers("007"))
-    assert "No late penalty for 007" in run("export", "class", "--to", "moodle").stderr

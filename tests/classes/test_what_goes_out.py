@@ -91,7 +91,7 @@ def test_a_regrade_skips_what_has_not_changed(issued):
     def marked_again(*paths):
         with mock.patch.object(grading, "on_variants", wraps=grading.on_variants) as spy:
             grade(*paths)
-        return spy.call_args.args[-1]
+        return sum(call.args[-1] for call in spy.call_args_list)
 
     issued()
     hand_in(a=answers("007"), b=answers("s3"))

@@ -62,7 +62,7 @@ def issue(folder="class"):
 
 
 def is_outdated(folder):
-    done = run("grade", "--class", folder)
+    done = run("grade", "--class", folder, *OWN)
     return "have changed since" in done.stdout + done.stderr
 
 

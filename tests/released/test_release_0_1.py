@@ -31,8 +31,7 @@ def test_parts_and_points(assignment):
 
 @pytest.mark.parametrize("name", RELEASED["commands"])
 def test_every_flag(name):
-    for commands in ("grading", "sheets", "classes", "web", "corrections", "authoring"):
-        import_module(f"grader.cli.{commands}")
+    run("--version")  # which loads every command
     app = typer.main.get_command(import_module("grader.cli.app").app)
     parameters = (app.commands[name] if name else app).params
     options = {"/".join(option.opts): option for option in parameters if option.param_type_name == "option"}

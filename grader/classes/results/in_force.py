@@ -19,6 +19,10 @@ class InForce(NamedTuple):
     what: str
     student: str  # as a command names them
 
+    @property
+    def action(self) -> str:
+        return self.ruling.kind
+
 
 class Override(NamedTuple):
     entrant: Entrant

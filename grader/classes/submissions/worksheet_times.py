@@ -70,6 +70,8 @@ def time_that_moved(
         return None
     collection, instant = min(row.collection for row in rows), handed.terms.seconds
     unclaimed = {row.handed_in for row in listings} - {each.handed_in for each in everything} - {""}
+    if any(other.participant and other.first_seen < attempt.first_seen for other in everything):
+        unclaimed -= {row.handed_in for row in listings if row.collection < attempt.first_seen}  # that file's
     times = attempt.seen_at, attempt.handed_in, collected_at.get(collection, "")
     is_after_the_file_came = all(times) and instant(times[0]) < instant(times[1]) <= instant(times[2])
     # Where lateness costs nothing, all that matters is that no newer file is left in Moodle.
