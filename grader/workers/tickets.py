@@ -15,7 +15,8 @@ from grader.courses.spec import AssignmentSpec
 from grader.courses.variant import Variant, draw, from_data, from_seed, public_name, without_solvers
 from grader.errors import Failure, GraderError
 from grader.records import decode, encode
-from grader.workers.pool import Workers, renew_time_limit
+from grader.workers.pool import Workers
+from grader.workers.worker import renew_time_limit
 
 J = TypeVar("J")
 R = TypeVar("R")
