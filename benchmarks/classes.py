@@ -14,6 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from grader.authoring.simulation import answer_file, simulate
 from grader.classes.classroom import Classroom
@@ -27,15 +28,25 @@ BIN = Path(sys.executable).parent
 ERROR_RATE = 0.23  # with the named mistakes and what they carry into, about 30% of answers then miss the key
 
 
-def timed(*command: object) -> tuple[float, float]:
-    """Seconds, and the megabytes of its largest process."""
+class Cost(NamedTuple):
+    seconds: float
+    cpu: float  # user and system seconds, with those of its workers
+    megabytes: float  # of its largest process
+
+
+def cost_of(*command: object) -> Cost:
     start = time.perf_counter()
     process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def timed(*command: object) -> tuple[float, float]:
+    cost = cost_of(*command)
+    return cost.seconds, cost.megabytes
 
 
 @cache
@@ -73,16 +84,27 @@ def _hand_in(folder: Path, rate: float, start: int) -> None:
             Path(f"{folder}-in/{student.id}.txt").write_text(text, "utf-8")
 
 
+def hand_in(folder: Path, rate: float) -> None:
+    """Simulated students' files for the class, in FOLDER-in."""
+    Path(f"{folder}-in").mkdir()
+    with Classroom(folder) as room:  # upgrades an older class, before several processes open it
+        size = len(room.store.students())
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(partial(_hand_in, folder, rate), range(0, size, 250)))
+
+
+def write_roster(size: int) -> Path:
+    roster = Path("roster.csv")
+    roster.write_text("student\n" + "".join(f"s{n}\n" for n in range(size)))
+    return roster
+
+
 @cache
 def graded_class(size: int, assignment: str = "tutorial", rate: float = ERROR_RATE) -> dict[str, tuple[float, float]]:
     folder = Path(f"{Path(assignment).stem}{size}" + ("" if rate == ERROR_RATE else "wrong"))
-    Path("roster.csv").write_text("student\n" + "".join(f"s{n}\n" for n in range(size)))
-    figures = {
-        "issuing": timed(BIN / "grader", "issue", assignment, "--roster", "roster.csv", "--out", folder, "--seed", 1)
-    }
-    Path(f"{folder}-in").mkdir()
-    with ProcessPoolExecutor() as pool:
-        list(pool.map(partial(_hand_in, folder, rate), range(0, size, 250)))
+    roster = write_roster(size)
+    figures = {"issuing": timed(BIN / "grader", "issue", assignment, "--roster", roster, "--out", folder, "--seed", 1)}
+    hand_in(folder, rate)
     figures["grading"] = timed(BIN / "grader", "grade", "--class", folder, f"{folder}-in")
     with Classroom(folder) as room:
         start = time.perf_counter()

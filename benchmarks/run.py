@@ -1,7 +1,7 @@
 """The grader beside its peers, in one run: python benchmarks/run.py [SECTION...]
 
-Sections: compare, accuracy, file, class, wrong, scale, variety, copying, causes, working, blind, queue, term.
-The default is the first four.
+Sections: compare, accuracy, file, class, wrong, scale, variety, copying, causes, working, blind, queue, term,
+baseline. The default is the first four.
 It needs the `bench` extra.
 """
 
@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 import answers
+import baseline
 import classes
 import copying
 import tutoring
@@ -30,6 +31,7 @@ SECTIONS = {
     "blind": tutoring.fixed_sheets,
     "queue": classes.queue,
     "term": classes.term,
+    "baseline": baseline.side_by_side,
 }
 
 if __name__ == "__main__":
