@@ -8,11 +8,12 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from grader.courses.exercise import Exercise
-from grader.courses.fairness import is_recognisable, shows, unfairness
+from grader.courses.fairness import differs, is_recognisable, shows, unfairness
 from grader.courses.question import Question
 from grader.errors import CourseError, GraderError
 
@@ -57,13 +58,24 @@ def clearest(first: Question, others: Iterator[Question], draw: Draw) -> Questio
     if first.exercise not in _surveys:
         _surveys[first.exercise] = _survey(draw, _all_demands(first))
     demands = _surveys[first.exercise]
-    best, least = first, _shortfall(first, demands)
-    while least and (question := next(others, None)):
+    tried = []
+    for question in chain([first], others):
         with suppress(CourseError):
-            # Fairness comes last, since it takes a run for every mistake and most draws fail on one.
-            if question.solved.is_acceptable and (shortfall := _shortfall(question, demands, least)) < least:
-                if unfairness(question) is None:
-                    best, least = question, shortfall
+            if question.solved.is_acceptable:
+                # Fairness comes last, since it takes a run for every mistake and most draws fail on one.
+                is_clear = all(demand.holds(question) for demand in demands.vital + demands.lesser)
+                if is_clear and (question is first or unfairness(question) is None):
+                    return question
+                tried.append(question)
+    return _nearest(first, tried, demands)
+
+
+def _nearest(first: Question, others: list[Question], demands: _Demands) -> Question:
+    best, least = first, _shortfall(first, demands)
+    for question in others:
+        with suppress(CourseError):
+            if (shortfall := _shortfall(question, demands, least)) < least and unfairness(question) is None:
+                best, least = question, shortfall
     return best
 
 
@@ -147,8 +159,9 @@ def _commonest_keys(sample: list[_Surveyed]) -> dict[str, float]:
 
 
 def _costs_the_mark(question: Question, mistake: str, part: str) -> bool:
-    value = question.expected(question.explore(frozenset([mistake])), part)
-    return value is not None and not value.is_key and not question.accepts(part, value.value, question.key(part))
+    key = question.key(part)
+    value = question.under(mistake, part) if mistake in key.entry.mistakes_before else None
+    return value is not None and differs(question, part, value) and not question.accepts(part, value.value, key)
 
 
 def _costs_a_mark(question: Question, mistake: str) -> bool:
@@ -156,8 +169,7 @@ def _costs_a_mark(question: Question, mistake: str) -> bool:
 
 
 def _shows_however_rounded(question: Question, mistake: str) -> bool:
-    run = question.explore(frozenset([mistake]))
-    return any(shows(question, run, part) for part in question.solved.entries)
+    return any(shows(question, mistake, part) for part in question.solved.entries)
 
 
 def _is_told_from_all_others(question: Question, mistake: str) -> bool:

@@ -1,9 +1,9 @@
 """Whether one draw of an exercise's data is fair. Numbered variants follow from these rules, so they never change."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
+from functools import lru_cache
 
 from grader.courses.question import Expected, Question
-from grader.courses.work import Run
 from grader.errors import Unreadable
 from grader.kinds.diagnosis import diagnosis
 
@@ -29,37 +29,35 @@ def unfairness(question: Question) -> str | None:
     return None
 
 
-def is_recognisable(question: Question, mistake: str, among: Iterable[str]) -> bool:
+def is_recognisable(question: Question, mistake: str, among: Collection[str]) -> bool:
     """Whether on some part this mistake's value is apart from the key and from that of every other mistake.
 
     Another mistake is no rival once it has shown on an earlier part that this one leaves alone.
     """
-    runs = {name: question.explore(frozenset([name])) for name in among}
     untouched: list[str] = []
     for name, entry in question.solved.entries.items():
-        key = question.key(name)
-        ours = question.expected(runs[mistake], name) if mistake in entry.mistakes_before else key
+        ours = question.under(mistake, name) if mistake in entry.mistakes_before else question.key(name)
         if ours and ours.is_key:
             untouched.append(name)
-        elif ours and _apart(question, name, ours, key):
-            others = (
-                (other, question.expected(runs[other], name))
-                for other in entry.mistakes_before
-                if other != mistake and other in runs
-            )
-            close = (
-                other
-                for other, value in others
-                if value and not value.is_key and not _apart(question, name, ours, value)
-            )
-            if all(any(shows(question, runs[other], earlier) for earlier in untouched) for other in close):
+        elif ours and shows(question, mistake, name):
+            others = (other for other in entry.mistakes_before if other != mistake and other in among)
+            rivals = (other for other in others if not any(shows(question, other, part) for part in untouched))
+            values = (question.under(rival, name) for rival in rivals)
+            if all(_apart(question, name, ours, value) for value in values if value and not value.is_key):
                 return True
     return False
 
 
-def shows(question: Question, run: Run, name: str) -> bool:
-    value = question.expected(run, name)
-    return value is not None and _apart(question, name, value, question.key(name))
+@lru_cache(maxsize=256)  # it is asked again for each rival
+def shows(question: Question, mistake: str, name: str) -> bool:
+    """Whether the mistake's value for this part is apart from the key, however it is rounded."""
+    value = question.under(mistake, name)
+    return value is not None and differs(question, name, value) and _apart(question, name, value, question.key(name))
+
+
+def differs(question: Question, name: str, value: Expected) -> bool:
+    """Whether it is not the key itself, nor the key's own example."""
+    return not value.is_key and not value.entry.has_value_of(question.key(name).entry)
 
 
 def _apart(question: Question, name: str, ours: Expected, rival: Expected) -> bool:

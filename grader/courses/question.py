@@ -200,6 +200,10 @@ class Question:
         found: Expected | None = run.expected[name]
         return found
 
+    def under(self, mistake: str, name: str) -> Expected | None:
+        """What the part comes to under this mistake alone."""
+        return self.expected(self.explore(frozenset([mistake])), name)
+
     def _expected(self, entry: Entry | None, name: str) -> Expected | None:
         key = self.key(name)
         if entry is None:
