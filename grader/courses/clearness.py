@@ -42,12 +42,17 @@ class _Demands(NamedTuple):
     lesser: list[_Demand]  # a mistake costs the mark of each part that it bears on, and is told from the others
 
 
+class _Survey(NamedTuple):
+    demands: _Demands  # those that can be met, without making any key easy to guess
+    hardest_first: list[_Demand]  # the same, in the order in which a poor draw fails soonest
+
+
 class _Surveyed(NamedTuple):
     met: set[_Demand]
     keys: dict[str, str]  # by part
 
 
-_surveys: WeakKeyDictionary[Exercise, _Demands] = WeakKeyDictionary()
+_surveys: WeakKeyDictionary[Exercise, _Survey] = WeakKeyDictionary()
 
 
 def clearest(first: Question, others: Iterator[Question], draw: Draw) -> Question:
@@ -57,13 +62,13 @@ def clearest(first: Question, others: Iterator[Question], draw: Draw) -> Questio
     """
     if first.exercise not in _surveys:
         _surveys[first.exercise] = _survey(draw, _all_demands(first))
-    demands = _surveys[first.exercise]
+    demands, hardest_first = _surveys[first.exercise]
     tried = []
     for question in chain([first], others):
         with suppress(CourseError):
             if question.solved.is_acceptable:
                 # Fairness comes last, since it takes a run for every mistake and most draws fail on one.
-                is_clear = all(demand.holds(question) for demand in demands.vital + demands.lesser)
+                is_clear = all(demand.holds(question) for demand in hardest_first)
                 if is_clear and (question is first or unfairness(question) is None):
                     return question
                 tried.append(question)
@@ -104,8 +109,7 @@ def _all_demands(question: Question) -> _Demands:
     )
 
 
-def _survey(draw: Draw, demands: _Demands) -> _Demands:
-    """Those demands that can be met, without making any key easy to guess."""
+def _survey(draw: Draw, demands: _Demands) -> _Survey:
     sample = _sample(draw, demands)
     vital = [demand for demand in demands.vital if len(_meeting([demand], sample)) >= _RAREST]
     left = _meeting(vital, sample) or sample
@@ -121,7 +125,7 @@ def _survey(draw: Draw, demands: _Demands) -> _Demands:
     def times_met(demand: _Demand) -> int:
         return len(_meeting([demand], sample))
 
-    return _Demands(sorted(vital, key=times_met), sorted(lesser, key=times_met))  # a poor draw then fails early
+    return _Survey(_Demands(vital, lesser), sorted(vital + lesser, key=times_met))
 
 
 def _sample(draw: Draw, demands: _Demands) -> list[_Surveyed]:
