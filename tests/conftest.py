@@ -1,4 +1,5 @@
 import sys
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +18,17 @@ def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def clock(time_machine):
+    """Tests' due dates are in January 2027. Calling this moves the clock to another time, in UTC."""
+
+    def move(time):
+        time_machine.move_to(datetime.fromisoformat(time).replace(tzinfo=UTC), tick=True)
+
+    move("2027-01-04 09:00")
+    return move
 
 
 @pytest.fixture

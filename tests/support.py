@@ -15,6 +15,8 @@ from pathlib import Path
 from unittest import mock
 
 from grader.answer_files.submission import from_answers
+from grader.classes.classroom import Classroom
+from grader.classes.results.standings import Standings
 from grader.cli import execute
 from grader.courses.course import Course
 from grader.courses.variant import draw
@@ -197,3 +199,9 @@ def exercise_with(course, **parts):
     (course / "exercises/case.toml").write_text("\n".join(lines), "utf-8")
     drawn = draw(Course(course).assignment("case"))
     return lambda answer: mark(drawn, from_answers({"case.value": answer})).parts[0]
+
+
+def causes(student):
+    """Of the doubts that keep a student's grade from being final."""
+    with Classroom(Path("class")) as room:
+        return [doubt.cause for doubt in Standings(room).outcome(room.roster.by_id[student]).doubts]

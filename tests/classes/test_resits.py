@@ -163,3 +163,28 @@ def test_an_unreadable_first_sitting_may_be_the_better(issued):
     assert standing("007") == ("pending", "2")
     run("resit", "class", "007", "--counts", "latest", *WHY)
     assert standing("007") == ("final", "2")
+
+
+def test_a_resit_that_was_taken_back_takes_no_marks(issued):
+    issued()
+    run("resit", "class", "007", *WHY)
+    run("resit", "class", "007", "--take-back")
+    assert "taken back" in run("override", "class", "007-resit", "sums.total", "1", *WHY, status=2).stderr
+    hand_in(a=filled_in("007-resit"))
+    assert standing("007") == ("missing", "")
+    assert "taken back" in grades()["007"]["notes"]
+
+
+def test_a_further_sitting_has_its_own_numbers_terms_and_report(issued):
+    issued()
+    hand_in(a=answers("007", third="1"))
+    run("resit", "class", "007", "--cap", "2", *WHY)
+    hand_in(b=filled_in("007-resit"))
+    run("resit", "class", "007", "--another", "--cap", "3", *WHY)
+    assert len({total_of(sheet) for sheet in ("007", "007-resit", "007-resit2")}) == 3
+    assert standing("007") == ("final", "2")
+    hand_in(c=filled_in("007-resit2"))
+    assert standing("007") == ("final", "3")
+    assert len(list(Path("class/reports").glob("other-sittings*/007.html"))) == 2
+    run("resit", "class", "007", "--take-back")
+    assert standing("007") == ("final", "2")

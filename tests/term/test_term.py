@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROSTER, contents, edit, filled_in, rows, run, worksheet
+from support import ROSTER, TERMS, contents, edit, filled_in, rows, run, worksheet
 
 from grader.classes.store.facts import Student
 from grader.term.totals import Entry, transcript_of
@@ -102,7 +102,9 @@ def test_a_total_with_anything_pending_says_so_and_is_not_exported(classes):
 
 
 def test_a_late_add_a_withdrawal_and_extra_days_are_made_once(classes):
-    text = f'{CLASSES}roster = "roster.csv"\n[accommodations]\n"bo@example.org" = {{ extra_days = 2 }}\n'
+    text = (
+        f'{CLASSES}closed = ["hw2"]\nroster = "roster.csv"\n[accommodations]\n"bo@example.org" = {{ extra_days = 2 }}\n'
+    )
     edit("roster.csv", "s3,Cy Specimen,cy", "s4,Di Late,di")
     before = stored()
     assert "Added: s4" in term(text, "--dry-run").stdout
@@ -233,3 +235,27 @@ def test_dropping_never_lowers_a_total_and_an_excuse_is_as_if_the_class_were_not
         assert mean == total(marks, 0) <= total(marks, drop) <= max(p for p, _ in counted)
         choices = combinations(counted, max(1, len(counted) - drop))
         assert total(marks, drop, "total") == max(total(kept, 0) for kept in choices)
+
+
+@pytest.mark.parametrize(
+    ("terms", "handed_in", "closing", "expected"),
+    [
+        ("", 1, "", "pending"),
+        ("", 5, "", "pending"),
+        ("", 1, "closed", "final"),
+        ("", 1, "release", "final"),
+        (TERMS, 1, "", "pending"),
+        (TERMS, 1, "closed", "final"),
+        (TERMS, 3, "", "final"),
+    ],
+)
+def test_missing_work_counts_0_only_once_its_class_is_in(issued, terms, handed_in, closing, expected):
+    issued(roster="student\n" + "".join(f"s{n}\n" for n in range(6)), terms=terms)
+    for n in range(handed_in):
+        Path(f"s{n}.txt").write_text(filled_in(f"s{n}"), "utf-8")
+    run("grade", "--class", "class", *Path().glob("s?.txt"))
+    if closing == "release":
+        run("release", "class")
+    term('classes = ["class"]\n' + 'closed = ["class"]' * (closing == "closed"))
+    assert totals()["s5"] == ("0" if expected == "final" else "", expected)
+    assert len(rows("out/canvas-grades.csv")) == 1 + (6 if expected == "final" else handed_in)

@@ -43,6 +43,7 @@ def doubts_of_worksheets(
         known = {listing.handed_in for listing in listings if listing.collection < min(attempt.collections)}
         times = (attempt.handed_in, "") if attempt.handed_in in known else (attempt.handed_in,)
         twins = (other for other in everything if other.participant and other.handed_in in times)
+        twins = (other for other in twins if not _falls_between(attempt.handed_in, other, attempt, handed))
         if not listings:
             if not attempt.handed_in:
                 yield Doubt(Cause.WORKSHEET_OF_ANOTHER, handed.entrant, attempt.file)
@@ -50,6 +51,14 @@ def doubts_of_worksheets(
             yield Doubt(Cause.WORKSHEET_OLDER, handed.entrant, attempt.file)
         elif attempt.handed_in and any(_came_apart(other, attempt) for other in twins):
             yield Doubt(Cause.ONE_TIME_FOR_TWO, handed.entrant, attempt.file)
+
+
+def _falls_between(time: str, earlier: Attempt, later: Attempt, handed: HandedIn) -> bool:
+    """A time after one file was collected cannot be that file's."""
+    if not (time and earlier.seen_at and later.seen_at):
+        return False
+    instant = handed.terms.seconds
+    return instant(earlier.seen_at) < instant(time) <= instant(later.seen_at)
 
 
 def _came_apart(a: Attempt, b: Attempt) -> bool:
