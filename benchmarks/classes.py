@@ -10,6 +10,7 @@ import sys
 import time
 import urllib.parse
 import urllib.request
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
@@ -17,8 +18,11 @@ from random import Random
 from typing import NamedTuple
 
 from grader.authoring.simulation import answer_file, simulate
+from grader.classes import service
 from grader.classes.classroom import Classroom
+from grader.classes.hand_marking.queue import Queue
 from grader.classes.results.class_report import class_report
+from grader.classes.results.following import follow_up
 from grader.classes.results.publish import survey
 from grader.classes.results.standings import Standings
 from grader.courses.course import Course
@@ -161,6 +165,33 @@ def scale() -> None:
             f"  {step}: {small[step][0]:.1f} ms a student at 1,000 and {seconds / 10:.1f} at 10,000: "
             f"{seconds / 10 / small[step][0]:.2f} times (bar 1.2){memory}"
         )
+
+
+def decisions() -> None:
+    """On an open class, as a page has it: the decision, the student's report, and the queue's next page."""
+    Path("short.toml").write_text('exercises = ["spans", "bayes"]\ndue = 2027-01-15T17:00:00Z')
+    medians = {}
+    for size in (200, 2000):
+        graded_class(size, "short.toml")
+        with Classroom(Path(f"short{size}")) as room:
+            queue, me, times = Queue(room), service.local_user(), defaultdict(list)
+            queue.progress()
+            for n in range(30):
+                acts = {
+                    "an extension": partial(service.extend, room, me, f"s{n}", "+2d"),
+                    "an override": partial(service.override, room, me, f"s{n}", "bayes.prior", "0.5", "Appeal."),
+                    "an excuse": partial(service.excuse, room, me, [f"s{n + 100}"], "Ill."),
+                }
+                for name, act in acts.items():
+                    start = time.perf_counter()
+                    act()
+                    follow_up(room)
+                    queue.progress()
+                    times[name].append(1000 * (time.perf_counter() - start))
+        medians[size] = {name: statistics.median(each) for name, each in times.items()}
+    for name, small in medians[200].items():
+        large = medians[2000][name]
+        print(f"  {name}: {small:.0f} ms at 200 students and {large:.0f} at 2,000: {large / small:.2f} times (bar 1.5)")
 
 
 def queue() -> None:

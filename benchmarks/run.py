@@ -1,7 +1,7 @@
 """The grader beside its peers, in one run: python benchmarks/run.py [SECTION...]
 
 Sections: compare, accuracy, file, class, wrong, scale, variety, copying, causes, working, blind, queue, term,
-baseline. The default is the first four.
+decisions, baseline. The default is the first four.
 It needs the `bench` extra.
 """
 
@@ -30,6 +30,7 @@ SECTIONS = {
     "working": tutoring.causes_with_working,
     "blind": tutoring.fixed_sheets,
     "queue": classes.queue,
+    "decisions": classes.decisions,
     "term": classes.term,
     "baseline": baseline.side_by_side,
 }

@@ -3,7 +3,11 @@ from datetime import UTC, datetime
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import ROSTER, run
+from support import ROSTER, rendered, run, variant
+
+from grader.answer_files.submission import from_answers
+from grader.marking.mark import mark
+from grader.rendering.sheets import sheet_files
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
@@ -82,3 +86,11 @@ def issued(course, tmp_path):
         run("issue", assignment, "--roster", "roster.csv", "--out", "class", "--course", course, "--seed", "1")
 
     return issue
+
+
+@pytest.fixture(autouse=True, scope="session")
+def warm():
+    """Workers are forked from this process. What it has loaded, each of them need not load again."""
+    sheet = variant("bayes")
+    sheet_files(sheet)
+    rendered(mark(sheet, from_answers({"bayes.prior": "I get 1/7 = 0.14", "bayes.likelihood": "2"})))

@@ -134,6 +134,17 @@ def test_a_file_that_is_known_to_be_earlier_counts(issued, clock, attempts, time
     assert standing("007") == expected
 
 
+def test_each_of_two_files_with_one_name_can_be_chosen(issued):
+    issued()
+    hand_in(a=answers("007", third="1"))
+    mailed("--force")
+    hand_in(a=answers("007"))
+    settle("007")
+    assert standing("007") == ("final", "1")
+    grade("--student", "007", "a.txt#2")
+    assert standing("007") == ("final", "4")
+
+
 def test_a_time_that_a_person_gives_settles_it(issued, clock):
     issued(terms=TERMS)
     hand_in(a=answers("007", third="1"))

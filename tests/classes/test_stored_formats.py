@@ -5,8 +5,9 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
-from support import FIXTURES, grade, grades, rows, run, standing
+from support import FIXTURES, causes, grade, grades, hand_in, rows, run, standing
 
+from grader.classes.decisions.doubts import Cause
 from grader.classes.store import format_1
 
 
@@ -15,9 +16,7 @@ def restore(fixture):
     return Path("class/class.sqlite").read_bytes()
 
 
-@pytest.mark.parametrize(
-    "fixture", ["class-format-1", "class-format-1-marked", "class-format-2", "class-format-2-decided"]
-)
+@pytest.mark.parametrize("fixture", [path.stem for path in sorted(FIXTURES.glob("class-format-*.csv"))])
 @pytest.mark.parametrize("command", [("grade", "--class", "class"), ("export", "class", "--to", "canvas")])
 def test_a_stored_class_keeps_every_mark(fixture, command):
     restore(fixture)
@@ -49,3 +48,15 @@ def test_the_migration_keeps_a_backup_and_is_all_or_nothing():
     shutil.copy("class/class.format-1.sqlite", "class/class.sqlite")
     grade()
     assert grades() == migrated
+
+
+def test_what_was_final_stays_so_and_new_work_is_held_by_todays_rules():
+    """In this class, s1 has an unreadable answer, s3 one override, and s5 has been mailed the solutions."""
+    restore("class-format-2-old-defaults")
+    assert "an earlier version took it as on time" in grade().stdout
+    assert not any(map(causes, grades()))
+    hand_in(
+        s2="student: s2\nbayes.prior: 1/2\nbayes.likelihood: 1/9\nbayes.ratio: 8 1/2", s5="student: s5\nbayes.prior: 1"
+    )
+    assert (causes("s2"), causes("s5")) == ([Cause.TIME_UNKNOWN, Cause.UNREADABLE], [Cause.AFTER_SOLUTIONS])
+    assert standing("s1") == ("final", "6")

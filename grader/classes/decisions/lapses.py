@@ -41,6 +41,6 @@ def lapses_of(
 
 def _may_hold(old: PartResult | None, new: PartResult) -> bool:
     """With no `old` answer the override was on work that the grader never saw, such as a paper copy."""
-    if new.status in ("pending", "unreadable"):  # a person looks at it anyway
+    if new.marker or new.status in ("pending", "unreadable"):  # a person has looked at it, or will
         return False
     return old is None or old.status in ("blank", "unreadable") or old.score == new.score

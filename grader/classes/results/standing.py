@@ -144,11 +144,11 @@ def _scored(handed: HandedIn, attempt: Attempt, marks: Marks, decisions: Decisio
 def _doubts_of_file(handed: HandedIn, attempt: Attempt) -> Iterator[Doubt]:
     if handed.terms.penalty and not attempt.handed_in and _may_be_late(handed, attempt):
         cause = Cause.LATE_BY_UNKNOWN_TIME if attempt.late else Cause.TIME_UNKNOWN
-        yield Doubt(cause, handed.entrant, attempt.file, collection=attempt.first_seen)
+        yield Doubt(cause, handed.entrant, handed.name_of(attempt), collection=attempt.first_seen)
     if attempt.is_draft:
-        yield Doubt(Cause.DRAFT, handed.entrant, attempt.file)
+        yield Doubt(Cause.DRAFT, handed.entrant, handed.name_of(attempt))
     if attempt.is_foreign:
-        yield Doubt(Cause.FOREIGN, handed.entrant, attempt.file)
+        yield Doubt(Cause.FOREIGN, handed.entrant, handed.name_of(attempt))
 
 
 def _may_be_late(handed: HandedIn, attempt: Attempt) -> bool:

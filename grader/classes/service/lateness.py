@@ -3,11 +3,11 @@
 from pathlib import PurePosixPath
 
 from grader.classes.classroom import Classroom
-from grader.classes.roster.entrant import Entrant
 from grader.classes.service.acting import Actor, Done, Role, needs, rule
 from grader.classes.service.collections import collection_numbered
 from grader.classes.store.facts import AS_LISTED, EVERYONE, ON_TIME, Ruling
 from grader.classes.submissions.attempts import Attempt
+from grader.classes.submissions.contenders import HandedIn
 from grader.classes.times import typed_time
 from grader.errors import GraderError
 from grader.marking.result import points
@@ -30,7 +30,7 @@ def received(room: Classroom, actor: Actor, name: str, when: str, file: str | No
     attempts = {attempt.digest: attempt for attempt in (*handed.refused, *handed.attempts)}
     ruled = {ruling.subject: ruling.value for ruling in room.roster.rulings(entrant.id, "received")}
     if file:
-        options = [a for a in attempts.values() if file in (a.file, PurePosixPath(a.file).name)]
+        options = [a for a in attempts.values() if file in (a.file, PurePosixPath(a.file).name, handed.name_of(a))]
     elif not value or value in ruled.values():
         options = [a for digest, a in attempts.items() if digest in ruled and value in ("", ruled[digest])]
         if not options and not value:
@@ -39,7 +39,7 @@ def received(room: Classroom, actor: Actor, name: str, when: str, file: str | No
         options = [*handed.held, *(handed.rivals or handed.contenders or handed.refused[-1:])]
         untimed = [attempt for attempt in options if not attempt.handed_in]
         options = [attempt for attempt in untimed if not handed.is_known_to_be_on_time(attempt)] or untimed or options
-    attempt = _only(options, list(attempts.values()), entrant)
+    attempt = _only(options, list(attempts.values()), handed)
     event = f"{attempt.file} was handed in {_in_words(value)}"
     event = event if value else f"the time given for {attempt.file} was taken back"
     rule(room, actor, Ruling(entrant.id, "received", attempt.digest, value), event)
@@ -51,11 +51,12 @@ def received(room: Classroom, actor: Actor, name: str, when: str, file: str | No
     return Done(f"{said}.", members)
 
 
-def _only(options: list[Attempt], all_of: list[Attempt], entrant: Entrant) -> Attempt:
+def _only(options: list[Attempt], all_of: list[Attempt], handed: HandedIn) -> Attempt:
+    entrant = handed.entrant
     if not all_of:
         raise GraderError(f"{entrant.id} has handed in nothing.")
     if len(options) != 1:
-        files = ", ".join(attempt.file for attempt in options or all_of)
+        files = ", ".join(map(handed.name_of, options or all_of))
         raise GraderError(f"Say with --file which of {entrant.id}'s files is meant: {files}")
     return options[0]
 

@@ -33,6 +33,12 @@ class HandedIn:
         due = self.terms.due
         return due and max(map(self.terms.local, filter(None, [due.isoformat(), self.extension])))
 
+    def name_of(self, attempt: Attempt) -> str:
+        """For a command. Where two of their files have one name, # and its collection's number tell which."""
+        others = (other for other in (*self.attempts, *self.refused) if other.digest != attempt.digest)
+        is_ambiguous = any(other.file == attempt.file for other in others)
+        return f"{attempt.file}#{attempt.arrival.collection}" if is_ambiguous else attempt.file
+
     def is_known_to_be_on_time(self, attempt: Attempt) -> bool:
         """For one that has no time."""
         if attempt.late:
@@ -73,7 +79,7 @@ def doubts_of_order(
     handed: HandedIn, everything: list[Attempt], choice: Arrival | None, assignment: Assignment
 ) -> Iterator[Doubt]:
     if handed.rivals:
-        *others, last = (attempt.file for attempt in handed.rivals)
+        *others, last = map(handed.name_of, handed.rivals)
         yield Doubt(Cause.UNORDERED, handed.entrant, last, names=tuple(others))
     if not handed.contenders:
         return
@@ -85,7 +91,9 @@ def doubts_of_order(
         if refused.source and refused.arrival.collection > since and not (is_companion or refused.arrival.is_blank):
             is_anothers = refused.arrival.assignment not in ("", assignment.name)
             cause = Cause.LATER_FOR_ANOTHER_ASSIGNMENT if is_anothers else Cause.LATER_UNREADABLE
-            yield Doubt(cause, handed.entrant, refused.file, latest.file, collection=refused.arrival.collection)
+            yield Doubt(
+                cause, handed.entrant, refused.file, handed.name_of(latest), collection=refused.arrival.collection
+            )
             return
 
 

@@ -43,7 +43,7 @@ def _may_be_a_stray_key(attempt: Attempt, attempts: Sequence[Attempt]) -> bool:
 
 def doubts_of_held(handed: HandedIn, held: dict[Attempt, Cause], since: int) -> Iterator[Doubt]:
     """A person who chose a file, in the collection `since`, has seen all that had come by then."""
-    counting = handed.contenders[-1].file if handed.contenders else ""
+    counting = handed.name_of(handed.contenders[-1]) if handed.contenders else ""
     for attempt, cause in held.items():
         if attempt.first_seen > since:
-            yield Doubt(cause, handed.entrant, attempt.file, counting)
+            yield Doubt(cause, handed.entrant, handed.name_of(attempt), counting)

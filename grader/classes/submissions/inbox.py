@@ -283,7 +283,8 @@ class Inbox:
                 is_this_file = given.file == attempt.file and given.given_to != entrant.id
                 if is_this_file and len(own) > 1 and not attempt.source and given.collection > since:
                     other = next(other for other in reversed(handed.attempts) if other.digest != attempt.digest)
-                    yield Doubt(Cause.GIVEN_TO_ANOTHER, entrant, attempt.file, other.file, detail=given.given_to)
+                    instead = handed.name_of(other)
+                    yield Doubt(Cause.GIVEN_TO_ANOTHER, entrant, attempt.file, instead, detail=given.given_to)
 
 
 def _as_one_file(placements: list[Placement]) -> list[Placement]:

@@ -72,7 +72,7 @@ class Intake:
 
     def give(self, path: Path, entrant: Entrant) -> None:
         """A file on disk or, by the name under which it came, one that the class has already."""
-        stored = [arrival for arrival in self.known if arrival.file == path.as_posix()]
+        stored = [each for each in self.known if path.as_posix() in (each.file, f"{each.file}#{each.collection}")]
         if path.is_dir() or not (path.exists() or stored):
             raise GraderError(f"--student goes with one file, and {path} is none.")
         files = list(walk([path])) if path.exists() else []
