@@ -17,7 +17,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from grader.authoring.simulation import answer_file, simulate
+from grader.authoring.made_up_answers import answer_file, simulate
 from grader.classes import service
 from grader.classes.classroom import Classroom
 from grader.classes.hand_marking.queue import Queue

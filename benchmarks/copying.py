@@ -6,7 +6,7 @@ from functools import cache
 from random import Random
 
 from grader.answer_files.submission import from_answers, read_submission
-from grader.authoring.simulation import simulate
+from grader.authoring.made_up_answers import simulate
 from grader.classes.issuing.keys import keys_of
 from grader.classes.results.copying import find_copying, unexplained
 from grader.courses.course import Course

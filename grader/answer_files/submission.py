@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 import filetype
 
 from grader.answer_files import layout, margins
-from grader.answer_files.editions import editions_of
+from grader.answer_files.edition_notes import editions_of
 from grader.answer_files.layout import HEADERS, MAX_STRAYS, Entry, spelling
 from grader.answer_files.mappings import json_entries, yaml_entries
 from grader.edition import EDITION

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from grader.answer_files.submission import from_answers, read_submission
-from grader.authoring.simulation import simulate
+from grader.authoring.made_up_answers import simulate
 from grader.courses.fairness import is_recognisable
 from grader.courses.question import Question
 from grader.courses.text import check_syntax

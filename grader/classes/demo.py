@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from grader.authoring.simulation import answer_file, simulate
+from grader.authoring.made_up_answers import answer_file, simulate
 from grader.classes import service
 from grader.classes.classroom import Classroom
 from grader.classes.results.publish import CLASS_REPORT, publish

@@ -10,7 +10,7 @@ import msgspec
 
 from grader.edition import EDITION, FIRST_EDITION
 from grader.errors import GraderError, Unreadable, quote
-from grader.kinds.layout import Layout
+from grader.kinds.cell_layout import Layout
 from grader.markup import escape
 from grader.maths.grammar import MAX_LENGTH, check_length
 from grader.maths.tolerance import TWO_FIGURES, Tolerance

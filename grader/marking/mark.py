@@ -16,7 +16,7 @@ from grader.kinds.base import Reading
 from grader.kinds.carrying import carrying
 from grader.kinds.status import Status
 from grader.marking.blind import without_blind_carrying
-from grader.marking.editions import mark_by_edition
+from grader.marking.by_edition import mark_by_edition
 from grader.marking.result import PartResult, Result
 from grader.marking.trail import Case, Sheet, Trail
 from grader.marking.traits import traits_of

@@ -11,8 +11,8 @@ from grader.kinds.carrying import carrying
 from grader.kinds.diagnosis import Evidence, Fault
 from grader.kinds.status import Status
 from grader.marking import causes
-from grader.marking.carrying import find_carried
 from grader.marking.causes import SLIP
+from grader.marking.follow_through import find_carried
 from grader.marking.mistakes import likeliest_mistakes, mistake_within_the_band
 from grader.marking.pieces import best_followed, followed, mistake_among_pieces
 from grader.marking.slips import Suspect, suspects

@@ -15,7 +15,7 @@ from grader.courses.variant import Variant
 from grader.edition import FIRST_EDITION
 from grader.errors import CourseError
 from grader.kinds.base import Prompt, Widget
-from grader.kinds.layout import Layout, as_markdown
+from grader.kinds.cell_layout import Layout, as_markdown
 from grader.markup import escape, is_block, to_html, to_text
 from grader.part_id import PartId
 from grader.rendering.assets import Assets, check_links, with_references

@@ -14,9 +14,9 @@ from grader.classes.results.outcome import Outcome
 from grader.classes.results.standings import Standings
 from grader.classes.store.facts import Student
 from grader.marking.result import points
-from grader.term.mistakes import charged
 from grader.term.people import Person
-from grader.term.spec import Term
+from grader.term.same_mistakes import charged
+from grader.term.term_file import Term
 from grader.term.totals import Entry, Transcript, transcript_of
 
 

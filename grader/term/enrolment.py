@@ -18,7 +18,7 @@ from grader.classes.store.facts import Ruling, Student
 from grader.errors import GraderError, closest, quote, some_of
 from grader.marking.result import points
 from grader.term.people import Person
-from grader.term.spec import Accommodation
+from grader.term.term_file import Accommodation
 
 _BY_THE_ROSTER = "roster"  # the value of a withdrawal that the roster made, and so may take back
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from grader.classes.store.facts import Student
-from grader.term.mistakes import Mistake, MistakeId
+from grader.term.same_mistakes import Mistake, MistakeId
 from grader.term.totals import Transcript
 
 LOW = 50  # percent

@@ -20,7 +20,7 @@ from grader.marking.result import points
 from grader.term import enrolment, output
 from grader.term.book import Book, book_of
 from grader.term.people import Person, people_of
-from grader.term.spec import Term, read_term
+from grader.term.term_file import Term, read_term
 
 PAGE = "term.html"
 Rooms = Mapping[str, Classroom]

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from grader.classes.store.facts import Student
-from grader.term.mistakes import Mistake, MistakeId
+from grader.term.same_mistakes import Mistake, MistakeId
 
 DropBy = Literal["percent", "total"]  # the lowest percentages, or those that leave the best total
 

@@ -6,8 +6,8 @@ from grader.answer_files.submission import Note, Submission
 from grader.courses.course import Course
 from grader.courses.variant import ORIGINAL, Variant
 from grader.errors import BadFile
+from grader.marking.by_edition import possible_sheets
 from grader.marking.checking import Asked, Checked, asked_in_comments, readings
-from grader.marking.editions import possible_sheets
 from grader.workers.pool import Workers
 from grader.workers.tickets import Setup, Ticket, on_variant
 

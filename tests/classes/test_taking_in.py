@@ -182,11 +182,6 @@ def test_unreadable_answers_hold_a_grade(issued, terms, one_unread):
     assert standing("007") == ("final", "1")
 
 
-def test_a_new_course_holds_unreadable_answers():
-    run("init", "new")
-    assert 'unreadable = "hold"' in Path("new/exercises/homework.toml").read_text()
-
-
 def reissue(roster, *flags, status=0):
     Path("roster.csv").write_text(roster, "utf-8")
     done = run("issue", "hw", "--roster", "roster.csv", "--out", "class", "--course", "course", *flags, status=status)

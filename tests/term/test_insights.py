@@ -10,7 +10,7 @@ from grader.kinds.status import Status
 from grader.marking.result import PartResult
 from grader.part_id import PartId
 from grader.term import insights
-from grader.term.mistakes import charged
+from grader.term.same_mistakes import charged
 from grader.term.totals import Entry, transcript_of
 
 

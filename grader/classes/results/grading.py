@@ -15,7 +15,7 @@ from grader.classes.submissions.downloads import read_download
 from grader.courses.variant import Variant
 from grader.errors import BadFile
 from grader.kinds.status import Status
-from grader.marking.editions import mark_by_edition
+from grader.marking.by_edition import mark_by_edition
 from grader.marking.mark import answers_to, check_data, mark_answers, unmarkable
 from grader.marking.result import PartResult, Result, points
 from grader.markup import to_text

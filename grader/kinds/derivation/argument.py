@@ -6,8 +6,8 @@ from itertools import permutations
 
 from grader.kinds.derivation import goals
 from grader.kinds.derivation.links import Links
+from grader.kinds.derivation.printed_steps import TURNED, Step, Steps, chains_of, lines_of
 from grader.kinds.derivation.route import Route
-from grader.kinds.derivation.steps import TURNED, Step, Steps, chains_of, lines_of
 from grader.maths.expression import Expr
 
 

@@ -14,12 +14,12 @@ import msgspec
 from grader.errors import CourseError, Undecided
 from grader.kinds.base import Check, Form, Judgement, Prompt, Reading, Setting, Spec
 from grader.kinds.carrying import Carrying
-from grader.kinds.derivation import steps, verdict
+from grader.kinds.derivation import printed_steps, verdict
 from grader.kinds.derivation.links import Links
+from grader.kinds.derivation.printed_steps import SPELT, START, Step, Steps
 from grader.kinds.derivation.reader import read_line, read_steps
 from grader.kinds.derivation.route import Route
 from grader.kinds.derivation.shapes import shape_of
-from grader.kinds.derivation.steps import SPELT, START, Step, Steps
 from grader.kinds.derivation.sums import Symbols
 from grader.kinds.derivation.trials import Counterexample, Trials
 from grader.kinds.diagnosis import Diagnosis, Fault
@@ -127,10 +127,10 @@ class Derivation(Form[Steps], Diagnosis[Steps], Carrying[Steps], Verifying[Steps
         return Reading(read_steps(text, self.trials.symbols, self.spec.definitions))
 
     def show(self, value: Steps) -> str:
-        return steps.shown(value)
+        return printed_steps.shown(value)
 
     def typeset(self, value: Steps) -> str:
-        return steps.typeset(value, {})
+        return printed_steps.typeset(value, {})
 
     def judge(self, answer: Steps, key: Steps) -> Judgement:
         return verdict.judged(self._route(key), answer)
@@ -140,7 +140,7 @@ class Derivation(Form[Steps], Diagnosis[Steps], Carrying[Steps], Verifying[Steps
         if not self._false_steps(key):
             return self.judge(answer, key).credit == 1
         route = Route(self.trials, key, ())
-        ours = self._first_astray(route, steps.with_start(answer, route.start))
+        ours = self._first_astray(route, printed_steps.with_start(answer, route.start))
         theirs = self._first_astray(route, key)
         if not ours or not theirs or ours.relation != theirs.relation:
             return False
@@ -165,10 +165,10 @@ class Derivation(Form[Steps], Diagnosis[Steps], Carrying[Steps], Verifying[Steps
         yield Fault("false_step" if self._false_steps(answer) else "step_missed", self.judge(answer, key).message)
 
     def can_carry(self, answer: Steps, key: Steps) -> bool:
-        return all(is_modest(self.trials.written_out(line, _RELEASED_TERMS)) for line in steps.lines_of(answer))
+        return all(is_modest(self.trials.written_out(line, _RELEASED_TERMS)) for line in printed_steps.lines_of(answer))
 
     def key_fault(self, key: Steps) -> str:
-        if not steps.is_one_way(key) or len(steps.chains_of(key)) > 1:
+        if not printed_steps.is_one_way(key) or len(printed_steps.chains_of(key)) > 1:
             return "the key is not one chain in one direction. Join its lines with =, and with either <= or >=."
         if not self._route(key).milestones:
             return "a jump to the end earns full marks. Put a line between the key's ends that has other terms."
@@ -194,9 +194,9 @@ class Derivation(Form[Steps], Diagnosis[Steps], Carrying[Steps], Verifying[Steps
         return Route(self.trials, key, [[line_for(item) for item in group] for group in groups])
 
     def _with_start(self, value: Steps) -> Steps:
-        if START not in steps.lines_of(value):
+        if START not in printed_steps.lines_of(value):
             return value
-        return steps.with_start(value, self.key_from(self.example)[0].left)
+        return printed_steps.with_start(value, self.key_from(self.example)[0].left)
 
     def _false_steps(self, value: Steps) -> dict[int, Counterexample]:
         return verdict.false_steps(self.trials, value, self._with_start(value))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from grader.kinds.derivation.printed_steps import TURNED, Step, Steps, direction_of, is_one_way, lines_of
 from grader.kinds.derivation.route import Route
-from grader.kinds.derivation.steps import TURNED, Step, Steps, direction_of, is_one_way, lines_of
 from grader.maths.expression import Expr
 
 _ZERO = Fraction(0)

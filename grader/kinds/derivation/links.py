@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from grader.kinds.derivation.printed_steps import TURNED, Steps
 from grader.kinds.derivation.shapes import shape_of
-from grader.kinds.derivation.steps import TURNED, Steps
 from grader.kinds.derivation.trials import Trials
 
 

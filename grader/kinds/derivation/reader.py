@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
 from grader.kinds.derivation.lines import RELATION, IsMaths, algebra_lines
-from grader.kinds.derivation.steps import START, Step, Steps
+from grader.kinds.derivation.printed_steps import START, Step, Steps
 from grader.kinds.derivation.sums import Symbols, parse_with_sums, written_out
 from grader.maths.expression import Expr
 from grader.maths.functions import ANY_FUNCTION

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from grader.kinds.derivation.printed_steps import Steps, direction_of, lines_of
 from grader.kinds.derivation.shapes import Stage, constrained_stages_of, is_constant, shape_of, stages_of
-from grader.kinds.derivation.steps import Steps, direction_of, lines_of
 from grader.kinds.derivation.trials import Trials
 from grader.maths.expression import Expr, variables
 

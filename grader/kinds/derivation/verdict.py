@@ -7,8 +7,8 @@ from grader.errors import Undecided, Unreadable
 from grader.kinds.base import RIGHT, Judgement
 from grader.kinds.derivation import goals
 from grader.kinds.derivation.argument import Argument
+from grader.kinds.derivation.printed_steps import START, Step, Steps, typeset, with_start
 from grader.kinds.derivation.route import Route
-from grader.kinds.derivation.steps import START, Step, Steps, typeset, with_start
 from grader.kinds.derivation.trials import Counterexample, Trials
 from grader.kinds.status import Status
 from grader.maths import printing

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from grader.errors import CourseError, suggest
+from grader.kinds.cell_layout import Place
 from grader.kinds.grid.reader import is_blank
 from grader.kinds.grid.rows import splittings
-from grader.kinds.layout import Place
 from grader.maths.functions import ANY_FUNCTION
 
 _NOISE = 1e-13

@@ -14,13 +14,13 @@ from grader.errors import CourseError, Unreadable, quote
 from grader.kinds.base import Check, Form, Judgement, Prompt, Reading, Setting, reading_of_cells, wrong
 from grader.kinds.carrying import Carrying, Followed
 from grader.kinds.cell import Cell
+from grader.kinds.cell_layout import Layout, Place, Texts, as_markdown
 from grader.kinds.diagnosis import Diagnosis, Fault
 from grader.kinds.grid.cells import Contents, contents_in, contents_of, looks_like_a_number, position
 from grader.kinds.grid.marks import Filled, Rerun, followed, is_idle, is_nothing, summed_up
-from grader.kinds.grid.printing import as_matrix, as_rows
 from grader.kinds.grid.reader import MAX_CELLS, is_blank, laid_out
 from grader.kinds.grid.word import Word, Words
-from grader.kinds.layout import Layout, Place, Texts, as_markdown
+from grader.kinds.grid.writing_out import as_matrix, as_rows
 from grader.kinds.number.form import Measured, Number
 from grader.kinds.options import options_of
 from grader.kinds.quiz_fields import SLOT, Blanks, QuizExport, quiz_field

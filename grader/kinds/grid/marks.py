@@ -8,7 +8,7 @@ from typing import Any
 from grader.kinds.base import Judgement
 from grader.kinds.carrying import Followed
 from grader.kinds.cell import Cell
-from grader.kinds.layout import Layout, Place, as_markdown
+from grader.kinds.cell_layout import Layout, Place, as_markdown
 from grader.kinds.status import SIGNS, Status
 from grader.markup import escape
 

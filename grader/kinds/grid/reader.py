@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
 from grader.errors import Unreadable, quote
+from grader.kinds.cell_layout import Layout, Place, Texts, size_in_words
 from grader.kinds.grid.rows import BLANKS, Rows, is_phrase, pattern_of, splittings
-from grader.kinds.layout import Layout, Place, Texts, size_in_words
 from grader.maths.spelling import clean
 from grader.reading import phrasing
 from grader.reading.framing import unframed

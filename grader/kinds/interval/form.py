@@ -14,8 +14,8 @@ from grader.kinds.carrying import Carrying
 from grader.kinds.diagnosis import Diagnosis, Evidence, Fault
 from grader.kinds.interval.reader import INFINITY, Typed, intervals
 from grader.kinds.number.calculation import Quantity
-from grader.kinds.number.diagnosis import shared_unit_fault
 from grader.kinds.number.form import Number, WithUnit
+from grader.kinds.number.wrong_values import shared_unit_fault
 from grader.kinds.quiz_fields import SLOT, Blanks, QuizExport
 from grader.kinds.simulation import Simulation
 from grader.kinds.verifying import Verifying

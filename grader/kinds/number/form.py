@@ -11,9 +11,9 @@ from msgspec import Meta
 from grader.errors import CourseError
 from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, Spec, wrong
 from grader.kinds.number.calculation import Quantity, has_decimals
-from grader.kinds.number.carrying import NumberCarrying
-from grader.kinds.number.diagnosis import NumberDiagnosis
+from grader.kinds.number.carried_values import NumberCarrying
 from grader.kinds.number.reader import read_number
+from grader.kinds.number.wrong_values import NumberDiagnosis
 from grader.kinds.quiz_fields import Band, QuizExport
 from grader.kinds.simulation import Simulation
 from grader.kinds.verifying import Verifying

@@ -13,10 +13,10 @@ import msgspec
 from grader.errors import CourseError, Unreadable, quote
 from grader.kinds.base import RIGHT, Check, Form, Judgement, Prompt, Reading, Setting, Spec, wrong
 from grader.kinds.carrying import Carrying
+from grader.kinds.cell_layout import Layout, as_markdown
 from grader.kinds.diagnosis import Diagnosis, Fault
 from grader.kinds.grid.cells import looks_like_a_number
 from grader.kinds.grid.word import Word
-from grader.kinds.layout import Layout, as_markdown
 from grader.kinds.number.form import Number
 from grader.kinds.options import Listed, Options, options_of, prompt_with
 from grader.kinds.quiz_fields import SLOT, Blanks, QuizExport

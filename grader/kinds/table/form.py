@@ -11,8 +11,8 @@ from grader.kinds.base import RIGHT, Check, Judgement, Prompt, Reading, reading_
 from grader.kinds.carrying import Carrying
 from grader.kinds.diagnosis import Diagnosis, Fault
 from grader.kinds.number.calculation import Quantity
-from grader.kinds.number.diagnosis import shared_unit_fault
 from grader.kinds.number.form import Number, WithUnit
+from grader.kinds.number.wrong_values import shared_unit_fault
 from grader.kinds.options import Listed, WithOptions, options_of, prompt_with
 from grader.kinds.table.reader import pairs
 from grader.markup import escape

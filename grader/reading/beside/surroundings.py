@@ -13,7 +13,7 @@ from grader.reading.beside.vocabulary import WORD, Vocabulary, looks_like_a_func
 from grader.reading.clauses import Clause, Role, check_affirmed
 from grader.reading.english import found, pattern
 from grader.reading.numerals import is_a_number_word
-from grader.reading.question_units import fits
+from grader.reading.question_units import fits, is_named
 from grader.reading.rules import PERSON, rule
 from grader.reading.statements import Statement
 from grader.reading.values import Notation
@@ -51,6 +51,7 @@ def check_surroundings(
     if heading and final.clause.role == Role.PLAIN:
         _heading_that_changes_it(heading, words, is_alone=at == 1 and clauses[0].line != final.clause.line)
     for aside in _asides(final, clauses[at + 1 :]):
+        _unit_goes_on_in_brackets(final, aside.text, notation)
         if WORD.fullmatch(aside.text) and not unit_at(aside.text) and _touches_the_value(aside, is_worked=is_worked):
             check_tail(aside.text, words)
 
@@ -77,6 +78,14 @@ def _asides(final: Statement, later: Sequence[Clause]) -> list[Clause]:
     """A few words in brackets, or after a comma, on the value's line."""
     on_its_line = (clause for clause in later if clause.line == final.clause.line)
     return [clause for clause in on_its_line if clause.opener in ("(", ", ") and _is_short(clause.text)]
+
+
+@rule(takes={"5 J (per kg)": PERSON}, leaves={"5 J (per lift)": "5 J"}, part={"unit": "J"})
+def _unit_goes_on_in_brackets(final: Statement, aside: str, notation: Notation) -> None:
+    """With "(per kg)" after it, a unit may be another."""
+    rate = unit_at(aside) if final.result.measure and aside.startswith(("per ", "/")) else None
+    if rate and not is_named(rate, notation.unit.replace("/", " (")):
+        raise Unreadable(f"{quote(aside)} stands apart from the unit. Write the whole unit just after the number.")
 
 
 @rule(takes={"I doubt that 2/4 = 0.5": PERSON, "Subtract to get 5": PERSON}, leaves={"Subtract to get 7 - 2 = 5": "5"})

@@ -2,7 +2,7 @@
 
 import re
 
-from grader.kinds.layout import Layout, Texts, cell_texts
+from grader.kinds.cell_layout import Layout, Texts, cell_texts
 from grader.maths import printing
 
 
