@@ -164,6 +164,13 @@ def export(
     ] = None,
     column: ColumnOption = None,
     out_of: OutOfOption = None,
+    graded_individually: Annotated[
+        bool | None,
+        typer.Option(
+            "--graded-individually/--graded-together",
+            help="For groups in Canvas: whether the assignment grades each student individually. The class remembers.",
+        ),
+    ] = None,
     feedback: FeedbackOption = None,
     course: CourseOption = None,
 ) -> None:
@@ -175,7 +182,7 @@ def export(
 
     with progress() as show, Workers(show) as workers:
         level, maximum = feedback.value if feedback else None, _exact(out_of)
-        options = Options(course, workers, variants, seed, column, level, maximum)
+        options = Options(course, workers, variants, seed, column, level, maximum, graded_individually)
         made = EXPORTS[to.value](source, options)
     folder = out or (Path() if to in (Target.MOODLE_XML, Target.QTI) else Path(source) / "exports")
     for at, (name, content) in enumerate(made.files.items()):

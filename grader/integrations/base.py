@@ -18,6 +18,7 @@ class Options(NamedTuple):
     column: str | None = None
     feedback: str | None = None
     out_of: Fraction | None = None  # the maximum of the gradebook's column
+    graded_individually: bool | None = None  # whether Canvas gives a group's members their own grades, if that is said
 
 
 class Export(NamedTuple):

@@ -7,8 +7,9 @@ from pathlib import Path, PurePosixPath
 
 from grader.classes.classroom import Classroom
 from grader.classes.store.facts import Student
+from grader.classes.submissions.downloads import Origin
 from grader.classes.tables import heading, to_csv
-from grader.errors import GraderError, quote
+from grader.errors import GraderError, quote, some_of
 from grader.integrations.base import Export, Options, zipped
 from grader.integrations.finals import Finals
 from grader.marking.result import points
@@ -30,8 +31,39 @@ def export(folder: str, options: Options) -> Export:
         column, maximum, steps = column_for(title, room.assignment.max_score, maxima, options)
         grades = [(f.student, f.downloaded_as("canvas"), finals.scaled(f, maximum)) for f in finals.students]
         grades += [(student, "", EXCUSED) for student in finals.excused]
+        if options.graded_individually is not None:
+            room.store.set("graded_individually", "yes" if options.graded_individually else "")
+        if not room.store.setting("graded_individually"):
+            _require_equal_members(room, {student.id: grade for student, _, grade in grades})
         finals.warnings += finals.about_scale(maximum)
+        _warn_of_a_second_penalty(finals)
         return finals.export("canvas", gradebook(column, maximum, grades), _feedback(finals), steps)
+
+
+def _require_equal_members(room: Classroom, grades: dict[str, str]) -> None:
+    """Canvas gives each row to the whole group, also to a member who has no row."""
+    roster = room.roster
+    unequal = [
+        group.id
+        for group in roster.groups.values()
+        if len({grades.get(member.id) for member in roster.members(group)}) > 1
+    ]
+    if unequal:
+        raise GraderError(
+            f"The members of {some_of(unequal)} do not all get the same grade, and Canvas would give one member's to "
+            "the whole group. In the assignment's settings in Canvas, tick “Assign grades to each student "
+            "individually”. Then, or if it is no group assignment there, export again with --graded-individually."
+        )
+
+
+def _warn_of_a_second_penalty(finals: Finals) -> None:
+    late = [final.student.id for final in finals.students if finals.standings.outcome(final.student).penalty]
+    finals.warn(
+        late,
+        "The late penalty is already taken off for {}. If the course has a late policy, Canvas will deduct its own on "
+        "top. Before you import, turn that off under Late Policies in the gradebook's settings, or change the status "
+        "of these submissions from Late to None.",
+    )
 
 
 def maxima_of(room: Classroom) -> dict[str, str]:
@@ -83,6 +115,18 @@ def column_for(title: str, own: Fraction, maxima: dict[str, str], options: Optio
     return column, own, [*steps, f"The roster's columns are: {', '.join(known)}"] if known else steps
 
 
+def _feedback_name(source: Origin) -> str:
+    """The upload's name, changed where Canvas would not find the ids in it.
+
+    Canvas splits a name at each _ and takes the first two bare numbers for the user and the attachment, so
+    `team_3_4071_880125_a.txt` becomes `for-team-3_4071_880125_a.txt`. It passes over a last piece like `links.txt`.
+    """
+    name, rest = source.name, source.upload.removeprefix(source.name)
+    if any(piece.isdigit() or piece == "anon" for piece in name.split("_")):
+        name = f"for-{name.replace('_', '-')}"
+    return name + re.sub(r"_(?=link[^_]*$)", "_on-", rest)
+
+
 def _feedback(finals: Finals) -> dict[str, bytes]:
     """A comment on a group's upload may go to all its members, so no member's own report is among these."""
     wanted, elsewhere, unfit, private = {}, [], [], []
@@ -94,7 +138,7 @@ def _feedback(finals: Finals) -> dict[str, bytes]:
         if not (standing and source and source.attachment):
             elsewhere.append(student.id)
         elif format := _FORMATS.get(PurePosixPath(source.upload).suffix.lower()):
-            wanted[source.upload] = standing, format
+            wanted[_feedback_name(source)] = standing, format
         else:
             unfit.append(student.id)
     finals.warn(elsewhere, "No feedback file for {}: their work did not come as a file from Canvas.")

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,13 +13,17 @@ from grader.classes.roster.entrant import group_id
 from grader.classes.roster.worksheet_file import participant, stored_worksheet
 from grader.classes.store.facts import Student
 from grader.classes.tables import EMAIL, NAME, Table, heading, to_csv
-from grader.errors import GraderError, quote
+from grader.errors import GraderError, quote, some_of
 from grader.integrations.base import Export, Options
 from grader.integrations.finals import Final, Finals
 from grader.marking.result import points
 
 _FRESH = "Download a fresh grading worksheet, pass it to `grader grade --class {}`, and export again."
 IMPORTED_OUT_OF = Fraction(100)
+# The newest worksheet importer takes 0, however it is spelt, for no change. Moodle keeps five decimals, so this is 0.
+_ZERO = "0.000001"
+
+Share = tuple[Student, Fraction]  # of the maximum. A bonus can take it above 1
 
 
 def export(folder: str, options: Options) -> Export:
@@ -34,8 +38,6 @@ def export(folder: str, options: Options) -> Export:
         finals.warn(
             [s.id for s in finals.excused], "Left out: {} are excused. Exclude this grade in Moodle's gradebook."
         )
-        above = [final.student.id for final in finals.students if final.score > room.assignment.max_score]
-        finals.warn(above, "Moodle takes no grade above the maximum, so {} get that, and lose the rest of their bonus.")
         is_for_teams = sheet and is_for_groups(sheet)
         feedback = _for_teams(finals) if is_for_teams else _for_each(finals, numbers)
         return finals.export("moodle", grades, feedback, steps)
@@ -134,24 +136,39 @@ def _filled(sheet: Table, finals: Finals, numbers: dict[str, str]) -> list[list[
     rows, grade_at = [[sheet.header[at] for at in kept]], sheet.column("grade")
     for _, row in sheet.rows:
         final = by_number.get(participant(sheet, row))
-        grade = _grade(finals, final, sheet.cell(row, "maximumgrade")) if final else ""
+        grade = _on_the_worksheet(finals, final, sheet.cell(row, "maximumgrade")) if final else ""
         rows.append([grade if at == grade_at else row[at] for at in kept])
+    finals.warnings += _about_the_cap([(final.student, _share(finals, final)) for final in by_number.values()])
     absent = [final.student.id for final in finals.students if final.student.id not in numbers]
     finals.warn(absent, "Left out: {} are not on the worksheet, or not by name. Grade again with a newer one.")
     return rows
 
 
-def _within_maximum(finals: Finals, final: Final) -> Final:
-    return final._replace(score=min(final.score, finals.room.assignment.max_score))
+def _share(finals: Finals, final: Final) -> Fraction:
+    return final.score / (finals.room.assignment.max_score or 1)
 
 
-def _grade(finals: Finals, final: Final, maximum: str) -> str:
-    final = _within_maximum(finals, final)
-    if not maximum:
-        return points(final.score)
-    if not re.fullmatch(r"\d+([.,]\d+)?", maximum):
+def _grade(share: Fraction, maximum: Fraction) -> str:
+    """Moodle takes none above the maximum."""
+    return points(min(share, Fraction(1)) * maximum)
+
+
+def _about_the_cap(shares: Sequence[Share]) -> list[str]:
+    if above := [student.id for student, share in shares if share > 1]:
+        return [
+            f"Moodle takes no grade above the maximum, so {some_of(above)} get that, and lose the rest of their bonus."
+        ]
+    return []
+
+
+def _on_the_worksheet(finals: Finals, final: Final, maximum: str) -> str:
+    """`maximum` is the worksheet's cell, which also shows the teacher's decimal mark."""
+    if maximum and not re.fullmatch(r"\d+([.,]\d+)?", maximum):
         raise GraderError(f"The worksheet's maximum grade, {quote(maximum)}, is not a number. Set it to use points.")
-    return finals.scaled(final, Fraction(maximum.replace(",", "."))).replace(".", "," if "," in maximum else ".")
+    out_of = Fraction(maximum.replace(",", ".")) if maximum else finals.room.assignment.max_score
+    if (grade := _grade(_share(finals, final), out_of)) == "0":
+        grade = _ZERO
+    return grade.replace(".", ",") if "," in maximum else grade
 
 
 def _steps(room: Classroom, sheet: Table, finals: Finals) -> list[str]:
@@ -167,17 +184,26 @@ def _steps(room: Classroom, sheet: Table, finals: Finals) -> list[str]:
     ]
 
 
-def gradebook(column: str, grades: Iterable[tuple[Student, str]]) -> str:
-    """For Grades > Import."""
-    rows = [[student.email, student.id, student.name, grade] for student, grade in grades]
-    return to_csv([["Email address", "ID number", "Full name", column], *rows])
+def gradebook(column: str, maximum: Fraction, shares: Sequence[Share]) -> tuple[str, list[str]]:
+    """For Grades > Import, with its warnings. One row without an address would make Moodle refuse the whole file."""
+    matched = [(student, share) for student, share in shares if student.email]
+    rows = [[student.email, student.id, student.name, _grade(share, maximum)] for student, share in matched]
+    warnings = _about_the_cap(matched)
+    if unmatched := [f"{student.id} ({_grade(share, maximum)})" for student, share in shares if not student.email]:
+        warnings.append(
+            f"Left out, with no email address for Moodle to match: {', '.join(unmatched)}. "
+            "Enter these grades by hand, or issue again with their addresses in the roster."
+        )
+    return to_csv([["Email address", "ID number", "Full name", column], *rows]), warnings
 
 
 def _for_the_gradebook(finals: Finals, options: Options) -> tuple[str, list[str]]:
     maximum = options.out_of or IMPORTED_OUT_OF
-    grades = [(final.student, finals.scaled(_within_maximum(finals, final), maximum)) for final in finals.students]
+    shares = [(final.student, _share(finals, final)) for final in finals.students]
+    grades, warnings = gradebook(options.column or finals.room.assignment.title, maximum, shares)
     finals.warnings.append(
         "The class has seen no grading worksheet, so this CSV is for Grades > Import, matched by email. Its scores are "
         f"out of {points(maximum)}. A new column there is out of 100; for one with another maximum, give --out-of."
     )
-    return gradebook(options.column or finals.room.assignment.title, grades), []
+    finals.warnings += warnings
+    return grades, []

@@ -50,17 +50,12 @@ def for_lms(book: Book, system: str, maxima: dict[str, str], options: Options) -
         text = canvas.gradebook(column, maximum, [*grades, *((students[id], "", canvas.EXCUSED) for id in excused)])
     else:
         maximum = options.out_of or moodle.IMPORTED_OUT_OF
-        scaled = [(students[id], points(min(percent, _WHOLE) * maximum / _WHOLE)) for id, percent in ready.items()]
-        text = moodle.gradebook(options.column or book.term.title, scaled)
+        shares = [(students[id], percent / _WHOLE) for id, percent in ready.items()]
+        text, remarks = moodle.gradebook(options.column or book.term.title, maximum, shares)
         notes = [f"That is for Moodle's Grades > Import, matched by email, and out of {points(maximum)}."]
-        left_out = {
-            "Excused from everything, and left out": excused,
-            "Held to the maximum, since Moodle takes no more": [
-                id for id, percent in ready.items() if percent > _WHOLE
-            ],
-            "No email address to match": [id for id in ready if not students[id].email],
-        }
-        warnings += [f"{what}: {some_of(ids)}." for what, ids in left_out.items() if ids]
+        warnings += remarks
+        if excused:
+            warnings.append(f"Excused from everything, and left out: {some_of(excused)}.")
     return Export({f"{system}-grades.csv": text}, notes, warnings)
 
 

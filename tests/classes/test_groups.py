@@ -74,11 +74,11 @@ def test_canvas_names_a_groups_file_for_one_member(groups):
     }
     grade(zip_of(download))
     run("adjust", "class", "a1", "-1", "--reason", "Did little.")
-    run("export", "class", "--to", "canvas")
+    run("export", "class", "--to", "canvas", "--graded-individually")
     found = {row["ID"]: row["hw"] for row in rows("class/exports/canvas-grades.csv")[1:]}
     assert found == {"4071": "3", "4072": "4", "4073": "1", "4074": "1"}
     with zipfile.ZipFile("class/exports/canvas-feedback.zip") as feedback:
-        assert feedback.namelist() == list(download)
+        assert feedback.namelist() == ["team3_4072_880125_hw.txt", "for-7_4073_880126_hw.txt"]
         assert b"Did little" not in feedback.read("team3_4072_880125_hw.txt")
 
 
