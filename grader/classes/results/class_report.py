@@ -10,7 +10,7 @@ from grader.classes.results.copying import Match, find_copying
 from grader.classes.results.standings import Standings
 from grader.classes.results.summary import MAX_LISTED, Tally
 from grader.classes.roster.entrant import Entrant
-from grader.classes.store.facts import Key
+from grader.classes.store.facts import Key, Student
 from grader.part_id import PartId
 from grader.rendering import figures
 from grader.rendering.environment import page
@@ -23,7 +23,7 @@ _FEWEST = 3  # students who make a pattern
 class Mistake(NamedTuple):
     name: str
     told: str  # what one of the students was told, in Markdown
-    students: list[Entrant]
+    students: list[Student]
 
 
 class Lesson(NamedTuple):
@@ -32,7 +32,7 @@ class Lesson(NamedTuple):
     id: PartId
     question: str  # as the first of the students had it, in Markdown
     points: float
-    students: list[Entrant]
+    students: list[Student]
     mistakes: list[Mistake]
 
 
@@ -69,6 +69,7 @@ def class_report(tally: Tally) -> str:
         tally=tally,
         parts=parts,
         lessons=_lessons(tally, standings),
+        being_marked=[part for part in parts if tally.is_being_marked(part.id)],
         patterns=_patterns(tally),
         median=statistics.median(tally.scores) if tally.scores else None,
         spread=figures.drawn(spread, course),
@@ -84,11 +85,10 @@ def class_report(tally: Tally) -> str:
 
 def _lessons(tally: Tally, standings: Standings) -> list[Lesson]:
     """The parts that cost most."""
-    costly = [part for part, losses in tally.losses.items() if losses.points and not tally.is_being_marked(part)]
+    costly = {part: each.first for part, each in tally.losses.items() if each.first and not tally.is_being_marked(part)}
     lessons, texts = [], Texts.of(tally.room)
     for part in sorted(costly, key=lambda part: -tally.losses[part].points)[:_LESSONS]:
-        losses = tally.losses[part]
-        first = standings.of(losses.students[0])
+        losses, first = tally.losses[part], standings.of(costly[part])
         _, view = texts.view_for(tally.room.ticket(first.entrant, first.failure), tally.room.workers).part(part)
         mistakes = [Mistake(name, tally.examples[part.exercise, name], who) for name, who in losses.mistakes.items()]
         mistakes.sort(key=lambda mistake: -len(mistake.students))
