@@ -165,6 +165,15 @@ def text_at(url, posted=None):
     return opener.open(request).read().decode()
 
 
+def press(page, *keys):
+    """The last key leads to another page."""
+    page.wait_for_load_state()
+    for key in keys[:-1]:
+        page.keyboard.press(key)
+    with page.expect_navigation():
+        page.keyboard.press(keys[-1])
+
+
 def report(student, folder="class"):
     """The words of a student's report."""
     page = Path(f"{folder}/reports/{student}.html").read_text("utf-8")

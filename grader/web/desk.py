@@ -4,24 +4,25 @@ import time
 from typing import Any
 from urllib.parse import quote
 
-from flask import abort, g, redirect, request
+from flask import abort, g, jsonify, redirect, request
 from msgspec.structs import replace
 from werkzeug import Response
 
 from grader.classes import service
-from grader.classes.hand_marking.entered import Entered, rubric_warning
+from grader.classes.hand_marking.entered import Entered, as_typed, reading_of, rubric_warning
 from grader.classes.hand_marking.queue import Queue
 from grader.classes.results.in_force import overrides_in_force, rulings_in_force
 from grader.classes.results.notes import with_its_command
 from grader.classes.results.standing import Standing, blank_parts
 from grader.classes.roster.entrant import Entrant
 from grader.classes.service import Actor, Role
-from grader.classes.service.marking import named
+from grader.classes.service.marking import Undone, named
 from grader.classes.service.overrides import Seen, last_act
 from grader.classes.store.facts import answer_key
-from grader.errors import GraderError
+from grader.errors import Conflict, GraderError
 from grader.files import on_one_line, printable
-from grader.marking.result import PartResult
+from grader.marking.result import PartResult, points
+from grader.part_id import PartId
 from grader.rendering.environment import page
 from grader.rendering.report import feedback_on
 from grader.rendering.views import VariantView
@@ -43,6 +44,11 @@ def _seen(field: str = "seen") -> int:
     return int(text)
 
 
+def _still_seen(error: GraderError) -> int | None:
+    """A form that comes back for a slip must not replace a newer mark unannounced, so it keeps what it saw."""
+    return None if isinstance(error, Conflict) else _seen()
+
+
 def _actor(seen: int | None = None) -> Actor:
     return Actor(g.marker, Role.INSTRUCTOR, seen)
 
@@ -53,6 +59,7 @@ class Desk:
         self._looking: dict[str, tuple[str, float]] = {}  # by marker: an answer's key, and since when
         self._done: dict[str, str] = {}  # by marker: what their last request did, until a page has said it
         self._changed_nothing: set[str] = set()  # the markers whose last save left nothing to undo
+        self._undone: dict[tuple[str, int | None], Undone] = {}  # by marker and act, for a form that is sent twice
 
     def _call(self, entrant: Entrant) -> str:
         if not g.names:
@@ -97,7 +104,7 @@ class Desk:
         free = [key for key in waiting if key not in held] or waiting or ([] if after else keys)
         return redirect(f"/part/{part}/{free[0]}" if free else "/", 303)
 
-    def answer(self, part: str, key: str, error: str = "") -> str:
+    def answer(self, part: str, key: str, error: str = "", seen: int | None = None) -> str:
         pile, assignment = self.queue.pile(part), self.room.assignment
         item, keys = pile.item(key), list(pile.items)
         self._looking[g.marker] = key, time.monotonic()
@@ -115,6 +122,7 @@ class Desk:
             standing=standing,
             writers=[self.room.roster.entrants[student] for student in item.students[:8]],
             saved=saved,
+            seen=saved.id if seen is None else seen,
             given=saved.decision and pile.rubric.share(pile.part, saved.decision, assignment) * item.mark.max_score,
             shares=pile.shares(),
             rubric_warning=rubric_warning(pile, item.mark.max_score),
@@ -129,23 +137,39 @@ class Desk:
 
     def save(self, part: str, key: str) -> Page:
         form, seen = request.form, _seen()
-        score, meant, comment = (printable(form.get(f, "").replace("\r", "")) for f in ("score", "meant", "comment"))
+        score, meant, comment = (as_typed(form.get(field, "")) for field in ("score", "meant", "comment"))
         entered = Entered(form.getlist("ticked"), "none" in form, score, meant, comment)
         try:
             said = service.mark(self.room, _actor(), self.queue, part, key, entered, seen)
         except GraderError as error:
-            return self.answer(part, key, str(error)), status_of(error)
+            return self.answer(part, key, str(error), _still_seen(error)), status_of(error)
         item = self.queue.pile(part).items.get(key)
         self._did(said, can_be_undone=item is None or item.saved.id != seen)
+        if item and item.waits:
+            self._done[g.marker] += " It still needs a person: put it another way, or give the points."
+            return redirect(f"/part/{part}/{key}", 303)
         return self.next_answer(part, after=key)
 
+    def read(self, part: str, key: str) -> Page:
+        """How what was meant would be read. Nothing is saved."""
+        meant = as_typed(request.form.get("meant", ""))
+        try:
+            item = self.queue.pile(part).item(key)
+            if not meant or part in self.room.assignment.by_person:
+                return jsonify(html="")
+            return jsonify(html=reading_of(self.queue, item, meant))
+        except GraderError as error:
+            return jsonify(fault=str(error))
+
     def reweigh(self, part: str, key: str) -> Page:
-        form, before = request.form, self.room.store.acts.latest_id()
+        form = request.form
         try:
             said = service.reweigh(self.room, _actor(), self.queue, part, form["item"], form["score"], form["seen"])
         except GraderError as error:
             return self.answer(part, key, str(error)), status_of(error)
-        self._did(said, can_be_undone=self.room.store.acts.latest_id() != before)
+        last, worth = self.room.store.acts.last_by(g.marker), self.room.assignment.points[PartId(part)]
+        has_changed = points(self.queue.pile(part).shares()[form["item"]] * worth) != form["seen"]
+        self._did(said, can_be_undone=has_changed and last is not None and last.layer == "rubric")
         return redirect(f"/part/{part}/{quote(key, safe='')}", 303)
 
     def undo(self) -> Page:
@@ -155,11 +179,12 @@ class Desk:
                 raise GraderError(
                     "Your last save changed no mark, so nothing was undone. Undo again to go further back."
                 )
-            undone = service.undo(
-                self.room, _actor(), self.queue, _seen("last_act") if "last_act" in request.form else None
-            )
+            seen = _seen("last_act") if "last_act" in request.form else None
+            undone = self._undone.get((g.marker, seen)) or service.undo(self.room, _actor(), self.queue, seen)
         except GraderError as error:
             return self._page("queue.html", progress=self.queue.progress(), error=str(error)), status_of(error)
+        if seen:
+            self._undone[g.marker, seen] = undone
         self._did(undone.message, can_be_undone=True)
         return redirect(f"/part/{undone.part}/{undone.key}" if undone.key else "/", 303)
 
@@ -177,11 +202,17 @@ class Desk:
             abort(409, "This re-sit has been taken back, so it takes no marks.")
         return entrant
 
-    def student(self, label: str, error: str = "") -> str:
+    def student(self, label: str, error: str = "", seen: Seen | None = None) -> str:
         entrant, standings, assignment = self._entrant(label), self.queue.standings, self.room.assignment
         standing, decisions = standings.of(entrant), standings.decisions(entrant)
         view = self.queue.view(standing)
         shown = _shown(standing, view) or {part.id: part for part in blank_parts(assignment)}
+        showing = {
+            str(id): Seen(last_act(decisions, entrant, part, assignment).id, answer_key(part.answer))
+            for id, part in shown.items()
+        }
+        if seen:
+            showing[request.form["part"]] = seen
         return self._page(
             "student.html",
             standing=standing,
@@ -189,8 +220,8 @@ class Desk:
             outcomes=[standings.outcome(member) for member in self.room.roster.members(entrant)],
             marks=shown,
             questions=view.questions,
-            seen={id: last_act(decisions, entrant, part, assignment).id for id, part in shown.items()},
-            answer_key=answer_key,
+            seen=showing,
+            overridden={part for part, _ in decisions.overrides()},
             entered=request.form if error else None,
             error=error,
             known_html=view.html,
@@ -205,9 +236,12 @@ class Desk:
                 self.room, _actor(), self.room.roster.name(entrant), form["part"], score, reason, seen
             )
         except GraderError as error:
-            return self.student(label, str(error)), status_of(error)
+            return self.student(label, str(error), None if isinstance(error, Conflict) else seen), status_of(error)
         acts = (act for act, _ in self.room.store.acts.about(entrant.id) if act.part == form["part"])
-        self._did(done.message, can_be_undone=any(act.id > seen.act and act.layer == "override" for act in acts))
+        has_changed = any(act.id > seen.act and act.layer == "override" for act in acts)
+        if score is None and not has_changed:
+            return self.student(label, f"Give the points: {done.message}", seen), 400
+        self._did(done.message, can_be_undone=has_changed)
         return redirect(f"/student/{label}#{quote(form['part'])}", 303)
 
     def decisions(self, error: str = "", action: str = "") -> str:

@@ -62,6 +62,7 @@ def review_app(queue: Queue, publisher: Publisher, token: str, host: str = LOOPB
         ("GET", "/part/<part>", desk.next_answer),
         ("GET", "/part/<part>/<key>", desk.answer),
         ("POST", "/part/<part>/<key>", desk.save),
+        ("POST", "/part/<part>/<key>/read", desk.read),
         ("POST", "/part/<part>/<key>/rubric", desk.reweigh),
         ("POST", "/undo", desk.undo),
         ("GET", "/students", desk.students),

@@ -34,7 +34,7 @@ class Marker:
         return re.search(rf'name="{name}" value="([^"]*)"', self.page[self.page.index(after) :])[1]
 
     def save(self, **fields):
-        return self.post(self.url, seen=self.hidden("seen"), **fields)
+        return self.post(self.url, seen=self.hidden("seen", 'id="mark"'), **fields)
 
     def open_student(self):
         """The one whose answer is on the page."""
@@ -184,7 +184,7 @@ def test_a_zero_must_be_chosen(waiting):
 def test_a_conflict_keeps_what_was_typed(waiting):
     ann, ben = waiting
     ann.save(ticked="law")
-    assert 'value="A long comment."' in ben.save(ticked="example", comment="A long comment.")
+    assert "A long comment.</textarea>" in ben.save(ticked="example", comment="A long comment.")
 
 
 def test_the_marker_sees_earlier_answers_lateness_and_refusals(issued, markers):

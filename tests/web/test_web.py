@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from support import TERMS, answers, grades, hand_in, run, scores, total_of, variant
+from support import TERMS, answers, grades, hand_in, press, run, scores, total_of, variant
 
 
 @pytest.fixture
@@ -28,15 +28,6 @@ def eventually(expected):
     while scores() != expected and time.monotonic() < deadline:
         time.sleep(0.2)
     assert scores() == expected
-
-
-def press(page, *keys):
-    """The last key leads to another page."""
-    page.wait_for_load_state()
-    for key in keys[:-1]:
-        page.keyboard.press(key)
-    with page.expect_navigation():
-        page.keyboard.press(keys[-1])
 
 
 def test_the_sheet_keeps_a_draft_and_saves_an_answer_file(visit):
@@ -108,7 +99,7 @@ def test_two_markers_and_a_restart(waiting, serve, visit):
     press(second, "2", "Enter")
     expect(second.get_by_role("alert")).to_contain_text("yours was not saved")
     expect(second.locator("main")).to_contain_text("gave this 1.5 of 2")
-    press(second, "Enter")
+    press(second, "Escape", "Enter")
     press(first, "u")
     expect(first.locator("main")).to_contain_text("has changed that mark since")
 

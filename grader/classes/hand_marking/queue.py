@@ -62,6 +62,12 @@ class Item:
         is_everyones = all(act.decision or (last.is_shared and (act.is_shared or not act.id)) for act in acts)
         return last if is_everyones else last._replace(decision=None)
 
+    @property
+    def waits(self) -> bool:
+        """It has no mark yet, or the grader could not decide on what was meant either."""
+        decision = self.saved.decision
+        return decision is None or (bool(decision.meant) and self.mark.status in _WAITING)
+
 
 class Progress(NamedTuple):
     done: int
@@ -111,7 +117,7 @@ class Pile:
     def waiting(self) -> set[str]:
         """The keys of the items that have no mark."""
         self._unmarked -= self._changed
-        self._unmarked |= {key for key in self._changed if key in self.items and not self.items[key].saved.decision}
+        self._unmarked |= {key for key in self._changed if key in self.items and self.items[key].waits}
         self._changed.clear()
         return self._unmarked
 
