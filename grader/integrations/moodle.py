@@ -20,8 +20,6 @@ from grader.marking.result import points
 
 _FRESH = "Download a fresh grading worksheet, pass it to `grader grade --class {}`, and export again."
 IMPORTED_OUT_OF = Fraction(100)
-# The newest worksheet importer takes 0, however it is spelt, for no change. Moodle keeps five decimals, so this is 0.
-_ZERO = "0.000001"
 
 Share = tuple[Student, Fraction]  # of the maximum. A bonus can take it above 1
 
@@ -40,7 +38,27 @@ def export(folder: str, options: Options) -> Export:
         )
         is_for_teams = sheet and is_for_groups(sheet)
         feedback = _for_teams(finals) if is_for_teams else _for_each(finals, numbers)
-        return finals.export("moodle", grades, feedback, steps)
+        zeros = _zeros(finals, numbers) if sheet else {}
+        made = finals.export("moodle", grades, feedback, steps)
+        return made._replace(files={**made.files, **zeros})
+
+
+def _zeros(finals: Finals, numbers: dict[str, str]) -> dict[str, str]:
+    """Moodle's newest worksheet importer takes a 0 for no change. Grades > Import does not."""
+    students = [final.student for final in finals.students if not final.score and final.student.id in numbers]
+    if not students:
+        return {}
+    text, warnings = gradebook(
+        finals.room.assignment.title, IMPORTED_OUT_OF, [(each, Fraction(0)) for each in students]
+    )
+    finals.warn(
+        [student.id for student in students],
+        "Moodle may skip the 0 of {} on a worksheet, and leave an earlier grade or none. "
+        "If so, put moodle-zeros.csv into the assignment's column with Grades > Import.",
+    )
+    finals.warnings += warnings
+    finals.room.store.note_output(text.encode())
+    return {"moodle-zeros.csv": text}
 
 
 def _for_each(finals: Finals, numbers: dict[str, str]) -> dict[str, bytes]:
@@ -166,8 +184,7 @@ def _on_the_worksheet(finals: Finals, final: Final, maximum: str) -> str:
     if maximum and not re.fullmatch(r"\d+([.,]\d+)?", maximum):
         raise GraderError(f"The worksheet's maximum grade, {quote(maximum)}, is not a number. Set it to use points.")
     out_of = Fraction(maximum.replace(",", ".")) if maximum else finals.room.assignment.max_score
-    if (grade := _grade(_share(finals, final), out_of)) == "0":
-        grade = _ZERO
+    grade = _grade(_share(finals, final), out_of)
     return grade.replace(".", ",") if "," in maximum else grade
 
 

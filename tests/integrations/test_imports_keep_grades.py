@@ -94,12 +94,12 @@ def test_moodle_gets_no_row_without_an_address_and_none_above_the_maximum(team):
 
 
 @pytest.mark.parametrize("mark", [".", ","])
-def test_a_zero_on_a_worksheet_is_not_skipped_and_is_stored_as_zero(issued, mark):
+def test_a_zero_that_a_worksheet_may_skip_has_another_way_in(issued, mark):
     issued()
     sheet = Path(worksheet(("Participant 31,Zoë Example,zoe@example.org,Submitted", "-")))
     sheet.write_text(sheet.read_text("utf-8").replace("100.00", f'"100{mark}00"'), "utf-8")
     grade(zip_of({"Zoë Example_31_assignsubmission_file/a.txt": "sums.total: 1\nsums.third: 7"}), sheet)
     export("moodle")
     (row,) = rows("class/exports/moodle-grades.csv")
-    sent = float(row["Grade"].replace(mark, "."))
-    assert (mark in row["Grade"], sent > 0, round(sent, 5)) == (True, True, 0)
+    (again,) = rows("class/exports/moodle-zeros.csv")
+    assert (row["Grade"], again["Email address"], again["hw"]) == ("0", "zoe@example.org", "0")
