@@ -21,6 +21,10 @@ class BadFile(GraderError):
     """A file that cannot be graded at all."""
 
 
+class StoreError(GraderError):
+    """A store that cannot be read or written just now. The message is for whoever runs the grader."""
+
+
 class Conflict(GraderError):
     """Someone else got there first."""
 

@@ -5,9 +5,12 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from grader.classes import digests
 from grader.classes.known import Bookmark, Known
 from grader.classes.roster.entrant import Entrant
 from grader.classes.roster.roster import Roster
+from grader.classes.store.drafts import FILE as DRAFTS_FILE
+from grader.classes.store.drafts import Drafts
 from grader.classes.store.facts import EVERYONE, Student
 from grader.classes.store.store import Store
 from grader.classes.submissions.inbox import Inbox
@@ -40,6 +43,7 @@ class Classroom(AbstractContextManager["Classroom"]):
         self.workers = workers or self._closing.enter_context(Workers())
         self.remarks: list[str] = []  # for the instructor, about the assignment's file
         self._known = Known(self.store)
+        self._read_at, self._read_from = self.store.changes.last_about(EVERYONE), ""  # when and from what `setup` was
 
     def __exit__(self, *exception: object) -> None:
         self._closing.close()
@@ -78,6 +82,15 @@ class Classroom(AbstractContextManager["Classroom"]):
     def forget_setup(self) -> None:
         """Read the assignment and the course afresh on next use: another grader may have changed them."""
         vars(self).pop("setup", None)
+
+    def refresh(self, *, files_too: bool = False) -> None:
+        """For a connection that stays open: notice another's regrade and, if asked, an edit to the course's files."""
+        if (number := self.store.changes.last_about(EVERYONE)) != self._read_at:
+            self.forget_setup()
+        self._read_at = number
+        if files_too and (files := digests.of_course(self.setup)) != self._read_from:
+            self.forget_setup()
+            self._read_from = files
 
     def edited_setup(self) -> Setup:
         """The assignment as its file has it now. If the file is gone, the stored copy stands."""
@@ -119,6 +132,15 @@ class Classroom(AbstractContextManager["Classroom"]):
     @property
     def roster(self) -> Roster:
         return self.inbox.roster
+
+    @cached_property
+    def drafts(self) -> Drafts:
+        self._closing.callback((opened := Drafts(self.folder)).close)
+        return opened
+
+    @property
+    def has_drafts(self) -> bool:
+        return (self.folder / DRAFTS_FILE).exists()
 
     def bookmark(self) -> Bookmark:
         return self._known.bookmark()

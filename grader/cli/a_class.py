@@ -50,18 +50,27 @@ def issue(
         str,
         typer.Option(metavar="COLUMN", help="The roster's column of groups. Each group shares a variant and a file."),
     ] = "",
+    sections: Annotated[
+        str, typer.Option(metavar="COLUMN", help="The roster's column of sections, if that is not called Section.")
+    ] = "",
     reason: Annotated[str, typer.Option(help="For changes of group: kept in the history.")] = "",
     course: CourseOption = None,
 ) -> None:
     """Give each student on a roster a sheet of their own."""
     from grader.classes import service
+    from grader.classes.results.following import follow_up
+    from grader.classes.results.gate import is_outdated
+    from grader.classes.results.publish import publish
     from grader.workers.pool import Workers
 
-    choices = service.IssueChoices(seed, pdf, rewrite, accept_changes, groups, reason)
+    choices = service.IssueChoices(seed, pdf, rewrite, accept_changes, groups, reason, sections)
     with progress() as show, Workers(show) as workers:
         room, listed = service.open_to_issue(assignment, roster, out, course, workers, choices)
         with room:
             issued = service.issue(room, service.local_user(), assignment, listed, choices)
+            if room.inbox.owned and not is_outdated(room):
+                follow_up(room)
+                publish(room)
     for remark in issued.remarks:
         say(remark)
     with_groups = f", with {count(issued.groups, 'group')}" if issued.groups else ""
@@ -106,16 +115,21 @@ def send(
 @app.command(rich_help_panel=PANEL)
 def release(
     folder: ClassArgument,
+    students: Annotated[list[str] | None, typer.Argument(metavar="STUDENT...", help="By default, everyone.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Even though a due date is still open.")] = False,
-    take_back: Annotated[bool, typer.Option("--take-back", help="Hold them again.")] = False,
+    hold: Annotated[bool, typer.Option("--hold", help="Let no report out, whatever the due dates.")] = False,
+    take_back: Annotated[bool, typer.Option("--take-back", help="Undo a release or a hold.")] = False,
     course: CourseOption = None,
 ) -> None:
-    """Let the solutions out, where there is no due date to wait for."""
+    """Let reports and solutions out, or hold them."""
     from grader.classes import service
-    from grader.cli.class_session import opened
+    from grader.cli.class_session import opened, tell
 
     with opened(folder, course) as (room, actor):
-        say(service.release(room, actor, force=force, take_back=take_back).message)
+        if hold or take_back:
+            tell(room, service.hold(room, actor, students or [], take_back=take_back))
+        else:
+            tell(room, service.release(room, actor, students or [], force=force))
 
 
 def _remark_on(notes: Sequence[str], warnings: Sequence[str]) -> None:
@@ -175,6 +189,7 @@ def export(
     course: CourseOption = None,
 ) -> None:
     """Write grades, sheets or a quiz for another system."""
+    from grader.classes.service import local_user
     from grader.files import write
     from grader.integrations.base import Options
     from grader.integrations.export import EXPORTS
@@ -182,12 +197,15 @@ def export(
 
     with progress() as show, Workers(show) as workers:
         level, maximum = feedback.value if feedback else None, _exact(out_of)
-        options = Options(course, workers, variants, seed, column, level, maximum, graded_individually)
+        options = Options(course, workers, local_user(), variants, seed, column, level, maximum, graded_individually)
         made = EXPORTS[to.value](source, options)
     folder = out or (Path() if to in (Target.MOODLE_XML, Target.QTI) else Path(source) / "exports")
+    names_file = out and out.suffix in (".csv", ".pdf", ".xml", ".zip") and not out.is_dir()
+    beside = folder.parent if names_file else folder
+    for name in made.obsolete:
+        (beside / name).unlink(missing_ok=True)
     for at, (name, content) in enumerate(made.files.items()):
-        names_file = out and out.suffix in (".csv", ".pdf", ".xml", ".zip") and not out.is_dir()
-        path = (folder if at == 0 else folder.parent / name) if names_file else folder / name
+        path = folder if names_file and at == 0 else beside / name
         write(path, content, private=True)
         say(f"Wrote {path}")
     _remark_on(made.notes, made.warnings)
@@ -219,6 +237,7 @@ def term(
     from collections import Counter
     from datetime import datetime
 
+    from grader.classes.service import local_user
     from grader.classes.times import typed_time
     from grader.files import write
     from grader.integrations.base import Options
@@ -228,7 +247,7 @@ def term(
     time = typed_time(as_of) if as_of else ""
     now = datetime.fromisoformat(time) if time else datetime.now().astimezone()
     with progress() as show, Workers(show) as workers:
-        options = Options(course, workers, column=column, out_of=_exact(out_of))
+        options = Options(course, workers, local_user(), column=column, out_of=_exact(out_of))
         book, changes, made = run_term(
             file, Choices(out, to.value if to else "", now, accept_changes, dry_run), options
         )

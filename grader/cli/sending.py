@@ -72,7 +72,7 @@ def send(folder: Path, course: Path | None, what: What, choices: Choices) -> int
 def _write_out(room: Classroom, what: What, box: Outbox, sender: Address, folder: Path) -> None:
     for letter in box.letters(box.addressed):
         mail = letters.message(room, what, letter, sender)
-        box.note_written(letter)
+        box.note_leaving(letter)
         write(folder / f"{room.setup.name}-{letter.student.folder}-{what}.eml", mail.as_bytes(), private=True)
     say(f"Wrote {count(len(box.addressed), 'mail')} to {folder}. Nothing was sent.")
 
@@ -98,6 +98,7 @@ def _deliver(room: Classroom, what: What, box: Outbox, sender: Address, mailer: 
     try:
         with progress() as show:
             for done, letter in enumerate(box.letters(box.due), 1):
+                box.note_leaving(letter)
                 try:
                     mailer.send(letters.message(room, what, letter, sender))
                 except Refused as error:

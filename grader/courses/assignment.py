@@ -64,6 +64,7 @@ class Terms:
     zone: tzinfo | None
     penalty: Fraction
     method: Fraction = Fraction(0)
+    appeals_until: datetime | None = None
 
     @staticmethod
     def of(spec: AssignmentSpec) -> "Terms":
@@ -71,19 +72,15 @@ class Terms:
             zone = ZoneInfo(spec.timezone) if spec.timezone else None
         except (ZoneInfoNotFoundError, ValueError, OSError):
             raise CourseError(f"timezone: “{spec.timezone}” is not known. Write it like Europe/London.") from None
-        try:
-            due = datetime.fromisoformat(spec.due) if spec.due else None
-        except ValueError:
-            raise CourseError("due: write it like 2027-01-15T17:00:00.") from None
-        if due and not (zone := zone or due.tzinfo):  # type: ignore[assignment]
-            raise CourseError('due: this has no time zone. Add a key like timezone = "Europe/London".')
+        due = _time("due", spec.due, zone)
+        zone = zone or (due.tzinfo if due else None)  # type: ignore[assignment]
         penalty = daily_share(spec.late_penalty, "late_penalty")
         if spec.gradescope_late_penalty:
             daily_share(spec.gradescope_late_penalty, "gradescope_late_penalty")
         if not re.fullmatch(r"(100|\d\d?(\.\d+)?) ?%", spec.method):
             raise CourseError('method: write the share that right working earns like "50%".')
         method = Fraction(spec.method.rstrip(" %")) / 100
-        return Terms(due.replace(tzinfo=due.tzinfo or zone) if due else None, zone, penalty, method)
+        return Terms(due, zone, penalty, method, _time("appeals_until", spec.appeals_until, zone))
 
     def lost(self, handed_in: str, extension: str = "") -> Fraction:
         """The share of the score that lateness costs. Times are in ISO form, or empty."""
@@ -117,6 +114,18 @@ def daily_share(text: str, key: str) -> Fraction:
     if not re.fullmatch(r"\d+(\.\d+)? ?%", text):
         raise CourseError(f'{key}: write the share lost each day like "10%".')
     return Fraction(text.rstrip(" %")) / 100
+
+
+def _time(key: str, text: str, zone: tzinfo | None) -> datetime | None:
+    if not text:
+        return None
+    try:
+        time = datetime.fromisoformat(text)
+    except ValueError:
+        raise CourseError(f"{key}: write it like 2027-01-15T17:00:00.") from None
+    if not (time.tzinfo or zone):
+        raise CourseError(f'{key}: this has no time zone. Add a key like timezone = "Europe/London".')
+    return time.replace(tzinfo=time.tzinfo or zone)
 
 
 def chosen_points(spec: AssignmentSpec, exercises: dict[str, Exercise]) -> dict[PartId, Fraction]:

@@ -75,6 +75,8 @@ class AssignmentSpec(Struct, frozen=True):
     unreadable: Literal["zero", "hold"] | None = None  # None holds them too
     method: str = "0%"
     bonus: tuple[str, ...] = ()
+    appeals_until: str = ""
+    practice: Literal["never", "after", "always"] = "never"
 
 
 def read_spec(path: Path) -> ExerciseSpec | AssignmentSpec:
@@ -125,8 +127,9 @@ def _inner_tables(table: dict[str, Any], record: type[Struct], place: str) -> di
 
 
 def _assignment(table: dict[str, Any]) -> AssignmentSpec:
-    if isinstance(due := table.get("due"), date):
-        table["due"] = due.isoformat() if isinstance(due, datetime) else f"{due}T23:59:59"
+    for key in ("due", "appeals_until"):
+        if isinstance(time := table.get(key), date):
+            table[key] = time.isoformat() if isinstance(time, datetime) else f"{time}T23:59:59"
     if isinstance(points := table.get("points"), dict):
         nested = {f"{a}.{b}": v for a, inner in points.items() if isinstance(inner, dict) for b, v in inner.items()}
         table["points"] = {name: value for name, value in points.items() if not isinstance(value, dict)} | nested

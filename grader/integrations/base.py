@@ -7,12 +7,14 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.classes.service import Actor
 from grader.workers.pool import Workers
 
 
 class Options(NamedTuple):
     course: Path | None
     workers: Workers
+    actor: Actor
     variants: int = 20
     seed: str | None = None
     column: str | None = None
@@ -25,6 +27,7 @@ class Export(NamedTuple):
     files: Mapping[str, str | bytes]  # the main one first
     notes: Sequence[str] = ()
     warnings: Sequence[str] = ()
+    obsolete: Sequence[str] = ()  # files of an earlier export that would now do harm
 
 
 def zipped(files: Mapping[str, str | bytes], executable: Sequence[str] = ()) -> bytes:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from grader.classes import service
 from grader.classes.classroom import Classroom
-from grader.classes.results.following import follow_up
-from grader.classes.results.gate import Gate, is_final, require_current
+from grader.classes.results.gate import Gate, is_final
 from grader.classes.results.publish import publish, survey
 from grader.classes.results.reports import Wanted, rendered
 from grader.classes.results.standing import Standing
@@ -47,12 +46,11 @@ class Finals:
 
     def __init__(self, room: Classroom, options: Options) -> None:
         room.store.check_integrity()
-        require_current(room)
         if options.feedback:
-            service.set_feedback(room, service.local_user(), options.feedback)
-        changes, found = follow_up(room, everyone=True).changes, survey(room)
+            service.set_feedback(room, options.actor, options.feedback)
+        changes, found = service.bring_up_to_date(room, options.actor), survey(room)
         self.room, self.standings, self.warnings = room, Standings(room), list(room.remarks)
-        self._gate, self._given = Gate(room), list[tuple[Student, Entrant]]()
+        self._gate, self._given = Gate(room), list[Wanted]()
         try:
             publish(room, found)
         except GraderError as error:  # an open grades.csv need not stop an export
@@ -91,21 +89,27 @@ class Finals:
 
     def reports(self, wanted: Mapping[str, tuple[Standing, str]]) -> dict[str, bytes]:
         """By its file's name, each standing's report in the format beside it, as far as the gate lets it out."""
-        roster, gate = self.room.roster, self._gate
-        jobs = (Wanted(standing, gate.level(standing.entrant), format) for standing, format in wanted.values())
-        texts = [text.encode() for _, text in rendered(self.room, jobs, len(wanted))]
-        entrants = dict.fromkeys(standing.entrant for standing, _ in wanted.values())
-        self._given += [(member, entrant) for entrant in entrants for member in roster.members(entrant)]
-        if held := [entrant.id for entrant in entrants if gate.level(entrant) != self.room.feedback]:
-            self.warnings.append(f"The feedback for {some_of(held)} has no solutions yet. {gate.why_held()}")
-        return dict(zip(wanted, texts, strict=True))
+        levels = {name: self._gate.level(standing) for name, (standing, _) in wanted.items()}
+        jobs = {
+            name: Wanted(standing, level, format)
+            for name, (standing, format) in wanted.items()
+            if (level := levels[name])
+        }
+        texts = [text.encode() for _, text in rendered(self.room, jobs.values(), len(jobs))]
+        self._given += jobs.values()
+        self.warn([wanted[name][0].addressee for name in wanted if name not in jobs], "The reports for {} are held.")
+        if waiting := {each.standing.addressee: None for each in jobs.values() if each.level != self.room.feedback}:
+            self.warnings.append(
+                f"The feedback for {some_of(list(waiting))} has no solutions yet. {self._gate.why_waiting()}"
+            )
+        return dict(zip(jobs, texts, strict=True))
 
     def note_exported(self, *contents: bytes) -> None:
         with self.room.store.transaction():
             for content in contents:
                 self.room.store.note_output(content)
-            for student, entrant in self._given:
-                self._gate.note_seen(student, entrant)
+            for each in self._given:
+                self._gate.note_seen(each.standing, each.level)
 
     def scaled(self, final: Final, maximum: Fraction) -> str:
         return points(final.score * maximum / (self.room.assignment.max_score or 1))

@@ -19,6 +19,7 @@ from grader.integrations.finals import Final, Finals
 from grader.marking.result import points
 
 _FRESH = "Download a fresh grading worksheet, pass it to `grader grade --class {}`, and export again."
+_ZEROS = "moodle-zeros.csv"
 IMPORTED_OUT_OF = Fraction(100)
 
 Share = tuple[Student, Fraction]  # of the maximum. A bonus can take it above 1
@@ -40,7 +41,7 @@ def export(folder: str, options: Options) -> Export:
         feedback = _for_teams(finals) if is_for_teams else _for_each(finals, numbers)
         zeros = _zeros(finals, numbers) if sheet else {}
         made = finals.export("moodle", grades, feedback, steps)
-        return made._replace(files={**made.files, **zeros})
+        return made._replace(files={**made.files, **zeros}, obsolete=() if zeros else [_ZEROS])
 
 
 def _zeros(finals: Finals, numbers: dict[str, str]) -> dict[str, str]:
@@ -58,7 +59,7 @@ def _zeros(finals: Finals, numbers: dict[str, str]) -> dict[str, str]:
     )
     finals.warnings += warnings
     finals.room.store.note_output(text.encode())
-    return {"moodle-zeros.csv": text}
+    return {_ZEROS: text}
 
 
 def _for_each(finals: Finals, numbers: dict[str, str]) -> dict[str, bytes]:

@@ -36,8 +36,9 @@ class _Class:
         expected = [each for each in inbox.roster.entrants.values() if inbox.roster.counts(each) and not each.is_resit]
         with_work = inbox.owned.keys() | room.store.acts.overridden()
         self._has_work, self._is_closed = bool(with_work), is_closed or Gate(room).is_released
+        has_strays = any(not (stray.claimants or stray.arrival.fault) for stray in inbox.strays)
         lacking = sum(entrant.id not in with_work for entrant in expected)
-        self._is_mostly_in = self._has_work and lacking <= max(2, len(expected) / 2)
+        self._is_mostly_in = self._has_work and lacking <= max(2, len(expected) / 3) and not has_strays
 
     def entry(self, student: Student | None) -> Entry:
         room = self.room
@@ -71,7 +72,7 @@ class _Class:
         elif not is_due:
             return Entry("open", note="not due yet.")
         elif not (self._is_closed or (first.due and self._is_mostly_in)):
-            why = "due, but most of its work has not been collected" if first.due else "it has no due date"
+            why = "some work may not have been collected or placed" if first.due else "it has no due date"
             remedy = f'Once all is in, add closed = ["{self._name}"] to the term\'s file.'
             return Entry("pending", note=f"nothing handed in, and {why}. {remedy}")
         else:

@@ -17,6 +17,10 @@ class Fields(NamedTuple):
     cap: str = ""
     due: str = ""
 
+    @property
+    def students(self) -> list[str]:
+        return [self.student] if self.student else []
+
     @staticmethod
     def of(form: Mapping[str, str]) -> "Fields":
         return Fields(**{name: form.get(name, "").strip() for name in Fields.__annotations__})
@@ -34,7 +38,8 @@ MAKING: dict[str, Form] = {
     "extensions": lambda room, who, f: service.extend_from_table(room, who, f.value.encode(), f.reason),
     "resit": lambda room, who, f: service.resit(room, who, [f.student], ResitTerms(f.counts, f.cap, f.due), f.reason),
     "group": lambda room, who, f: service.regroup(room, who, f.student, f.value, f.reason),
-    "released": lambda room, who, f: service.release(room, who),
+    "released": lambda room, who, f: service.release(room, who, f.students, force=bool(f.value)),
+    "held": lambda room, who, f: service.hold(room, who, f.students),
 }
 TAKING_BACK: dict[str, Form] = {
     "credit": lambda room, who, f: service.credit(room, who, f.subject, take_back=True),
@@ -43,5 +48,5 @@ TAKING_BACK: dict[str, Form] = {
     "adjustment": lambda room, who, f: service.adjust(room, who, f.student, "none", subject=f.subject),
     "extension": lambda room, who, f: service.extend(room, who, f.student, "none"),
     "resit": lambda room, who, f: service.take_back_resit(room, who, [f.student], sitting=f.subject),
-    "released": lambda room, who, f: service.release(room, who, take_back=True),
+    "released": lambda room, who, f: service.hold(room, who, f.students, take_back=True),
 }

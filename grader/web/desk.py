@@ -244,10 +244,10 @@ class Desk:
         self._did(done.message, can_be_undone=has_changed)
         return redirect(f"/student/{label}#{quote(form['part'])}", 303)
 
-    def decisions(self, error: str = "", action: str = "") -> str:
+    def decisions(self, error: str = "", action: str = "", seen: int | None = None) -> str:
         return self._page(
             "decisions.html",
-            seen=self.room.store.last_ruling(),
+            seen=self.room.store.last_ruling() if seen is None else seen,
             in_force=list(rulings_in_force(self.room)),
             overrides=list(overrides_in_force(self.room)),
             can_be_taken_back=TAKING_BACK,
@@ -265,7 +265,7 @@ class Desk:
         try:
             done = form(self.room, _actor(_seen()), Fields.of(request.form))
         except GraderError as error:
-            return self.decisions(str(error), "" if takes_back else action), status_of(error)
+            return self.decisions(str(error), "" if takes_back else action, _still_seen(error)), status_of(error)
         self._did(done.message, can_be_undone=False)
         return redirect("/decisions", 303)
 

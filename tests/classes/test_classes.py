@@ -61,7 +61,7 @@ def test_canvas_download_and_export(issued):
     assert grades()["s_2"]["name"] == "'=1+1"
     assert zipfile.ZipFile("class/exports/canvas-feedback.zip").namelist() == [
         "examplezoë_LATE_41_880123_answers-1.txt",
-        "11_42_880124_my_answers.txt",
+        "for-11_42_880124_my_answers.txt",
     ]
 
 

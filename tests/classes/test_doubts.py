@@ -12,6 +12,7 @@ from support import (
     answers,
     causes,
     edit,
+    filled_in,
     grade,
     grades,
     hand_in,
@@ -217,8 +218,40 @@ def test_a_moved_class_never_takes_the_course_beside_it(issued, monkeypatch):
 
 
 def test_the_engines_digest_covers_every_module(tmp_path, monkeypatch):
-    shutil.copytree(Path(digests.__file__).parents[1], "grader", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(
+        Path(digests.__file__).parents[1], "grader", symlinks=True, ignore=shutil.ignore_patterns("__pycache__")
+    )
     monkeypatch.setattr(digests, "__file__", str(tmp_path / "grader/classes/digests.py"))
     before = digests.of_engine.__wrapped__()
     edit("grader/classes/results/standing.py", "pending", "waiting")
     assert digests.of_engine.__wrapped__() != before
+
+
+def test_a_mistyped_year_is_no_final_0(issued):
+    issued(terms=TERMS)
+    hand_in(a=answers("007"))
+    run("received", "class", "007", "2072-01-16 09:00")
+    assert causes("007") == [Cause.TIME_IN_THE_FUTURE]
+
+
+def test_a_classmates_file_does_not_replace_a_students_own(issued):
+    issued(roster=CANVAS_ROSTER)
+    grade(zip_of({"examplezoe_4071_90001_a.txt": filled_in("007")}))
+    grade(zip_of({"examplezoe_4071_90002_a.txt": filled_in("s3")}))
+    assert causes("007") == [Cause.ANOTHERS_SHEET]
+    settle("007")
+    assert standing("007") == ("final", "4")
+
+
+def test_a_late_upload_that_was_collected_within_an_extension_is_on_time(issued):
+    issued(roster=CANVAS_ROSTER, terms=TERMS)
+    grade(zip_of({"examplezoe_LATE_4071_90001_a.txt": answers("007")}))
+    run("extend", "class", "007", "+2d")
+    assert standing("007") == ("final", "4")
+
+
+@pytest.mark.parametrize("date", ["01/06/26", "1/6/2026", "2026-01-06"])
+def test_a_date_in_an_answer_file_is_no_silent_0(issued, date):
+    issued()
+    hand_in(a=answers("007", third=date))
+    assert causes("007") == [Cause.UNREADABLE]

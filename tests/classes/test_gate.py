@@ -141,7 +141,7 @@ def test_each_of_two_files_with_one_name_can_be_chosen(issued):
     hand_in(a=answers("007"))
     settle("007")
     assert standing("007") == ("final", "1")
-    grade("--student", "007", "a.txt#2")
+    grade("--student", "007", "a.txt@2")
     assert standing("007") == ("final", "4")
 
 
@@ -153,6 +153,16 @@ def test_a_time_that_a_person_gives_settles_it(issued, clock):
     hand_in(b=answers("007"))
     run("received", "class", "007", "2027-01-15 12:00")
     assert standing("007") == ("final", "4")
+
+
+def test_calling_its_collection_on_time_does_not_settle_it(issued, clock):
+    issued(terms=TERMS)
+    hand_in(a=answers("007", third="1"))
+    clock(AFTER)
+    mailed()
+    hand_in(b=answers("007"), c=answers("s3"))
+    run("collections", "class", 2, "--received", "on-time")
+    assert (causes("007"), causes("s3")) == ([Cause.AFTER_SOLUTIONS], [])
 
 
 def test_a_report_without_solutions_holds_no_later_file(issued):
@@ -253,3 +263,105 @@ def test_only_one_grader_sends_at_a_time(issued):
         said = run("send", "class", "sheets", "--from", "staff@example.org", "--out", "mail", status=2).stderr
     assert "Another grader is sending" in said
     assert not Path("mail").exists()
+
+
+def test_a_time_with_no_zone_may_be_hours_later_than_it_reads(issued):
+    issued()
+    hand_in(a=answers("007", third="1"))
+    mailed("--force")
+    grade(zip_of({"HW_007_attempt_2027-01-04-04-05-00_a.txt": answers("007")}))  # 09:05 UTC, in New York
+    assert causes("007") == [Cause.AFTER_SOLUTIONS]
+
+
+@pytest.mark.parametrize("was_collected", [True, False])
+def test_a_stale_worksheet_does_not_make_a_new_download_earlier(issued, was_collected):
+    issued(terms='attempts = "best"\n')
+    stale = worksheet((ZOE, "Friday, 1 January 2027, 9:00 AM"))
+    grade(zip_of({MOODLE: answers("007", third="1")}), *[stale] * was_collected)
+    mailed("--force")
+    grade(zip_of({MOODLE: answers("007")}), stale)
+    assert standing("007") == ("pending", "1")
+
+
+def test_canvas_not_calling_a_file_late_does_not_make_it_earlier(issued, clock):
+    issued(roster=CANVAS_ROSTER, terms=TERMS)
+    grade(zip_of({CANVAS: answers("007", third="1")}))
+    clock(AFTER)
+    exported("canvas")
+    grade(zip_of({"examplezoe_4071_90002_a-1.txt": answers("007")}))
+    assert causes("007") == [Cause.AFTER_SOLUTIONS]
+
+
+def test_saying_whose_a_file_is_does_not_yet_count_it(issued):
+    issued()
+    hand_in(a=answers("007", third="1"))
+    mailed("--force")
+    hand_in(b=answers("007", header=False), status=1)
+    grade("--student", "007", "b.txt")
+    assert (standing("007"), causes("007")) == (("pending", "1"), [Cause.AFTER_SOLUTIONS])
+    grade("--student", "007", "b.txt")
+    assert standing("007") == ("final", "4")
+
+
+def test_a_remedy_names_the_students_own_file_whatever_is_on_the_disk(issued):
+    issued()
+    hand_in(a=answers("007", third="1"))
+    hand_in(a=answers("s3"))
+    mailed("--force")
+    hand_in(b=answers("007"))
+    settle("007")
+    assert standing("007") == ("final", "1")
+
+
+def test_a_held_file_that_was_left_out_stays_out(issued):
+    issued()
+    run("override", "class", "007", "rest", "0", "--reason", "On paper.")
+    mailed("--force")
+    hand_in(a=answers("007"))
+    run("collections", "class", 1, "--take-back", "--file", "a.txt")
+    hand_in(a=answers("007"))
+    assert standing("007") == ("final", "0")
+
+
+def test_a_forced_release_is_not_for_a_later_resit(issued):
+    issued(terms=TERMS)
+    run("release", "class", "--force")
+    run("resit", "class", "007", "--due", "2027-04-01", "--reason", "Ill.")
+    hand_in(a=filled_in("007-resit", third="1"))
+    assert "sums.third" in (sent := mailed())
+    assert SOLUTION not in sent
+
+
+def test_reports_can_be_held_and_released_for_one_student(way_out, clock):
+    out = way_out("")
+    run("release", "class", "s3")
+    assert SOLUTION not in out()
+    run("release", "class", "--hold")
+    assert out() == ""
+    run("release", "class", "007")
+    assert SOLUTION in out()
+    run("release", "class", "007", "--hold")
+    assert out() == ""
+
+
+def test_an_extension_that_is_given_during_a_mailing_holds_the_rest(issued, clock):
+    issued(terms=TERMS)
+    hand_in(a=answers("007", third="1"))
+    clock(AFTER)
+    with Classroom(Path("class")) as room:
+        box = service.outbox(room, service.local_user(), "reports")
+        run("extend", "class", "s3", "2027-02-01")
+        (letter,) = box.letters(box.due)
+    assert SOLUTION not in letter.files["report.html"].decode()
+
+
+def test_an_open_connection_follows_a_regrade(issued):
+    issued()
+    with Classroom(Path("class")) as room:
+        assert room.assignment.max_score == 4
+        edit("course/exercises/hw.toml", "prose", "points = { sums = 16 }\nprose")
+        grade()
+        assert (
+            "at most 4 of 16"
+            in service.resit(room, service.local_user(), ["007"], service.ResitTerms(cap="4"), "Ill.").message
+        )

@@ -20,7 +20,8 @@ from grader.classes.store.store import Store
 from grader.errors import Conflict, Forbidden
 
 ANN, BEN = Actor("ann", Role.INSTRUCTOR), Actor("ben", Role.INSTRUCTOR)
-FOR_MARKERS = {"mark", "mark_from_sheet", "reweigh", "undo"}
+FOR_STUDENTS = {"appeal", "hand_in", "save_draft"}
+FOR_MARKERS = {"list_appeals", "mark", "mark_from_sheet", "reply", "undo"}
 ACTS = [
     name
     for name, act in vars(service).items()
@@ -28,7 +29,7 @@ ACTS = [
 ]
 
 
-@pytest.mark.parametrize("name", ACTS)
+@pytest.mark.parametrize("name", sorted(set(ACTS) - FOR_STUDENTS))
 def test_a_lesser_role_is_refused_before_anything_is_touched(name):
     with pytest.raises(Forbidden):
         getattr(service, name)(None, Actor("cy", Role.STUDENT if name in FOR_MARKERS else Role.MARKER))

@@ -1,6 +1,7 @@
 """Classes that earlier releases stored. Beside each fixture is the gradebook that its release wrote."""
 
 import shutil
+import sqlite3
 from pathlib import Path
 from unittest import mock
 
@@ -60,3 +61,11 @@ def test_what_was_final_stays_so_and_new_work_is_held_by_todays_rules():
     )
     assert (causes("s2"), causes("s5")) == ([Cause.TIME_UNKNOWN, Cause.UNREADABLE], [Cause.AFTER_SOLUTIONS])
     assert standing("s1") == ("final", "6")
+
+
+def test_an_answer_that_only_todays_reader_refuses_is_no_final_0():
+    restore("class-format-2-old-defaults")
+    grade()
+    with sqlite3.connect("class/class.sqlite") as store:  # as if that version had read s1's answer
+        store.execute("UPDATE settings SET value = json_remove(value, '$.unreadable') WHERE name = 'upgrade'")
+    assert causes("s1") == [Cause.UNREADABLE]

@@ -103,3 +103,13 @@ def test_a_zero_that_a_worksheet_may_skip_has_another_way_in(issued, mark):
     (row,) = rows("class/exports/moodle-grades.csv")
     (again,) = rows("class/exports/moodle-zeros.csv")
     assert (row["Grade"], again["Email address"], again["hw"]) == ("0", "zoe@example.org", "0")
+
+
+def test_the_zeros_of_an_earlier_export_do_not_outlast_the_marks(issued):
+    issued()
+    sheet = worksheet(("Participant 31,Zoë Example,zoe@example.org,Submitted", "-"))
+    grade(zip_of({"Zoë Example_31_assignsubmission_file/a.txt": "sums.total: 1\nsums.third: 7"}), sheet)
+    export("moodle")
+    run("adjust", "class", "007", "+1", "--reason", "Neat.")
+    export("moodle")
+    assert not Path("class/exports/moodle-zeros.csv").exists()

@@ -246,7 +246,8 @@ def test_dropping_never_lowers_a_total_and_an_excuse_is_as_if_the_class_were_not
         ("", 1, "release", "final"),
         (TERMS, 1, "", "pending"),
         (TERMS, 1, "closed", "final"),
-        (TERMS, 3, "", "final"),
+        (TERMS, 3, "", "pending"),
+        (TERMS, 4, "", "final"),
     ],
 )
 def test_missing_work_counts_0_only_once_its_class_is_in(issued, terms, handed_in, closing, expected):

@@ -14,6 +14,7 @@ class Cause(Enum):
     TEAMS_DIFFER = auto()
     FROM_WITHDRAWN = auto()
     FOREIGN = auto()
+    ANOTHERS_SHEET = auto()
     FROM_THE_KEY = auto()
     # Which file counts
     UNORDERED = auto()
@@ -28,6 +29,7 @@ class Cause(Enum):
     LATE_BY_UNKNOWN_TIME = auto()
     TIME_UNKNOWN = auto()
     TIME_MOVED = auto()
+    TIME_IN_THE_FUTURE = auto()
     WORKSHEET_OF_ANOTHER = auto()
     WORKSHEET_OLDER = auto()
     ONE_TIME_FOR_TWO = auto()

@@ -27,7 +27,9 @@ class Taken(NamedTuple):
 def take_roster(room: Classroom, roster_file: RosterFile, accept_changes: bool) -> Taken:
     """Saves what has changed in names and addresses. New students and moves are left to the caller."""
     store = room.store
-    matched = match(roster_file.students, room.roster.people, accept_changes=accept_changes)
+    sections = roster_file.sections(store.setting("sections") or "section") or {}
+    listed = [replace(student, section=sections.get(student.id, "")) for student in roster_file.students]
+    matched = match(listed, room.roster.people, accept_changes=accept_changes)
     everyone = room.roster.by_id | {student.id: student for student in (*matched.updated, *matched.new)}
     taking_part = (student for student in everyone.values() if not room.roster.is_withdrawn(student))
     check_nothing_is_shared(taking_part, set(matched.ids.values()))

@@ -115,7 +115,10 @@ class _Announcing:
 def _as_reported(outcome: Outcome) -> str:
     """All that its report shows."""
     terms = outcome.score, outcome.undecided, outcome.penalty, outcome.extension, outcome.state
-    return encode([outcome.entrant.variant, outcome.parts, outcome.notes, outcome.remarks, outcome.lapses, terms])
+    appeals = [(appeal.id, appeal.reply) for appeal in outcome.appeals]
+    return encode(
+        [outcome.entrant.variant, appeals, outcome.parts, outcome.notes, outcome.remarks, outcome.lapses, terms]
+    )
 
 
 def _change(outcome: Outcome, before: Announced, grading: Grading) -> Change | None:

@@ -2,11 +2,11 @@
 
 import time
 from datetime import datetime
-from functools import cached_property
 from typing import NamedTuple
 
 from grader.classes import digests
 from grader.classes.classroom import Classroom
+from grader.classes.results.outcome import Outcome
 from grader.classes.results.standing import Standing
 from grader.classes.results.standings import Standings
 from grader.classes.roster.entrant import Entrant
@@ -15,7 +15,8 @@ from grader.classes.store.facts import EVERYONE, Disclosure, Ruling, Student
 from grader.errors import GraderError
 from grader.records import encode
 
-FORCED = "forced"  # the value of a release that was made though work was still due
+# The values of a `released` ruling. A forced one was made though work was still due.
+RELEASED, FORCED, HELD = "released", "forced", "held"
 
 
 class StillWorking(NamedTuple):
@@ -41,63 +42,91 @@ def require_current(room: Classroom) -> None:
 
 
 class Gate:
-    """As things stand at one moment.
+    """Each answer is for the facts as they are at that moment.
 
-    Worked solutions show the method, though their numbers are each student's own. So they wait until every due date
-    and extension has passed or, for a sitting that has no due date, until the instructor releases them.
+    Worked solutions show the method, though their numbers are each student's own. So reports are released once every
+    due date and extension has passed or, for a sitting that has no due date, once the instructor says so.
     """
 
     def __init__(self, room: Classroom, *, force: bool = False) -> None:
         self._room, self._force = room, force
-        self._release = room.store.ruling(EVERYONE, "released", "")
+        room.refresh()
+
+    @property
+    def last_due(self) -> float:
+        """Of anyone who counts, in seconds since 1970."""
+        return max(self._room.inbox.deadlines().values(), default=0)
+
+    @property
+    def still_working(self) -> StillWorking | None:
+        inbox, moment = self._room.inbox, time.time()
+        working = {id: due for id, due in inbox.deadlines().items() if due > moment}
+        if not working:
+            return None
+        last = inbox.of(inbox.roster.entrants[max(working, key=working.__getitem__)])
+        return StillWorking(last.entrant, last.due, len(working) - 1) if last.due else None
+
+    def word_on(self, id: str, entrant: Entrant | None = None) -> str:
+        """The instructor's, on a student's reports or EVERYONE's. A release is for sittings set by then."""
+        roster = self._room.roster
+        ruling = next(iter(roster.rulings(id, "released")), Ruling(id, "released", "", ""))
+        set_by = roster.resit_ruling(entrant) if entrant else None
+        return "" if set_by and set_by.id > ruling.id and ruling.value != HELD else ruling.value
 
     @property
     def is_released(self) -> bool:
-        return bool(self._release.value)
-
-    @cached_property
-    def still_working(self) -> StillWorking | None:
-        inbox, moment = self._room.inbox, time.time()
-        dates = {handed.entrant: handed.due for handed in inbox if handed.due and inbox.roster.counts(handed.entrant)}
-        working = {entrant: due for entrant, due in dates.items() if due.timestamp() > moment}
-        if not working:
-            return None
-        last = max(working, key=working.__getitem__)
-        return StillWorking(last, working[last], len(working) - 1)
+        return self.word_on(EVERYONE) not in ("", HELD)
 
     @property
     def waits_for_a_date(self) -> bool:
-        """Whether the class has solutions that only time keeps back."""
-        is_waived = self._force or self._release.value == FORCED
-        return self._room.feedback == "solutions" and not is_waived and self.still_working is not None
+        """Whether only time keeps the class's reports back."""
+        return not self._force and self.word_on(EVERYONE) != FORCED and self.last_due > time.time()
 
-    def level(self, entrant: Entrant) -> str:
-        """Of feedback, for a report on this sitting."""
-        if (chosen := self._room.feedback) != "solutions":
-            return chosen
-        if self._force or self._room.inbox.disclosure(entrant):  # what is out cannot be called back
-            return chosen
-        return "hints" if self.waits_for_a_date or self.waits_for_release(entrant) else chosen
+    def is_held(self, student: Student) -> bool:
+        """Then no report goes to them at all."""
+        return (self.word_on(student.id) or self.word_on(EVERYONE)) == HELD
 
-    def waits_for_release(self, entrant: Entrant) -> bool:
-        """A release is for the sittings that had been set by then."""
-        if self._room.inbox.of(entrant).due:
-            return False
-        set_by = self._room.roster.resit_ruling(entrant)
-        return not self.is_released or (set_by is not None and set_by.id > self._release.id)
+    def is_open(self, student: Student, entrant: Entrant) -> bool:
+        """Whether their report on that sitting is released. What is out cannot be called back."""
+        is_out = self._room.inbox.disclosure(entrant) is not None
+        return not self.is_held(student) and (is_out or self._is_due_out(student, entrant))
 
-    def note_seen(self, student: Student, entrant: Entrant) -> None:
-        """Call this once their report on that sitting has gone out. A file that comes after the solutions is held."""
-        store = self._room.store
-        if self.level(entrant) == "solutions" and not store.ruling(student.id, "solutions", entrant.variant).value:
-            with store.transaction():
-                disclosure = encode(Disclosure(now(), store.last_collection()))
-                store.add_ruling(Ruling(student.id, "solutions", entrant.variant, disclosure))
-                store.log(student.id, "was given the solutions" + f" of the {entrant.occasion}" * entrant.is_resit)
+    def _is_due_out(self, student: Student, entrant: Entrant) -> bool:
+        for_all = self.word_on(EVERYONE, entrant)
+        if self._force or self.word_on(student.id, entrant) or for_all == FORCED:
+            return True
+        return self.last_due <= time.time() and bool(for_all or self._room.inbox.of(entrant).due)
 
-    def why_held(self) -> str:
+    def readers(self, standing: Standing) -> list[Student]:
+        return [standing.student] if isinstance(standing, Outcome) else self._room.roster.members(standing.entrant)
+
+    def level(self, standing: Standing) -> str | None:
+        """Of feedback, for a report that the instructor sends or exports. None if it is held."""
+        readers, entrant = self.readers(standing), standing.entrant
+        if any(map(self.is_held, readers)):
+            return None
+        disclosure = self._room.inbox.disclosure(entrant)
+        if self._room.feedback != "solutions" or (disclosure and disclosure.has_solutions):
+            return self._room.feedback
+        return "solutions" if all(self._is_due_out(reader, entrant) for reader in readers) else "hints"
+
+    def note_seen(self, standing: Standing, level: str, *, on_site: bool = False) -> None:
+        """Call this before a report goes out. A file that comes after the solutions is held.
+
+        So is one that comes after any marks on the site, where they would otherwise be a free check of each guess.
+        """
+        store, entrant = self._room.store, standing.entrant
+        what = "solutions" if level == "solutions" else "marks"
+        for student in self.readers(standing) if what == "solutions" or on_site else ():
+            if not store.ruling(student.id, "solutions", entrant.variant).value:
+                with store.transaction():
+                    disclosure = Disclosure(now(), store.last_collection(), what == "solutions")
+                    store.add_ruling(Ruling(student.id, "solutions", entrant.variant, encode(disclosure)))
+                    store.log(student.id, f"was given the {what}" + f" of the {entrant.occasion}" * entrant.is_resit)
+
+    def why_waiting(self) -> str:
         """For the instructor, when a report has gone out without its solutions."""
-        if self.waits_for_a_date and (working := self.still_working):
+        if working := self.still_working:
             others = f", and {working.others} more may still hand in" if working.others else ""
             return f"{self._room.roster.name(working.last)} has until {working.until:%Y-%m-%d %H:%M}{others}."
         return f"There is no due date. Once everyone has handed in: grader release {self._room.folder}"

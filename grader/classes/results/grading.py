@@ -9,7 +9,7 @@ from grader.classes.classroom import Classroom
 from grader.classes.decisions.peoples_marks import Decisions, is_shareable
 from grader.classes.issuing.keys import keys_of
 from grader.classes.roster.entrant import Entrant
-from grader.classes.store.facts import Basis, Cover, Key, Marks, answer_key
+from grader.classes.store.facts import AnswerRef, Basis, Key, Marks, answer_key
 from grader.classes.submissions.attempts import Attempt
 from grader.classes.submissions.downloads import read_download
 from grader.courses.variant import Variant
@@ -45,7 +45,7 @@ class _Job(NamedTuple):
     papers: dict[str, _Paper]  # by digest
 
 
-class _Done(NamedTuple):
+class _Marked(NamedTuple):
     marks: dict[str, Marks]
     keys: dict[str, Key]
 
@@ -89,7 +89,7 @@ class Grading:
         except BadFile as error:  # it was read when it was collected, so the fault is not the student's
             return _Paper(attempt.file, Submission(), {}, [], f"The stored file can no longer be read. {error}")
 
-    def _save(self, job: _Job, done: _Done) -> None:
+    def _save(self, job: _Job, done: _Marked) -> None:
         store, entrant = self.store, job.entrant
         for digest, marks in done.marks.items():
             file = job.papers[digest].file
@@ -114,7 +114,7 @@ class Grading:
                 for entrant in batch:
                     for part in self._waiting(entrant):
                         if part.id in shared:
-                            cover = Cover(entrant.id, answer_key(part.answer, entrant.id))
+                            cover = AnswerRef(entrant.id, answer_key(part.answer, entrant.id))
                             acts.share_with(part.id, answer_key(part.answer), cover)
 
     def _waiting(self, entrant: Entrant) -> Iterator[PartResult]:
@@ -123,10 +123,10 @@ class Grading:
                 yield from (part for part in marks.parts if part.status is Status.PENDING)
 
 
-def _mark(variant: Variant, job: _Job) -> _Done:
+def _mark(variant: Variant, job: _Job) -> _Marked:
     results = {digest: _marked(variant, job, paper) for digest, paper in job.papers.items()}
     made = {digest: Marks(result.parts, result.notes, variant.failure) for digest, result in results.items()}
-    return _Done(made, keys_of(variant))
+    return _Marked(made, keys_of(variant))
 
 
 def _marked(variant: Variant, job: _Job, paper: _Paper) -> Result:

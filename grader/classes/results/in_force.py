@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from grader.classes.classroom import Classroom
+from grader.classes.results.gate import HELD
 from grader.classes.results.outcome import adjustment_in_words
 from grader.classes.results.standings import Standings
 from grader.classes.roster.entrant import Entrant
@@ -61,7 +62,7 @@ def _in_words(room: Classroom, ruling: Ruling, entrant: Entrant | None) -> str:
         case "moved":
             return f"Moved {value}"
         case "released":
-            return "The solutions are released"
+            return "Reports are held" if value == HELD else "Reports are released"
     return ""
 
 

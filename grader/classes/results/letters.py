@@ -17,7 +17,6 @@ from grader.classes.issuing.issued_sheets import sheets_of
 from grader.classes.results.gate import Gate
 from grader.classes.results.reports import Wanted, numbered, rendered, reported
 from grader.classes.results.standings import Standings
-from grader.classes.roster.entrant import Entrant
 from grader.classes.store.facts import Student
 from grader.errors import GraderError, quote
 from grader.files import on_one_line
@@ -31,7 +30,7 @@ class Letter(NamedTuple):
     student: Student
     stem: str  # of the names that its files are sent under
     files: dict[str, bytes]
-    reported: tuple[Entrant, ...] = ()  # the sittings that it has a report on
+    reports: tuple[Wanted, ...] = ()  # that it holds
 
     @property
     def attachments(self) -> dict[str, bytes]:
@@ -56,13 +55,12 @@ def with_reports(room: Classroom, students: Sequence[Student], gate: Gate) -> It
     """For those who have one, with as much as the gate lets out."""
     standings = Standings(room)
     outcomes = (each for student in students for each in reported(standings.outcome(student), standings))
-    pages = rendered(room, (Wanted(each, gate.level(each.entrant)) for each in outcomes), len(students))
+    pages = rendered(room, (Wanted(each, level) for each in outcomes if (level := gate.level(each))), len(students))
     for id, group in groupby(pages, key=lambda page: page[0].standing.addressee):
         own, student = list(group), room.roster.by_id[id]
         names = ["report", *(numbered("other-sitting", place) for place in range(1, len(own)))]
         files = {f"{name}.html": text.encode() for name, (_, text) in zip(names, own, strict=True)}
-        sittings = tuple(wanted.standing.entrant for wanted, _ in own)
-        yield Letter(student, f"{room.setup.name}-{student.folder}", files, sittings)
+        yield Letter(student, f"{room.setup.name}-{student.folder}", files, tuple(wanted for wanted, _ in own))
 
 
 def due_date(room: Classroom, student: Student) -> datetime | None:

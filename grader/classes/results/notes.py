@@ -1,11 +1,12 @@
 """A doubt in an instructor's words, with the command that settles it."""
 
+import re
 import shlex
 
 from grader.classes.classroom import Classroom
 from grader.classes.decisions.doubts import Cause, Doubt
 
-_FRESH = "Download both afresh, and grade them together. Or give the time with `grader received`."
+_FRESH = "Download both afresh, and grade them together. Or give the time with: {received} TIME{which}"
 _REVIEW = "Mark with: grader review {folder}"
 _CHOOSE_EITHER = "Choose the file that counts, as in: {count_instead}"
 _GIVE_A_TIME = "Give it with: {received} TIME{which}"
@@ -30,6 +31,7 @@ _WORDS = {
         "{file} answers a sheet that is not of this class, or not their group's.",
         "Take it back with `grader collections`, or to count it: {count_it}",
     ),
+    Cause.ANOTHERS_SHEET: ("{file} answers another student's sheet.", "{keep}To count it: {count_it}"),
     Cause.FROM_THE_KEY: ("{file} was made from the output of `grader key`.", "{keep}To count it: {count_it}"),
     Cause.UNORDERED: (
         "Nothing shows that {file} is later than {names}.",
@@ -49,7 +51,7 @@ _WORDS = {
         "Grade a fresh worksheet, or to count it as it is: {count_it}",
     ),
     Cause.AFTER_SOLUTIONS: (
-        "{file} was first seen after the solutions went out to them, and is not known to be earlier.",
+        "{file} was first seen after their solutions or marks went out, and is not known to be earlier.",
         "{keep}To count it: {count_it}",
     ),
     Cause.RESIT_UNREADABLE: ("The {occasion} cannot be graded.", "Retype it, and grade that with --student {name}"),
@@ -62,6 +64,7 @@ _WORDS = {
         "Perhaps late by an unknown time.",
         _GIVE_A_TIME + " Or for all that came with it: {collections} --received on-time",
     ),
+    Cause.TIME_IN_THE_FUTURE: ("{file} is dated {detail}, long after it was collected.", _GIVE_A_TIME),
     Cause.TIME_MOVED: (
         "Moodle's time went to {detail} with no new file.",
         "If they handed in again, download again. If its times are right: {collections} --received as-listed",
@@ -107,12 +110,17 @@ def with_its_command(doubt: Doubt, room: Classroom) -> str:
         safe = f"./{file}" if file.startswith("-") else file
         return shlex.join(["grader", "grade", "--class", folder, "--student", name, safe])
 
+    aside = shlex.join(
+        ["grader", "collections", folder, str(doubt.collection), "--take-back", "--file", file_of(doubt)]
+    )
     commands = {
         "folder": shlex.quote(folder),
         "name": name,
         "count_it": counting(doubt.file),
         "count_instead": counting(doubt.instead),
-        "keep": f"To keep their other file: {counting(doubt.instead)} " if doubt.instead else "",
+        "keep": f"To keep their other file: {counting(doubt.instead)} "
+        if doubt.instead
+        else f"To leave it out: {aside} ",
         "received": shlex.join(["grader", "received", folder, name]),
         "which": f" --file {shlex.quote(doubt.file)}" if has_several_files else "",
         "override": shlex.join(["grader", "override", folder, name]),
@@ -121,7 +129,18 @@ def with_its_command(doubt: Doubt, room: Classroom) -> str:
     return " ".join(_WORDS[doubt.cause]).format_map(_facts(doubt) | commands)
 
 
+def file_of(doubt: Doubt) -> str:
+    """Without the number of its collection."""
+    return re.sub(r"@\d+$", "", doubt.file)
+
+
 def _facts(doubt: Doubt) -> dict[str, str]:
     entrant = doubt.entrant
     names = ", ".join(doubt.names)
-    return {"id": entrant.id, "occasion": entrant.occasion, "file": doubt.file, "names": names, "detail": doubt.detail}
+    return {
+        "id": entrant.id,
+        "occasion": entrant.occasion,
+        "file": file_of(doubt),
+        "names": names,
+        "detail": doubt.detail,
+    }

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 
+from grader.classes.decisions.appeals import Appeal, appeals_of
 from grader.classes.decisions.doubts import Cause, Doubt
 from grader.classes.results.standing import Standing
 from grader.classes.roster.entrant import Entrant, group_id
@@ -18,6 +19,7 @@ class Outcome(Standing):
 
     student: Student
     awaits_resit: bool = False
+    appeals: tuple[Appeal, ...] = ()  # on any of their sittings
 
     @property
     def addressee(self) -> str:
@@ -48,7 +50,8 @@ def outcome_of(student: Student, roster: Roster, standing_of: Callable[[Entrant]
     for ruling in roster.rulings(student.id, "withdrawn") or roster.rulings(student.id, "excused"):
         standing = replace(standing, state="excused" if ruling.kind == "excused" else "withdrawn", doubts=())
         remarks = [_said(f"{ruling.kind.capitalize()}, so this assignment does not count", ruling), *remarks]
-    return replace(for_student(standing, student), remarks=tuple(remarks), awaits_resit=awaits_resit)
+    outcome = replace(for_student(standing, student), remarks=tuple(remarks), awaits_resit=awaits_resit)
+    return replace(outcome, appeals=tuple(appeals_of(student, roster)))
 
 
 def adjustment_in_words(amount: Fraction) -> str:

@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
+
 from grader.answer_files.submission import Note
 from grader.classes.classroom import Classroom
 from grader.classes.issuing.texts import Texts
@@ -14,11 +16,11 @@ from grader.classes.results.standing import Standing
 from grader.classes.results.standings import Standings
 from grader.courses.variant import Variant
 from grader.files import write
-from grader.marking.result import Result, automatic_share
+from grader.marking.result import PartResult, Result, automatic_share
 from grader.rendering.report import Report, report_of
 from grader.rendering.report_formats import formatted, record
 from grader.workers.loose import Graded
-from grader.workers.tickets import on_variants
+from grader.workers.tickets import on_variant, on_variants
 
 
 class Wanted(NamedTuple):
@@ -35,7 +37,12 @@ def reported(outcome: Outcome, standings: Standings) -> list[Outcome]:
     sittings = standings.room.roster.sittings(outcome.student)
     others = (standings.of(entrant) for entrant in sittings if entrant != outcome.entrant)
     remark = ("This sitting is not the one that counts.",)
-    return [outcome, *(for_student(replace(other, remarks=remark), outcome.student) for other in others if other.parts)]
+    return [outcome, *(on_its_own(other, outcome, remark) for other in others if other.parts)]
+
+
+def on_its_own(sitting: Standing, outcome: Outcome, remarks: tuple[str, ...]) -> Outcome:
+    """For a report on one of a student's sittings, with nothing of the others."""
+    return replace(for_student(sitting, outcome.student), remarks=remarks, appeals=outcome.appeals)
 
 
 def numbered(name: str, place: int) -> str:
@@ -61,12 +68,34 @@ def _report(standing: Standing, variant: Variant, texts: Texts, level: str) -> R
     if standing.extension:
         until = variant.assignment.terms.local(standing.extension)
         remarks += (f"The due date was extended to {until:%d %B %Y, %H:%M %Z}.",)
+    if standing.attempt and standing.attempt.arrival.on_site == "draft":
+        saved = variant.assignment.terms.local(standing.attempt.handed_in)
+        remarks += (f"Nothing was handed in, so your draft counts, as it was saved on {saved:%d %B %Y, %H:%M %Z}.",)
     notes = (*map(Note, remarks), *standing.notes)
     if standing.state == "pending" and not standing.undecided:
         notes = (Note("This score is not final: your instructor still has something to settle."), *notes)
-    result = Result(standing.addressee, variant, standing.parts, notes, standing.penalty)
+    result = Result(standing.addressee, variant, _with_appeals(standing), notes, standing.penalty)
     report = replace(report_of(result, level, texts.view(variant)), score=standing.earned, undecided=standing.undecided)
     return replace(report, remarks=remarks, has_score=standing.score is not None)
+
+
+def _with_appeals(standing: Standing) -> tuple[PartResult, ...]:
+    appeals = standing.appeals if isinstance(standing, Outcome) else ()
+    said = {
+        appeal.part: f"You asked: {appeal.message}\n{f'Reply: {appeal.reply}' if appeal.reply else 'No reply yet.'}"
+        for appeal in appeals
+        if appeal.entrant == standing.entrant
+    }
+    return tuple(
+        structs.replace(part, comment=f"{part.comment}\n{said[part.id]}".strip()) if part.id in said else part
+        for part in standing.parts
+    )
+
+
+def report_on(room: Classroom, standing: Standing, level: str) -> Report:
+    """For a page that has more on it than the report."""
+    ticket = room.ticket(standing.entrant, standing.failure)
+    return on_variant(room.workers, ticket, partial(_report, standing, texts=Texts.of(room), level=level))
 
 
 def graded(room: Classroom) -> Iterator[Graded]:

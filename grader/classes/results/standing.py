@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal
@@ -22,6 +23,7 @@ from grader.kinds.status import Status
 from grader.marking.result import UNDECIDED, PartResult, available, out_of, points, total, undecided
 
 State = Literal["final", "pending", "missing", "unreadable", "excused", "withdrawn"]
+_MISTYPED = timedelta(days=60)  # a time so long after its file was collected has the wrong month or year
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,9 @@ def _scored(handed: HandedIn, attempt: Attempt, marks: Marks, decisions: Decisio
     entrant = handed.entrant
     parts = tuple(_credited(decisions.applied(entrant.id, part, assignment), handed) for part in marks.parts)
     doubts = (*_doubts_of_file(handed, attempt), *_doubts_of_parts(handed, attempt, marks, parts, assignment))
+    flags = [*handed.flags, attempt.notice]
+    if attempt.arrival.on_site == "draft":
+        flags.append("They never handed in, so their draft on the site counts, as of its last save.")
     return Standing(
         entrant,
         "pending" if doubts or any(part.status in UNDECIDED for part in parts) else "final",
@@ -131,7 +136,7 @@ def _scored(handed: HandedIn, attempt: Attempt, marks: Marks, decisions: Decisio
         automatic=marks.parts,
         parts=parts,
         notes=marks.notes,
-        flags=(*handed.flags, attempt.notice) if attempt.notice else handed.flags,
+        flags=tuple(filter(None, flags)),
         doubts=doubts,
         penalty=handed.terms.lost(attempt.handed_in, handed.extension),
         extension=handed.extension,
@@ -144,15 +149,19 @@ def _scored(handed: HandedIn, attempt: Attempt, marks: Marks, decisions: Decisio
 def _doubts_of_file(handed: HandedIn, attempt: Attempt) -> Iterator[Doubt]:
     if handed.terms.penalty and not attempt.handed_in and _may_be_late(handed, attempt):
         cause = Cause.LATE_BY_UNKNOWN_TIME if attempt.late else Cause.TIME_UNKNOWN
-        yield Doubt(cause, handed.entrant, handed.name_of(attempt), collection=attempt.first_seen)
+        yield Doubt(cause, handed.entrant, attempt.stored_name, collection=attempt.first_seen)
+    if handed.terms.penalty and attempt.handed_in and attempt.seen_at and handed.due:
+        when, seen = handed.terms.local(attempt.handed_in), handed.terms.local(attempt.seen_at)
+        if when - max(seen, handed.due) > _MISTYPED and not handed.is_from_before_the_upgrade(attempt):
+            yield Doubt(Cause.TIME_IN_THE_FUTURE, handed.entrant, attempt.stored_name, detail=f"{when:%Y-%m-%d}")
     if attempt.is_draft:
-        yield Doubt(Cause.DRAFT, handed.entrant, handed.name_of(attempt))
+        yield Doubt(Cause.DRAFT, handed.entrant, attempt.stored_name)
     if attempt.is_foreign:
-        yield Doubt(Cause.FOREIGN, handed.entrant, handed.name_of(attempt))
+        yield Doubt(Cause.FOREIGN, handed.entrant, attempt.stored_name)
 
 
 def _may_be_late(handed: HandedIn, attempt: Attempt) -> bool:
-    if attempt.is_on_time:
+    if attempt.is_on_time or (attempt.late and handed.is_known_to_be_on_time(attempt)):
         return False
     before = (other for other in (*handed.attempts, *handed.refused) if _precedes(other, attempt))
     if attempt.late or any(other.handed_in or other.late for other in before):
@@ -177,7 +186,7 @@ def _doubts_of_parts(
     answered = [(own, now) for own, now in zip(marks.parts, parts, strict=True) if own.answer]
     answered = [(own, now) for own, now in answered if own.status != Status.PENDING]
     unread = sum(own.status == Status.UNREADABLE or bool(now.meant) for own, now in answered)
-    by_default = "zero" if handed.is_from_before_the_upgrade(attempt) else "hold"
+    by_default = "zero" if handed.upgrade.unreadable.issuperset((attempt.digest, id) for id in waiting) else "hold"
     if 2 * unread > len(answered):
         yield Doubt(Cause.MOSTLY_UNREADABLE, handed.entrant, names=waiting)
     elif (assignment.spec.unreadable or by_default) == "hold":

@@ -112,6 +112,7 @@ def _updated(known: Student, row: Student) -> Student:
         known,
         name=row.name or known.name,
         email=row.email or known.email,
+        section=row.section or known.section,
         aliases=known.aliases | row.aliases,
         former=tuple(dict.fromkeys(former)),
     )

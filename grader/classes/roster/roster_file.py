@@ -24,6 +24,12 @@ class RosterFile(NamedTuple):
     remarks: list[str]  # for the instructor
     rows: list[list[str]]  # each student's
 
+    def sections(self, column: str) -> dict[str, str] | None:
+        """Each student's section, by the id that they have here. None if there is no such column."""
+        if (at := self.table.column(heading(column))) is None:
+            return None
+        return {student.id: row[at] for student, row in zip(self.students, self.rows, strict=True)}
+
     def groups(self, column: str) -> dict[str, str] | None:
         """Each student's group, by the id that they have here. None if there is no such column."""
         if (at := self.table.column(heading(column))) is None:

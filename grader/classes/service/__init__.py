@@ -5,21 +5,63 @@ into line with them.
 """
 
 from grader.classes.service.acting import Actor, Done, Role, local_user
-from grader.classes.service.collecting import grade
+from grader.classes.service.answering import hand_in, save_draft, take_in_drafts
+from grader.classes.service.appealing import appeal, list_appeals, reply
+from grader.classes.service.backing_up import back_up
 from grader.classes.service.collections import list_collections, list_files, take_back_files
 from grader.classes.service.extensions import extend, extend_from_table
+from grader.classes.service.grading_files import grade
 from grader.classes.service.handing_out import IssueChoices, issue, open_to_issue, regroup
 from grader.classes.service.lateness import received, received_together
 from grader.classes.service.looking_back import files_handed_in, history
 from grader.classes.service.marking import mark, mark_from_sheet, reweigh, undo
 from grader.classes.service.overrides import override
-from grader.classes.service.releasing import outbox, release, set_feedback, sole_sender
+from grader.classes.service.releasing import bring_up_to_date, hold, outbox, release, set_feedback, sole_sender
 from grader.classes.service.resits import ResitTerms, resit, take_back_resit
 from grader.classes.service.rulings import adjust, credit, excuse, withdraw
 
 __all__ = [
-    "Actor", "Done", "IssueChoices", "ResitTerms", "Role", "adjust", "credit", "excuse", "extend", "extend_from_table",
-    "files_handed_in", "grade", "history", "issue", "list_collections", "list_files", "local_user", "mark",
-    "mark_from_sheet", "open_to_issue", "outbox", "override", "received", "received_together", "regroup", "release",
-    "resit", "reweigh", "set_feedback", "sole_sender", "take_back_files", "take_back_resit", "undo", "withdraw",
+    "Actor",
+    "Done",
+    "IssueChoices",
+    "ResitTerms",
+    "Role",
+    "adjust",
+    "appeal",
+    "back_up",
+    "bring_up_to_date",
+    "credit",
+    "excuse",
+    "extend",
+    "extend_from_table",
+    "files_handed_in",
+    "grade",
+    "hand_in",
+    "history",
+    "hold",
+    "issue",
+    "list_appeals",
+    "list_collections",
+    "list_files",
+    "local_user",
+    "mark",
+    "mark_from_sheet",
+    "open_to_issue",
+    "outbox",
+    "override",
+    "received",
+    "received_together",
+    "regroup",
+    "release",
+    "reply",
+    "resit",
+    "reweigh",
+    "save_draft",
+    "set_feedback",
+    "sole_sender",
+    "take_back_files",
+    "take_back_resit",
+    "take_in_drafts",
+    "undo",
+    "withdraw",
 ]  # fmt: skip

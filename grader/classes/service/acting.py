@@ -1,5 +1,6 @@
 """Who does something to a class, whether they may, and what it came to."""
 
+import re
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import wraps
@@ -23,9 +24,15 @@ class Role(IntEnum):
 
 
 class Actor(NamedTuple):
-    name: str
+    name: str  # of a student, their id in the class
     role: Role
     seen: int | None = None  # the last ruling that their page showed. A command acts on things as they are
+    sections: frozenset[str] = frozenset()  # to which a marker is limited, if any
+
+    def may_mark(self, students: Sequence[Student]) -> bool:
+        """Canvas lists a student of two sections as "A and B"."""
+        theirs = (name for student in students for name in (student.section, *re.split(",| and ", student.section)))
+        return not self.sections or any(name.strip().casefold() in self.sections for name in theirs)
 
 
 def local_user(name: str = "") -> Actor:
@@ -49,6 +56,7 @@ def needs(role: Role) -> Callable[[Service[P, R]], Service[P, R]]:
         def act(room: Classroom, actor: Actor, /, *args: P.args, **kwargs: P.kwargs) -> R:
             if actor.role < role:
                 raise Forbidden(f"Only {'an instructor' if role is Role.INSTRUCTOR else 'staff'} can do that.")
+            room.refresh()
             author, room.store.author = room.store.author, actor.name
             try:
                 result = function(room, actor, *args, **kwargs)

@@ -6,16 +6,20 @@ from pathlib import PurePosixPath
 
 from grader.classes.classroom import Classroom
 from grader.classes.service.acting import Actor, Role, needs
-from grader.classes.store.facts import Collection
+from grader.classes.store.facts import Collection, Ruling
+from grader.classes.submissions.site_files import SOURCE
 from grader.errors import GraderError, quote
 
 
 @needs(Role.INSTRUCTOR)
 def list_collections(room: Classroom, actor: Actor) -> Iterator[str]:
     counts = Counter(arrival.collection for arrival in (*room.store.arrivals(), *room.store.worksheets()))
-    for id, at, who, source, is_taken_back in room.store.collections():
+    everything = room.store.collections()
+    for id, at, who, source, is_taken_back in (each for each in everything if each.source != SOURCE):
         state = "taken back" if is_taken_back else f"{counts[id]:,} in force"
         yield "  ".join(filter(None, [f"{id:>3}", at, who, source, f"({state})"]))
+    if on_site := sum(each.source == SOURCE for each in everything):
+        yield f"On the site: {on_site:,}. A student's history has the number of each."
 
 
 def collection_numbered(room: Classroom, number: int) -> Collection:
@@ -52,6 +56,8 @@ def take_back_files(room: Classroom, actor: Actor, number: int, file: str | None
         for arrival in set(inside) & set(store.arrivals()):
             owner = room.inbox.ownership.place(arrival).owner
             store.log(owner.id if owner else None, f"{arrival.file} was taken back")
+            if owner and any(attempt.digest == arrival.digest for attempt in room.inbox.of(owner).held):
+                store.add_ruling(Ruling(owner.id, "aside", arrival.digest, "aside"))  # in case it comes again
         store.take_back(id, inside[0].file if file else "")
     gone = {(arrival.digest, PurePosixPath(arrival.file).name) for arrival in inside}
     again = Counter(a.collection for a in store.arrivals() if (a.digest, PurePosixPath(a.file).name) in gone)

@@ -17,6 +17,7 @@ from grader.classes.roster.worksheet_file import is_worksheet
 from grader.classes.service.acting import Actor, Done, Role, check_seen, needs
 from grader.classes.store.facts import Student
 from grader.classes.store.store import FILE
+from grader.classes.tables import heading
 from grader.courses.course import Course
 from grader.errors import GraderError, quote, some_of, suggest
 from grader.records import encode
@@ -31,6 +32,7 @@ class IssueChoices(NamedTuple):
     accept_changes: bool = False  # of identity, where they are doubtful, and of group
     groups: str = ""  # the roster's column
     reason: str = ""  # for changes of group
+    sections: str = ""  # the roster's column
 
 
 class Issued(NamedTuple):
@@ -47,10 +49,11 @@ def open_to_issue(
     listed = read_roster(roster)
     if choices.pdfs:
         require_typst()
-    if choices.groups and listed.groups(choices.groups) is None:
-        raise GraderError(
-            f"{roster} has no column {quote(choices.groups)}. {suggest(choices.groups, listed.table.header)}"
-        )
+    for column in filter(None, [choices.groups, choices.sections]):
+        if listed.table.column(heading(column)) is None:
+            raise GraderError(f"{roster} has no column {quote(column)}. {suggest(column, listed.table.header)}")
+    if choices.groups:
+        listed.groups(choices.groups)  # raises if someone is in several
     is_new = not (folder / FILE).exists() or not (folder / FILE).stat().st_size
     if is_new:
         if (folder / "sheets").exists():
@@ -66,6 +69,8 @@ def issue(room: Classroom, actor: Actor, name: str, listed: RosterFile, choices:
         _begin(room, name, choices.seed)
         if choices.groups:
             room.store.set("groups", choices.groups)
+        if choices.sections:
+            room.store.set("sections", choices.sections)
         if is_worksheet(listed.table.header):
             room.store.set("worksheet", encode(listed.table))
         taken = take_roster(room, listed, choices.accept_changes)
@@ -79,8 +84,6 @@ def issue(room: Classroom, actor: Actor, name: str, listed: RosterFile, choices:
     inbox = room.inbox
     if room.edited_setup() != room.setup:
         remarks.append(f"The assignment's file has changed. To take that up: grader grade --class {room.folder}")
-    elif moves or any(inbox.roster.first(student).id in inbox.owned for student in taken.new):
-        remarks.append(f"To bring marks and reports up to date: grader grade --class {room.folder}")
     return Issued(len(taken.new), len(inbox.roster.students), len(inbox.roster.groups), remarks)
 
 

@@ -30,7 +30,7 @@ def received(room: Classroom, actor: Actor, name: str, when: str, file: str | No
     attempts = {attempt.digest: attempt for attempt in (*handed.refused, *handed.attempts)}
     ruled = {ruling.subject: ruling.value for ruling in room.roster.rulings(entrant.id, "received")}
     if file:
-        options = [a for a in attempts.values() if file in (a.file, PurePosixPath(a.file).name, handed.name_of(a))]
+        options = [a for a in attempts.values() if file in (a.file, PurePosixPath(a.file).name, a.stored_name)]
     elif not value or value in ruled.values():
         options = [a for digest, a in attempts.items() if digest in ruled and value in ("", ruled[digest])]
         if not options and not value:
@@ -46,7 +46,7 @@ def received(room: Classroom, actor: Actor, name: str, when: str, file: str | No
     is_a_time, said = value not in ("", ON_TIME, AS_LISTED), f"{entrant.id}: {event}"
     if is_a_time and (lost := handed.terms.lost(value, handed.extension)):
         return Done(f"{said}, which costs {points(lost * 100)}% for lateness.", members)
-    if is_a_time and attempt.late and handed.terms.penalty and not handed.extension:
+    if is_a_time and attempt.late and handed.terms.penalty and not (handed.extension or entrant.is_resit):
         return Done(f"{said}. That is on time, though the download says that it was late: check the date.", members)
     return Done(f"{said}.", members)
 
@@ -56,7 +56,7 @@ def _only(options: list[Attempt], all_of: list[Attempt], handed: HandedIn) -> At
     if not all_of:
         raise GraderError(f"{entrant.id} has handed in nothing.")
     if len(options) != 1:
-        files = ", ".join(map(handed.name_of, options or all_of))
+        files = ", ".join(each.stored_name for each in options or all_of)
         raise GraderError(f"Say with --file which of {entrant.id}'s files is meant: {files}")
     return options[0]
 
@@ -68,4 +68,5 @@ def received_together(room: Classroom, actor: Actor, number: int, when: str) -> 
     event = f"the files of collection {id} whose time is not known were handed in {_in_words(value)}"
     event = event if value else f"the time given for collection {id} was taken back"
     rule(room, actor, Ruling(EVERYONE, "collected", str(id), value), event)
-    return Done(f"{event[0].upper()}{event[1:]}.")
+    exception = " Any that the LMS calls late still need a time." if value == ON_TIME else ""
+    return Done(f"{event[0].upper()}{event[1:]}.{exception}")

@@ -10,18 +10,27 @@ from grader.classes.classroom import Classroom
 from grader.classes.decisions.typed import share_of
 from grader.classes.hand_marking.entered import Entered, decision_from
 from grader.classes.hand_marking.marking_sheet import filled_in, rows_of
-from grader.classes.hand_marking.queue import Pile, Queue
+from grader.classes.hand_marking.queue import Item, Pile, Queue
 from grader.classes.results.grading import Grading
+from grader.classes.roster.entrant import Entrant
 from grader.classes.service.acting import Actor, Role, needs
-from grader.classes.store.facts import EVERYONE, Act, Cover, Decision
-from grader.errors import Conflict, GraderError, quote
+from grader.classes.store.facts import EVERYONE, Act, AnswerRef, Decision
+from grader.errors import Conflict, Forbidden, GraderError, quote
 from grader.marking.result import points
 from grader.part_id import PartId
+
+
+def writers_for(room: Classroom, actor: Actor, item: Item) -> list[Entrant]:
+    """Those who gave this answer, of the sections that the actor marks."""
+    roster = room.roster
+    return [entrant for id in item.students if actor.may_mark(roster.members(entrant := roster.entrants[id]))]
 
 
 @needs(Role.MARKER)
 def mark(room: Classroom, actor: Actor, queue: Queue, part: str, key: str, entered: Entered, seen: int) -> str:
     """Raises Conflict if the answer's mark is no longer the one with id `seen`."""
+    if not writers_for(room, actor, queue.pile(part).item(key)):
+        raise Forbidden("This answer is from a section that you do not mark.")
     store, decision = room.store, decision_from(queue, queue.pile(part).item(key), entered)
     with store.transaction():
         pile = queue.pile(part)
@@ -34,7 +43,7 @@ def mark(room: Classroom, actor: Actor, queue: Queue, part: str, key: str, enter
             return f"{part}: {quote(answer.answer)} has that mark already."
         event = _described(room, pile, answer.max_score, decision)
         if last.decision != decision:
-            covers = [Cover(student, own) for student, own in item.own_keys.items()]
+            covers = [AnswerRef(student, own) for student, own in item.own_keys.items()]
             store.acts.add("mark", pile.part, decision, actor.name, covers, shared=key if item.is_shared else "")
             for student in students:
                 store.log(student, f"{part}: {event} {decision.comment}".rstrip())
@@ -74,7 +83,7 @@ def mark_from_sheet(room: Classroom, actor: Actor, path: Path) -> tuple[int, lis
     return saved, refused
 
 
-@needs(Role.MARKER)
+@needs(Role.INSTRUCTOR)
 def reweigh(room: Classroom, actor: Actor, queue: Queue, part: str, name: str, score: str, seen: str) -> str:
     """Change a rubric item's points, for everyone who has it. `seen` is its points as the marker saw them."""
     with room.store.transaction():
@@ -89,7 +98,7 @@ def reweigh(room: Classroom, actor: Actor, queue: Queue, part: str, name: str, s
         if share != old:
             for student in [None, *_ticked(pile, name)]:
                 room.store.log(student, event)
-            room.store.acts.add("rubric", pile.part, Decision(share=share), actor.name, [Cover(EVERYONE, name)])
+            room.store.acts.add("rubric", pile.part, Decision(share=share), actor.name, [AnswerRef(EVERYONE, name)])
     return f"{event}."
 
 
@@ -124,7 +133,7 @@ def undo(room: Classroom, actor: Actor, queue: Queue, seen: int | None = None) -
         void = store.acts.undone_and_undos()
         others = [other.who for other, _ in trail if other.id > act.id and other.who != who and other.id not in void]
         before = {key: other for other, key in trail if other.id < act.id}
-        restored: dict[Act, list[Cover]] = defaultdict(list)
+        restored: dict[Act, list[AnswerRef]] = defaultdict(list)
         for cover in covers:
             restored[before.get(cover.key, Act(who=who))].append(cover)
         if others or not covers:

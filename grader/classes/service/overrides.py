@@ -10,7 +10,7 @@ from grader.classes.results.standing import Standing, blank_parts
 from grader.classes.results.standings import Standings
 from grader.classes.roster.entrant import Entrant
 from grader.classes.service.acting import Actor, Done, Role, needs
-from grader.classes.store.facts import Act, Cover, Decision, answer_key
+from grader.classes.store.facts import Act, AnswerRef, Decision, answer_key
 from grader.courses.assignment import Assignment
 from grader.errors import Conflict, GraderError, quote, suggest
 from grader.marking.result import PartResult, points
@@ -49,6 +49,8 @@ def override(
         said.append(
             f"The best attempt counts, and now that is {counting.file}. Override its answer too, or use adjust."
         )
+    if entrant.is_group:
+        said.append(f"That is for all of {entrant.id}, and each member sees the reason.")
     return Done("\n".join(said) or "Every part has its mark already.", room.roster.members(entrant))
 
 
@@ -90,7 +92,7 @@ def _override(
     has_lapsed = any(doubt.cause is Cause.OVERRIDE_LAPSED and part.id in doubt.names for doubt in standing.doubts)
     if decision == own.decision and not has_lapsed:
         return f"{part.id} has that override already." if decision else f"{part.id} has no override to take back."
-    cover = Cover(entrant.id, answer_key(part.answer, entrant.id))
+    cover = AnswerRef(entrant.id, answer_key(part.answer, entrant.id))
     room.store.acts.add("override", part.id, decision, actor.name, [cover])
     what = "removed" if score is None else f"to {score} of {points(part.max_score)}"
     room.store.log(entrant.id, f"{part.id}: override {what}: {reason}")

@@ -8,11 +8,12 @@ from filelock import FileLock, Timeout
 from grader.classes.classroom import Classroom
 from grader.classes.issuing.issued_sheets import outdated_sheets
 from grader.classes.results import letters
-from grader.classes.results.following import follow_up
-from grader.classes.results.gate import FORCED, Gate, require_current
+from grader.classes.results.following import Change, follow_up
+from grader.classes.results.gate import FORCED, HELD, RELEASED, Gate, require_current
 from grader.classes.results.letters import Letter, What
 from grader.classes.results.publish import publish, survey
 from grader.classes.service.acting import Actor, Done, Role, check_seen, needs, rule
+from grader.classes.service.answering import take_in_drafts
 from grader.classes.store.facts import EVERYONE, Ruling, Student
 from grader.errors import GraderError, some_of
 
@@ -20,26 +21,49 @@ from grader.errors import GraderError, some_of
 @needs(Role.INSTRUCTOR)
 def set_feedback(room: Classroom, actor: Actor, level: str) -> None:
     if level != room.store.setting("feedback"):
-        room.store.set("feedback", level)
+        with room.store.transaction():
+            room.store.set("feedback", level)
+            room.store.log(EVERYONE, f"reports were set to show {level}")
+            room.store.changes.note(EVERYONE)
 
 
 @needs(Role.INSTRUCTOR)
-def release(room: Classroom, actor: Actor, *, force: bool = False, take_back: bool = False) -> Done:
-    """For each sitting that has no due date; with `force`, for all."""
-    if take_back:
-        rule(room, actor, Ruling(EVERYONE, "released", "", ""), "the release of the solutions was taken back")
-        return Done("The solutions are held again, from those who have not had them yet.")
-    if room.feedback != "solutions":
-        remedy = f"First run: grader grade --class {room.folder} --feedback solutions"
-        raise GraderError(f"This class's reports show {room.feedback}, and no solutions. {remedy}")
+def release(room: Classroom, actor: Actor, names: Sequence[str] = (), *, force: bool = False) -> Done:
+    """Some students' reports, or everyone's. Everyone's wait for the last due date, unless with `force`."""
+    students = room.roster.find(*names)
     with room.store.transaction():
         gate = Gate(room)
-        if gate.waits_for_a_date and not force:
-            raise GraderError(f"{gate.why_held()} The solutions go out after that by themselves. Or add --force.")
-        check_seen(actor, room.store.ruling(EVERYONE, "released", ""))
-        room.store.add_ruling(Ruling(EVERYONE, "released", "", FORCED if gate.still_working else "released"))
-        room.store.log(EVERYONE, "the solutions were released")
-    return Done("The solutions are released: they are in the reports that you send or export from now on.")
+        if not students and gate.waits_for_a_date and not force:
+            raise GraderError(f"{gate.why_waiting()} Reports are released after that by themselves. Or add --force.")
+        for id in [student.id for student in students] or [EVERYONE]:
+            check_seen(actor, room.store.ruling(id, "released", ""))
+            room.store.add_ruling(Ruling(id, "released", "", FORCED if gate.still_working else RELEASED))
+            room.store.log(id, "the reports were released")
+    drafts = f" Their drafts on the site count for {some_of(taken)}." if (taken := take_in_drafts(room, actor)) else ""
+    return Done(f"Released{_for(students)}: on the site, and in all that you send or export.{drafts}", students)
+
+
+@needs(Role.INSTRUCTOR)
+def hold(room: Classroom, actor: Actor, names: Sequence[str] = (), *, take_back: bool = False) -> Done:
+    """Let no report out. `take_back` undoes a hold or a release, so that the due dates decide again."""
+    students = room.roster.find(*names)
+    value, event = ("", "the release or hold was taken back") if take_back else (HELD, "the reports were held")
+    with room.store.transaction():
+        for id in [student.id for student in students] or [EVERYONE]:
+            rule(room, actor, Ruling(id, "released", "", value), event)
+    return Done(f"{event.capitalize()}{_for(students)}.", students)
+
+
+def _for(students: Sequence[Student]) -> str:
+    return f" for {some_of([student.id for student in students])}" if students else ""
+
+
+@needs(Role.INSTRUCTOR)
+def bring_up_to_date(room: Classroom, actor: Actor) -> list[Change]:
+    """Before grades or reports leave the class."""
+    require_current(room)
+    take_in_drafts(room, actor)
+    return follow_up(room, everyone=True).changes
 
 
 class Outbox:
@@ -69,22 +93,21 @@ class Outbox:
             self.addressed.append(student)
             if sent.get(student.id) != letter.digest():
                 self.due.append(student)
-            if any(self._gate.level(entrant) != self._room.feedback for entrant in letter.reported):
+            if any(each.level != self._room.feedback for each in letter.reports):
                 held.append(student.id)
         if held:
-            self.warnings.append(f"The reports for {some_of(held)} have no solutions yet. {self._gate.why_held()}")
+            self.warnings.append(f"The reports for {some_of(held)} have no solutions yet. {self._gate.why_waiting()}")
 
-    def note_written(self, letter: Letter) -> None:
-        """It has left the class, if only as a file."""
-        for entrant in letter.reported:
-            self._gate.note_seen(letter.student, entrant)
+    def note_leaving(self, letter: Letter) -> None:
+        """Before it is sent, or written as a file."""
+        for each in letter.reports:
+            self._gate.note_seen(each.standing, each.level)
 
     def note_sent(self, letter: Letter) -> None:
         store, student = self._room.store, letter.student
         with store.transaction():
             store.add_delivery(student.id, self._what, letter.digest())
             store.log(student.id, f"was sent {', '.join(letter.attachments)} at {student.email}")
-            self.note_written(letter)
 
     def note_refused(self, letter: Letter, why: str) -> None:
         student = letter.student
@@ -109,17 +132,18 @@ def outbox(room: Classroom, actor: Actor, what: What, *, force: bool = False) ->
         box = Outbox(room, what, Gate(room))
         box.warnings += outdated_sheets(room)
     else:
-        require_current(room)
-        if (gate := Gate(room, force=force)).waits_for_a_date:
+        if (gate := Gate(room, force=force)).waits_for_a_date and room.feedback == "solutions":
             raise GraderError(
-                f"These reports have the solutions, and {gate.why_held()} Wait; or hold the solutions back, with "
+                f"These reports have the solutions, and {gate.why_waiting()} Wait; or hold the solutions back, with "
                 f"`grader grade --class {room.folder} --feedback hints`; or add --force."
             )
-        follow_up(room, everyone=True)
+        bring_up_to_date(room, actor)
         publish(room, found := survey(room))
         box, states = Outbox(room, what, gate), found.tally.states
         if without := [*states["missing"], *states["unreadable"]]:
             box.remarks.append(f"There is no report for {some_of(without)}: nothing that can be graded was handed in.")
+        if held := [student.id for student in room.roster.staying if gate.is_held(student)]:
+            box.warnings.append(f"The reports for {some_of(held)} are held, and stay here.")
         if pending := states["pending"]:
             box.warnings.append(
                 f"Marks are still pending for {some_of(pending)}. Send again later, and they get the rest."

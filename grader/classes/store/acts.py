@@ -5,7 +5,7 @@ from typing import Any
 
 from grader.classes.store.changes import Changes
 from grader.classes.store.database import Database, now
-from grader.classes.store.facts import Act, Cover, Decision, Layer
+from grader.classes.store.facts import Act, AnswerRef, Decision, Layer
 from grader.part_id import PartId
 from grader.records import encode
 
@@ -28,7 +28,7 @@ class Acts:
         part: PartId,
         decision: Decision | None,
         who: str,
-        covers: Iterable[Cover],
+        covers: Iterable[AnswerRef],
         *,
         shared: str = "",
         undoes: int | None = None,
@@ -39,7 +39,7 @@ class Acts:
             self._db.insert("covers", id, *cover)
             self._changes.note(cover.student)
 
-    def share_with(self, part: PartId, shared: str, cover: Cover) -> None:
+    def share_with(self, part: PartId, shared: str, cover: AnswerRef) -> None:
         """Let the shared marks on this text cover one more student, unless they have a mark of their own."""
         theirs = "SELECT act FROM covers WHERE student = ?1 AND key = ?2"
         own = f"SELECT 1 FROM acts WHERE id IN ({theirs}) AND part = ?3 AND layer = 'mark' AND shared = ''"
@@ -78,8 +78,8 @@ class Acts:
     def undone_and_undos(self) -> set[int]:
         return {id for row in self._db.run("SELECT id, undoes FROM acts WHERE undoes IS NOT NULL") for id in row}
 
-    def covers(self, act: Act) -> list[Cover]:
-        return [Cover(*row) for row in self._db.run("SELECT student, key FROM covers WHERE act = ?", act.id)]
+    def covers(self, act: Act) -> list[AnswerRef]:
+        return [AnswerRef(*row) for row in self._db.run("SELECT student, key FROM covers WHERE act = ?", act.id)]
 
     def shared_key(self, act: Act) -> str:
         return str(self._db.value("SELECT shared FROM acts WHERE id = ?", act.id))

@@ -16,6 +16,9 @@ class Changes:
     def latest(self) -> int:
         return int(self._db.value("SELECT max(number) FROM changes") or 0)
 
+    def last_about(self, about: str) -> int:
+        return int(self._db.value("SELECT number FROM changes WHERE about = ?", about) or 0)
+
     def since(self, number: int) -> set[str]:
         return {row[0] for row in self._db.run("SELECT about FROM changes WHERE number > ?", number)}
 

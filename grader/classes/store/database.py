@@ -2,7 +2,7 @@
 
 import getpass
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,13 +11,18 @@ from typing import Any, TypeVar
 import msgspec
 
 from grader import records
-from grader.errors import GraderError
+from grader.errors import StoreError
 
 T = TypeVar("T")
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def exactly_now() -> str:
+    """So that no two of one student's hand-ins tie."""
+    return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
 def user() -> str:
@@ -34,8 +39,8 @@ class Database:
         with self._translating():
             self._connection = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
 
-    def damaged(self, cause: object) -> GraderError:
-        return GraderError(f"{self.path} is damaged ({cause}). Restore it from a backup.")
+    def damaged(self, cause: object) -> StoreError:
+        return StoreError(f"{self.path} is damaged ({cause}). Restore it from a backup.")
 
     @contextmanager
     def _translating(self) -> Iterator[None]:
@@ -51,7 +56,7 @@ class Database:
                 cause = "cannot be written: it or its folder is read-only"
             else:
                 raise self.damaged(error) from None
-            raise GraderError(f"{self.path} {cause}.") from None
+            raise StoreError(f"{self.path} {cause}.") from None
 
     def run(self, sql: str, *values: object) -> list[Any]:
         with self._translating():
@@ -119,3 +124,21 @@ class Database:
 
     def close(self) -> None:
         self._connection.close()
+
+
+def side_store(path: Path, statements: Sequence[str]) -> Database:
+    """For what changes often, and so is kept apart from the facts. Here a reader never waits for a writer."""
+    try:
+        if not path.exists():
+            path.touch(0o600)
+    except OSError as error:
+        raise StoreError(f"{path} cannot be made: {error.strerror}.") from None
+    db = Database(path)
+    if (found := db.value("PRAGMA user_version")) > 1:
+        raise StoreError(f"{path} has format {found}, which is newer than this grader's. Upgrade it.")
+    db.run("PRAGMA journal_mode = WAL")
+    if not found:
+        with db.transaction():
+            for statement in (*statements, "PRAGMA user_version = 1"):
+                db.run(statement)
+    return db

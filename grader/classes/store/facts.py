@@ -28,6 +28,7 @@ class Student(Struct, frozen=True):
     folder: str = ""
     variant: str = ""  # their group's, if they are in one
     group: str = ""
+    section: str = ""
     resits: tuple[Sitting, ...] = ()  # their sittings from the second on
 
 
@@ -61,9 +62,14 @@ class Arrival(Struct, frozen=True, omit_defaults=True):
     given_to: str = ""  # by a person, who thereby also said that it counts
     path: str = ""  # where that file was, however the person spelt it
     key: Literal["", "whole", "edited"] = ""  # if it is what `grader key` printed
-    # A class of format 1 settled each file's owner as it came.
-    owner: str = ""
+    on_site: Literal["", "sheet", "upload", "draft"] = ""  # how it came, if the site met its student
+    owner: str = ""  # as the site knew, or as a class of format 1 settled it
     notice: str = ""
+
+    @property
+    def stored_name(self) -> str:
+        """For a command. Many files have one name, and that on the disk may be another by now."""
+        return f"{self.file}@{self.collection}"
 
 
 class Listing(Struct, frozen=True, omit_defaults=True):
@@ -92,7 +98,7 @@ class Collection(NamedTuple):
 
 RulingKind = Literal[
     "extension", "extra_days", "received", "collected", "credit", "excused", "withdrawn", "adjustment", "resit",
-    "moved", "released", "solutions",
+    "moved", "released", "solutions", "aside", "appeal", "reply",
 ]  # fmt: skip
 EVERYONE = ""  # in place of a student's id
 ON_TIME, AS_LISTED = "on-time", "as-listed"  # in place of a time of handing in
@@ -101,8 +107,9 @@ ON_TIME, AS_LISTED = "on-time", "as-listed"  # in place of a time of handing in
 class Ruling(NamedTuple):
     """A person's word on a student. The latest of each kind and subject holds, and an empty value takes it back.
 
-    The subject of `received` is a file's digest; of `collected`, a collection's number; of `credit`, a part; of
-    `adjustment`, its reason; of `resit`, the sitting's number; and of `solutions`, a variant.
+    The subject of `received` and `aside` is a digest; of `collected`, a collection; of `credit`, a part; of
+    `adjustment`, its reason; of `resit`, the sitting's number; of `solutions`, a variant; and of `appeal` and `reply`,
+    a variant and a part.
     """
 
     student: str
@@ -115,10 +122,11 @@ class Ruling(NamedTuple):
 
 
 class Disclosure(Struct, frozen=True):
-    """The value of a `solutions` ruling: when they first went out to the student."""
+    """The value of a `solutions` ruling: when they, or on the site any marks, first went out to the student."""
 
     at: str
     collection: int  # the last before that
+    has_solutions: bool = True
 
 
 class Upgrade(Struct, frozen=True):
@@ -126,6 +134,7 @@ class Upgrade(Struct, frozen=True):
 
     collection: int = 0
     act: int = 0
+    unreadable: frozenset[tuple[str, str]] = frozenset()  # the answers that were, by file digest and part
 
 
 class Resit(Struct, frozen=True):
@@ -160,7 +169,7 @@ class Act(NamedTuple):
     is_shared: bool = False  # it is for everyone who writes the same
 
 
-class Cover(NamedTuple):
+class AnswerRef(NamedTuple):
     """What an act is about: one student's answer, by its `answer_key`; or, for nobody in particular, a rubric item."""
 
     student: str

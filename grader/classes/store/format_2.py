@@ -1,5 +1,6 @@
 """From format 2 to format 3, which numbers a student's sittings and knows who has had the solutions."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from grader.classes.store.database import Database
@@ -11,7 +12,8 @@ from grader.records import encode
 def upgrade(db: Database) -> None:
     for statement in STATEMENTS:
         db.run(statement)
-    last = Upgrade(db.value("SELECT max(id) FROM collections") or 0, db.value("SELECT max(id) FROM acts") or 0)
+    collection, act = (db.value(f"SELECT max(id) FROM {table}") or 0 for table in ("collections", "acts"))
+    last = Upgrade(collection, act, frozenset(_unreadable(db)))
     db.insert("settings", "upgrade", encode(last))
     db.run("DELETE FROM settings WHERE name IN ('revision', 'course_nearby', 'assignment_file_nearby')")
     # The old default was written out, so it would pass for the instructor's choice.
@@ -19,6 +21,12 @@ def upgrade(db: Database) -> None:
     db.run("UPDATE settings SET value = replace(value, ?, ?) WHERE name = 'spec'", *unset)
     _sittings(db)
     _mailed_solutions(db, last.collection)
+
+
+def _unreadable(db: Database) -> Iterator[tuple[str, str]]:
+    for digest, parts in db.run("SELECT digest, parts FROM marks WHERE instr(parts, 'unreadable')"):
+        marks = db.decode(parts, list[dict[str, Any]])
+        yield from ((digest, mark["id"]) for mark in marks if mark["status"] == "unreadable")
 
 
 def _sittings(db: Database) -> None:

@@ -41,6 +41,7 @@ _INDEXES = {
     "history_by_student": "history (student)",
     "covers_by_student": "covers (student)",
     "rulings_by_student": "rulings (student)",
+    "rulings_by_kind": "rulings (kind)",
     "acts_by_part": "acts (part, shared)",
     "acts_by_author": "acts (who)",
     "acts_by_undone": "acts (undoes)",

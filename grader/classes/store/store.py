@@ -37,7 +37,7 @@ T = TypeVar("T")
 FILE = "class.sqlite"
 Setting = Literal[
     "secret", "assignment", "spec", "parts", "feedback", "course", "assignment_file", "worksheet", "worksheet_used",
-    "canvas_maxima", "graded_individually", "groups", "upgrade", "followed",
+    "canvas_maxima", "graded_individually", "groups", "upgrade", "followed", "sections",
 ]  # fmt: skip
 _RULING = "student, kind, subject, value, reason, who, id"
 _IN_FORCE = (
@@ -87,6 +87,9 @@ class Store:
 
     def snapshot(self) -> AbstractContextManager[None]:
         return self._db.snapshot()
+
+    def back_up(self, target: Path) -> None:
+        self._db.back_up(target)
 
     def check_integrity(self) -> None:
         """Reads the whole file, so it is for runs that do that anyway."""
@@ -161,6 +164,9 @@ class Store:
         self._db.insert("contents", digest := hashlib.sha256(data).hexdigest(), data, on_conflict="IGNORE")
         return digest
 
+    def has_content(self, data: bytes) -> bool:
+        return bool(self._db.value("SELECT 1 FROM contents WHERE digest = ?", hashlib.sha256(data).hexdigest()))
+
     def content(self, digest: str) -> bytes:
         if (data := self._db.value("SELECT data FROM contents WHERE digest = ?", digest)) is None:
             raise self._db.damaged("a file has lost its contents")
@@ -224,6 +230,9 @@ class Store:
         latest = f"SELECT max(id) FROM rulings {where} GROUP BY student, kind, subject"
         sql = f"SELECT {_RULING} FROM rulings WHERE id IN ({latest}) AND value != '' ORDER BY id"
         return [Ruling(*row) for row in self._db.run(sql, *values)]
+
+    def appellants(self) -> list[str]:
+        return [row[0] for row in self._db.run("SELECT DISTINCT student FROM rulings WHERE kind = 'appeal'")]
 
     def last_ruling(self) -> int:
         return int(self._db.value("SELECT max(id) FROM rulings") or 0)

@@ -31,6 +31,10 @@ class Attempt:
         return self.arrival.file
 
     @property
+    def stored_name(self) -> str:
+        return self.arrival.stored_name
+
+    @property
     def digest(self) -> str:
         return self.arrival.digest
 
@@ -116,7 +120,7 @@ def _timed_by_moodle(
     """A worksheet says when the student last handed in. Each file gets the latest time that is its own."""
     listed = [listing for listing in listings if listing.handed_in or listing.late]
     places = [at for at, attempt in enumerate(found) if attempt.participant]
-    places = places or [at for at, a in enumerate(found) if not a.source and not a.arrival.row]
+    places = places or [at for at, a in enumerate(found) if not (a.source or a.arrival.row or a.arrival.on_site)]
     if not listed or not places:
         return found
 

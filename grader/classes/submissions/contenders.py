@@ -33,17 +33,11 @@ class HandedIn:
         due = self.terms.due
         return due and max(map(self.terms.local, filter(None, [due.isoformat(), self.extension])))
 
-    def name_of(self, attempt: Attempt) -> str:
-        """For a command. Where two of their files have one name, # and its collection's number tell which."""
-        others = (other for other in (*self.attempts, *self.refused) if other.digest != attempt.digest)
-        is_ambiguous = any(other.file == attempt.file for other in others)
-        return f"{attempt.file}#{attempt.arrival.collection}" if is_ambiguous else attempt.file
-
     def is_known_to_be_on_time(self, attempt: Attempt) -> bool:
         """For one that has no time."""
-        if attempt.late:
-            return False
         came_by_then = self.due and attempt.seen_at and self.terms.local(attempt.seen_at) <= self.due
+        if attempt.late:  # the LMS does not know of a date that is the entrant's own
+            return bool(came_by_then and (self.extension or self.entrant.is_resit) and not attempt.arrival.given_to)
         return bool(attempt.is_on_time or attempt.is_from_canvas or came_by_then)
 
     def is_from_before_the_upgrade(self, attempt: Attempt) -> bool:
@@ -79,11 +73,16 @@ def doubts_of_order(
     handed: HandedIn, everything: list[Attempt], choice: Arrival | None, assignment: Assignment
 ) -> Iterator[Doubt]:
     if handed.rivals:
-        *others, last = map(handed.name_of, handed.rivals)
+        *others, last = (each.stored_name for each in handed.rivals)
         yield Doubt(Cause.UNORDERED, handed.entrant, last, names=tuple(others))
     if not handed.contenders:
         return
     latest, since = handed.contenders[-1], choice.collection if choice else 0
+    own = [attempt for attempt in handed.attempts if attempt.arrival.variant == handed.entrant.variant]
+    is_anothers = latest.arrival.variant not in ("", handed.entrant.variant) and not latest.is_foreign
+    is_new = latest.arrival.collection > max(since, handed.upgrade.collection)
+    if own and is_anothers and is_new and not handed.contenders[1:] and not latest.arrival.given_to:
+        yield Doubt(Cause.ANOTHERS_SHEET, handed.entrant, latest.stored_name, own[-1].stored_name)
     last_usable = max(at for at, attempt in enumerate(everything) if not attempt.arrival.fault)
     for refused in everything[last_usable + 1 :]:
         # A scan that came with the answers is no attempt of its own.
@@ -91,9 +90,7 @@ def doubts_of_order(
         if refused.source and refused.arrival.collection > since and not (is_companion or refused.arrival.is_blank):
             is_anothers = refused.arrival.assignment not in ("", assignment.name)
             cause = Cause.LATER_FOR_ANOTHER_ASSIGNMENT if is_anothers else Cause.LATER_UNREADABLE
-            yield Doubt(
-                cause, handed.entrant, refused.file, handed.name_of(latest), collection=refused.arrival.collection
-            )
+            yield Doubt(cause, handed.entrant, refused.file, latest.stored_name, collection=refused.arrival.collection)
             return
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import PurePosixPath
@@ -19,7 +19,7 @@ from grader.classes.submissions.attempts import Attempt, Collections, attempts_o
 from grader.classes.submissions.contenders import HandedIn, doubts_of_order, with_contenders
 from grader.classes.submissions.corrected_rows import corrected
 from grader.classes.submissions.downloads import UNNAMED
-from grader.classes.submissions.held_files import doubts_of_held, to_hold
+from grader.classes.submissions.held_files import Evidence, doubts_of_held, to_hold
 from grader.classes.submissions.ownership import Ownership, Placement
 from grader.classes.submissions.senders import doubts_of_a_group, doubts_of_numbers
 from grader.classes.submissions.worksheet_times import (
@@ -73,6 +73,8 @@ class Inbox:
             if id := listed.id if listed else by_number.get(listing.participant):
                 self._listings[id].append(listing)
         self._made: dict[str, HandedIn] = {}
+        self._deadlines: dict[str, float] = {}
+        self._undated = set(roster.entrants)  # those whose deadline is still to be worked out
 
     def __iter__(self) -> Iterator[HandedIn]:
         return map(self.of, self.roster.entrants.values())
@@ -85,6 +87,17 @@ class Inbox:
     def forget(self, entrant: Entrant) -> None:
         """After a new fact about them."""
         self._made.pop(entrant.id, None)
+        self._undated.add(entrant.id)
+
+    def deadlines(self) -> Mapping[str, float]:
+        """In seconds since 1970, by the id of each entrant who counts and has a due date."""
+        for id in self._undated:
+            entrant = self.roster.entrants[id]
+            self._deadlines.pop(id, None)
+            if self.roster.counts(entrant) and (due := self.of(entrant).due):
+                self._deadlines[id] = due.timestamp()
+        self._undated.clear()
+        return self._deadlines
 
     def add(self, arrivals: Sequence[Arrival], collected_at: Mapping[int, str]) -> list[Entrant] | None:
         """Take in later files, and return their owners. None if they may bear on others, so that all must be redone."""
@@ -233,7 +246,7 @@ class Inbox:
             refused=tuple(attempt for attempt in everything if attempt.arrival.fault),
             extension=extension_of(entrant, self.roster, terms, granted),
         )
-        handed = self._with_choice(handed, everything)
+        handed = self._with_choice(handed, everything, listings, received)
         doubts = list(handed.doubts)
         flags = [f"{attempt.file}: {attempt.arrival.fault}" for attempt in handed.refused]
         if not entrant.is_group:
@@ -249,21 +262,28 @@ class Inbox:
             flags.append("Moodle's worksheet has a time of handing in, but no download has had a file.")
         return replace(handed, doubts=tuple(doubts), flags=tuple(flags))
 
-    def _with_choice(self, handed: HandedIn, everything: list[Attempt]) -> HandedIn:
+    def _with_choice(
+        self, handed: HandedIn, everything: list[Attempt], listings: list[Listing], timed: Collection[str]
+    ) -> HandedIn:
         """With the files that may count, and the doubts about that."""
-        entrant = handed.entrant
-        arrivals = (placement.arrival for placement in self.owned.get(entrant.id, ()))
+        entrant, first_came = handed.entrant, self.ownership.first_came
+        arrivals = [placement.arrival for placement in self.owned.get(entrant.id, ())]
         choices = [arrival for arrival in arrivals if arrival.given_to and not arrival.fault]
-        choice = choices[-1] if choices else None
-        since = choice.collection if choice else 0
-        held = to_hold(handed, self.disclosure(entrant), {arrival.digest for arrival in choices})
+        # To say whose a stray file is, is not yet to say that it counts though it came after the solutions.
+        came_in = {arrival.digest: arrival.collection for arrival in reversed(arrivals)}
+        counted = {
+            c.digest for c in choices if c.collection == first_came[c.digest] or c.collection > came_in[c.digest]
+        }
+        held = to_hold(handed, Evidence(self.disclosure(entrant), counted, timed, listings, first_came))
         digests = {attempt.digest for attempt in held}
+        choice = next((each for each in reversed(choices) if each.digest not in digests), None)
+        since, aside = choice.collection if choice else 0, {r.subject for r in self.roster.rulings(entrant.id, "aside")}
         everything = [attempt for attempt in everything if attempt.digest not in digests]
         handed = with_contenders(replace(handed, held=tuple(held)), everything, choice, self._assignment)
         doubts = [
             *self._disputes(handed, since),
             *doubts_of_order(handed, everything, choice, self._assignment),
-            *doubts_of_held(handed, held, since),
+            *doubts_of_held(handed, held, since, aside),
         ]
         if entrant.is_group:
             doubts += doubts_of_a_group(handed, self._sender, self._freshest(entrant), since, self.roster)
@@ -277,13 +297,13 @@ class Inbox:
             first.setdefault(placement.arrival.digest, placement)
         for digest, (arrival, _, _, _, cause, *_) in first.items():
             if digest not in own and arrival.collection > since and not (own and (arrival.fault or arrival.is_blank)):
-                yield Doubt(Cause.DISPUTED, entrant, arrival.file, detail=cause)
+                yield Doubt(Cause.DISPUTED, entrant, arrival.stored_name, detail=cause)
         for attempt in handed.contenders:
             for given in self._given.get(attempt.digest, ()):
                 is_this_file = given.file == attempt.file and given.given_to != entrant.id
                 if is_this_file and len(own) > 1 and not attempt.source and given.collection > since:
                     other = next(other for other in reversed(handed.attempts) if other.digest != attempt.digest)
-                    instead = handed.name_of(other)
+                    instead = other.stored_name
                     yield Doubt(Cause.GIVEN_TO_ANOTHER, entrant, attempt.file, instead, detail=given.given_to)
 
 

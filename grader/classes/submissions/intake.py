@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
-from grader.answer_files.submission import Submission
+from grader.answer_files.submission import Answer, Submission
 from grader.classes import digests
 from grader.classes.roster.entrant import Entrant
 from grader.classes.roster.lookup import Lookup
@@ -36,6 +36,10 @@ class Collected:
     worksheets: int = 0
     own: int = 0  # files that the grader wrote itself, which were passed over
     problems: list[Problem] = field(default_factory=list)
+
+
+def digest_of_answers(variant: str, answers: Mapping[str, Answer]) -> str:
+    return digests.digest(variant, sorted((part, answer.text) for part, answer in answers.items()))
 
 
 class Intake:
@@ -72,12 +76,15 @@ class Intake:
 
     def give(self, path: Path, entrant: Entrant) -> None:
         """A file on disk or, by the name under which it came, one that the class has already."""
-        stored = [each for each in self.known if path.as_posix() in (each.file, f"{each.file}#{each.collection}")]
+        stored = [each for each in self.known if path.as_posix() in (each.file, each.stored_name)]
         if path.is_dir() or not (path.exists() or stored):
             raise GraderError(f"--student goes with one file, and {path} is none.")
         files = list(walk([path])) if path.exists() else []
         if any(found in self.own_output for found in files):
             raise GraderError(f"The grader wrote {path} itself, so it is no submission.")
+        if not files and len({arrival.digest for arrival in stored}) > 1:
+            names = ", ".join({arrival.digest: arrival.stored_name for arrival in stored}.values())
+            raise GraderError(f"The class has several files called {path}. Name one of: {names}")
         options = list(map(self._arrival, files)) or stored[-1:]
         usable = {arrival.digest: arrival for arrival in options if not arrival.fault}
         if len(usable) > 1:
@@ -93,7 +100,7 @@ class Intake:
                 submission = downloads.read_download(found.name, found.data)
                 answers, _ = answers_to(self.assignment, submission)
                 is_blank = not any(answer.text for answer in answers.values())
-                said = digests.digest(submission.variant, sorted((part, a.text) for part, a in answers.items()))
+                said = digest_of_answers(submission.variant, answers)
                 fault = _UNTOUCHED if is_blank and (submission.form_notes or self._is_a_sheet(found)) else ""
         except BadFile as error:
             is_anothers = submission.assignment not in ("", self.assignment.name)
@@ -140,12 +147,12 @@ class Intake:
     def remark(self, file: str, message: str) -> None:
         self.outcome.problems.append(Problem(file, message, graded=True))
 
-    def save(self, source: str) -> list[Arrival]:
+    def save(self, source: str, *, even_again: bool = False) -> list[Arrival]:
         """Returns the arrivals that are new."""
         digests = {arrival.digest for arrival in self.arrivals}
         seen = {self._claim(arrival) for arrival in self.known if arrival.digest in digests}
         fresh = [arrival for arrival in self.arrivals if self._claim(arrival) not in seen]
-        if self._is_a_repeat():
+        if not even_again and self._is_a_repeat():
             return []
         collection = self.store.add_collection(source, self.arrivals)
         for sheet, rows in self.worksheets:

@@ -9,7 +9,7 @@ from grader.workers.walk import Found
 
 _IN_A_CLASS = re.compile(
     r"(reports|keys|exports|cache)/.*|sheets/[^/]+/sheet\.\w+"
-    r"|grades\.csv|class-report\.html|class(\.format-[\d-]+)?\.sqlite.*"
+    r"|grades\.csv|class-report\.html|(class(\.format-[\d-]+)?|drafts|site)\.sqlite.*|\.sending"
 )
 
 

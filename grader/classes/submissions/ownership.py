@@ -83,7 +83,7 @@ class Ownership:
     def _unless_resitting(self, found: Placement) -> Placement:
         """A new file from someone who has a re-sit may be either sitting's, if it lacks the re-sit's variant."""
         arrival, first = found.arrival, found.owner
-        if not (self._resits and first) or arrival.given_to:
+        if not (self._resits and first) or arrival.given_to or arrival.on_site:
             return found
         came = self.first_came.get(arrival.digest, arrival.collection)
         set_for_them = (resit for member in self._roster.members(first) for resit in self._roster.resits(member))

@@ -28,7 +28,7 @@ def doubts_of_a_group(
     """`rows` are its members' on the latest worksheet. A person chose its file in the collection `since`."""
     group = handed.entrant
     if len(teams := {row.group for row in rows if row.group and row.collection > since}) > 1 and handed.contenders:
-        yield Doubt(Cause.TEAMS_DIFFER, group, handed.name_of(handed.contenders[-1]), names=tuple(sorted(teams)))
+        yield Doubt(Cause.TEAMS_DIFFER, group, handed.contenders[-1].stored_name, names=tuple(sorted(teams)))
     attempts = [attempt for attempt in handed.attempts if attempt not in handed.held]
     if not attempts[1:] or not handed.contenders or handed.contenders[-1].arrival.collection <= since:
         return
@@ -36,6 +36,6 @@ def doubts_of_a_group(
     writer = sender(latest)
     are_untimed_rows = latest.arrival.row and earlier.arrival.row and latest.handed_in == earlier.handed_in
     if writer and roster.is_withdrawn(writer):
-        yield Doubt(Cause.FROM_WITHDRAWN, group, latest.file, handed.name_of(earlier), detail=writer.id)
+        yield Doubt(Cause.FROM_WITHDRAWN, group, latest.stored_name, earlier.stored_name, detail=writer.id)
     elif are_untimed_rows and latest.collections & earlier.collections and writer != sender(earlier):
-        yield Doubt(Cause.MEMBERS_UNORDERED, group, latest.file, handed.name_of(earlier))
+        yield Doubt(Cause.MEMBERS_UNORDERED, group, latest.stored_name, earlier.stored_name)

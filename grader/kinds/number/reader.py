@@ -10,14 +10,25 @@ from grader.kinds.base import Reading, V
 from grader.kinds.number.calculation import Quantity
 from grader.maths import printing
 from grader.maths.bounds import Bounds
-from grader.reading.rules import rule
+from grader.reading.rules import PERSON, rule
 from grader.reading.steps import is_rough, is_rounding, last_place
 from grader.reading.values import Notation, Value
 from grader.reading.working import Working, read_working
 
 
+@rule(takes={"01/06/26": PERSON, "2026-01-06": PERSON}, leaves={"24/6/2": "2"})
+def _date(text: str) -> None:
+    """A spreadsheet makes a date of 1/6, and what was typed is then lost."""
+    if re.fullmatch(r"(?:0\d/\d\d?|\d\d?/0\d)/\d{2,4}|\d\d?/\d\d?/20\d\d|20\d\d-[01]\d-[0-3]\d", text.strip()):
+        raise Unreadable(
+            f"{quote(text)} looks like a date that a spreadsheet made of the answer. Type the value again."
+        )
+
+
 def read_number(text: str, notation: Notation, bounds: Bounds) -> Reading[Quantity]:
     """Raises Unreadable."""
+    if "/" in text or "-" in text:
+        _date(text)
     working = read_working(text, notation, bounds.allows)
     *earlier, last = working.chain
     plain = _quantity(last, notation.needs_unit and not notation.question.is_key)

@@ -1,5 +1,6 @@
 """Taking in what was handed in and marking it, and regrading."""
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from grader.classes.results.gate import is_outdated
 from grader.classes.results.grading import Scope
 from grader.classes.roster.entrant import Entrant
 from grader.classes.service.acting import Actor, Role, needs
+from grader.classes.service.answering import IDLE, take_in_drafts
 from grader.classes.store.facts import EVERYONE, Arrival
 from grader.classes.submissions.intake import Collected, Intake
 from grader.errors import GraderError
@@ -42,6 +44,7 @@ def grade(room: Classroom, actor: Actor, paths: Sequence[Path], student: str | N
         room.adopt_assignment()
         room.store.changes.note(EVERYONE)  # so that other connections read the course again
     collected = _collect(room, paths, entrant)
+    take_in_drafts(room, actor, idle_since=time.time() - IDLE)
     changes, problems = follow_up(room, scope, everyone=True)
     remarks = [*room.remarks, *outdated_sheets(room)]
     if (out_of := room.assignment.max_score) != was_out_of:
@@ -66,9 +69,9 @@ def _collect(room: Classroom, paths: Sequence[Path], entrant: Entrant | None) ->
         else:
             for found in walk(paths):
                 intake.take(found)
-        fresh = intake.save(
-            " ".join(path.as_posix() for path in paths) + (f", given to {entrant.id}" if entrant else "")
-        )
+        source = " ".join(path.as_posix() for path in paths) + (f", given to {entrant.id}" if entrant else "")
+        held = {attempt.digest for attempt in room.inbox.of(entrant).held} if entrant else set()
+        fresh = intake.save(source, even_again=any(arrival.digest in held for arrival in intake.arrivals))
         for arrival, _, owner, *_ in map(room.inbox.ownership.place, fresh):
             when = f" at {arrival.handed_in}" if arrival.handed_in else ""
             event = f"was given {arrival.file}" if arrival.given_to else f"handed in {arrival.file}{when}"

@@ -1,0 +1,105 @@
+"""What a student does on the site: saving a draft, and handing in."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from grader.classes.classroom import Classroom
+from grader.classes.results.gate import Gate
+from grader.classes.roster.entrant import Entrant
+from grader.classes.service.acting import Actor, Role, needs
+from grader.classes.store.drafts import Edit
+from grader.classes.store.facts import Student
+from grader.classes.submissions.site_files import SOURCE, SiteFile, from_draft
+from grader.errors import BadFile, Conflict, Forbidden, GraderError
+from grader.files import printable
+
+MAX_ANSWER = 20_000  # characters
+IDLE = 3600  # seconds after which a draft is taken to have been left
+
+
+def own_sitting(room: Classroom, actor: Actor, variant: str) -> tuple[Student, Entrant]:
+    roster = room.roster
+    student = roster.by_id.get(actor.name) if actor.role is Role.STUDENT else None
+    if student is None or roster.is_withdrawn(student):
+        raise Forbidden("Only a student of this class can do that.")
+    if (entrant := roster.by_variant.get(variant)) is None or entrant not in roster.sittings(student):
+        raise Conflict("This is not your sheet, or is no longer. Go back to your homework, and open it again.")
+    return student, entrant
+
+
+@needs(Role.STUDENT)
+def save_draft(room: Classroom, actor: Actor, variant: str, edits: Sequence[Edit]) -> list[Edit]:
+    """Returns the edits that were refused, because their page had not seen the part's latest text."""
+    student, _ = own_sitting(room, actor, variant)
+    if any(len(edit.text) > MAX_ANSWER for edit in edits):
+        raise GraderError(f"An answer can have {MAX_ANSWER:,} characters at most.")
+    known = [edit._replace(text=printable(edit.text)) for edit in edits if edit.part in room.assignment.points]
+    return room.drafts.save(variant, student.id, known) if known else []
+
+
+@needs(Role.STUDENT)
+def hand_in(room: Classroom, actor: Actor, variant: str, file: SiteFile, at: str) -> int:
+    """Returns the collection, once it is safely stored. The same answers twice running are one attempt."""
+    with room.store.transaction():
+        student, entrant = own_sitting(room, actor, variant)
+        attempts = room.inbox.of(entrant).attempts
+        if (
+            attempts
+            and attempts[-1].arrival.on_site == file.how
+            and room.store.content(attempts[-1].digest) == file.data
+        ):
+            return attempts[-1].arrival.collection
+        return _arrive(room, student, entrant, file, at)
+
+
+def _arrive(room: Classroom, student: Student, entrant: Entrant, file: SiteFile, at: str) -> int:
+    arrival = file.arrival(room.assignment, entrant.variant, room.store.keep(file.data))
+    arrival = replace(arrival, student=student.id, owner=entrant.owner, handed_in=at)
+    collection = room.store.add_collection(SOURCE, [arrival])
+    did = "never handed in, so their draft was taken" if file.how == "draft" else "handed in on the site"
+    room.store.log(entrant.id, f"{did}, as of {at} (collection {collection})")
+    return collection
+
+
+@needs(Role.INSTRUCTOR)
+def take_in_drafts(room: Classroom, actor: Actor, *, idle_since: float | None = None) -> list[str]:
+    """The drafts of those who have handed in nothing, and whose reports are released. Returns whose they were.
+
+    With `idle_since`, one that was saved after both that and the last due date is left, since they may be typing.
+    """
+    if not room.has_drafts:
+        return []
+    gate, taken = Gate(room), []
+    for variant, (_, saved_at) in room.drafts.overview().items():
+        entrant = room.roster.by_variant.get(variant)
+        if entrant is None or not _is_left_over(room, gate, entrant):
+            continue
+        if idle_since and datetime.fromisoformat(saved_at).timestamp() > max(idle_since, gate.last_due):
+            continue
+        with room.store.transaction():
+            if _is_left_over(room, gate, entrant) and _take_in(room, entrant):
+                taken.append(entrant.id)
+    return taken
+
+
+def _is_left_over(room: Classroom, gate: Gate, entrant: Entrant) -> bool:
+    if any(not attempt.arrival.is_blank for attempt in room.inbox.of(entrant).attempts):
+        return False
+    return room.roster.counts(entrant) and all(gate.is_open(member, entrant) for member in room.roster.members(entrant))
+
+
+def _take_in(room: Classroom, entrant: Entrant) -> bool:
+    draft = room.drafts.of(entrant.variant)
+    last, file = (
+        max(draft.values(), key=lambda saved: saved.version),
+        from_draft(room.assignment, entrant.variant, draft),
+    )
+    if room.store.has_content(file.data):  # it was taken once, and a person took that back
+        return False
+    try:
+        _arrive(room, room.roster.by_id[last.student], entrant, file._replace(how="draft"), last.at)
+    except BadFile:  # its parts have all been left out since
+        return False
+    return True
