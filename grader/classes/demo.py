@@ -23,9 +23,14 @@ _MARKER = "ABOUT.txt"
 _ABOUT = "`grader demo` made this folder, and replaces it when run again. The students and their answers are made up.\n"
 
 
+def is_the_demos(class_folder: Path) -> bool:
+    marker = class_folder.absolute().parent / _MARKER
+    return class_folder.absolute().name == "class" and marker.is_file() and marker.read_bytes() == _ABOUT.encode()
+
+
 def run_demo(folder: Path, course: Path | None, workers: Workers) -> str:
     """Returns what to tell the user."""
-    if (folder / _MARKER).is_file() and (folder / _MARKER).read_bytes() == _ABOUT.encode():
+    if is_the_demos(folder / "class"):
         for made in ("class", "submissions"):
             shutil.rmtree(folder / made, ignore_errors=True)
     elif any((folder / made).exists() for made in ("class", "submissions", "roster.csv", _MARKER)):

@@ -23,7 +23,14 @@ def execute(arguments: list[str] | None = None) -> None:
     from grader.cli.app import app, warn
     from grader.errors import GraderError
 
-    for commands in ("start", "one_student", "a_class", "corrections", "authoring"):  # in the order of --help
+    for commands in (
+        "start",
+        "one_student",
+        "a_class",
+        "the_site",
+        "corrections",
+        "authoring",
+    ):  # in the order of --help
         import_module(f"grader.cli.{commands}")
     try:
         app(arguments, prog_name="grader")

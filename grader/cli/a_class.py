@@ -82,12 +82,13 @@ def issue(
 class Mail(StrEnum):
     SHEETS = "sheets"
     REPORTS = "reports"
+    LINKS = "links"
 
 
 @app.command(rich_help_panel=PANEL)
 def send(
-    folder: ClassArgument,
-    what: Annotated[Mail, typer.Argument(metavar="sheets|reports", help="What to send.")],
+    folder: Annotated[Path, typer.Argument(metavar="CLASS", help="A class; for links, what the site serves.")],
+    what: Annotated[Mail, typer.Argument(metavar="sheets|reports|links", help="What to send.")],
     sender: Annotated[str, typer.Option("--from", envvar="GRADER_SMTP_FROM", metavar="ADDRESS", help="Yours.")] = "",
     server: Annotated[
         str, typer.Option(envvar="GRADER_SMTP_SERVER", metavar="HOST:PORT", help="With STARTTLS; on port 465, TLS.")
@@ -100,15 +101,16 @@ def send(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write .eml files, and send nothing.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Send solutions that are not yet due or released.")] = False,
+    url: Annotated[str, typer.Option("--url", metavar="URL", help="For links: the site's address.")] = "",
     course: CourseOption = None,
 ) -> None:
-    """Mail each student their sheet or their report.
+    """Mail each student their sheet, their report or their link.
 
     A rerun sends only what is new, changed or failed.
     """
     from grader.cli import sending
 
-    choices = sending.Choices(server, sender, user, rate, out, to_me, yes, force)
+    choices = sending.Choices(server, sender, user, rate, out, to_me, yes, force, url)
     raise typer.Exit(sending.send(folder, course, what.value, choices))
 
 
@@ -285,8 +287,12 @@ def review(
     from grader.classes.results.following import follow_up
     from grader.classes.results.publish import publish
     from grader.files import write
-    from grader.web.review import serve_review
 
+    if not (export or import_):
+        from grader.web.running import run_review
+
+        run_review(folder, course, host, port, say, open_browser=not no_open)
+        return
     with Classroom(folder, course) as room:
         if import_:
             saved, refused = service.mark_from_sheet(room, service.local_user(marker or ""), import_)
@@ -294,11 +300,9 @@ def review(
             follow_up(room)
             publish(room)
             raise typer.Exit(1 if refused else 0)
-        if not export:
-            serve_review(room, host, port, say, open_browser=not no_open)
-        elif export.exists():
+        if export and export.exists():
             raise GraderError(f"{export} is there already, and may hold marks. Choose another name.")
-        else:
+        if export:
             table, rows = export_queue(Queue(room))
             write(export, table, private=True)
             say(f"Wrote {count(rows, 'answer')} to {export}.")

@@ -1,11 +1,14 @@
 """The dialogue of `send`."""
 
 import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import parseaddr
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import typer
 
@@ -19,6 +22,11 @@ from grader.cli.app import count, progress, say, warn
 from grader.errors import GraderError, some_of
 from grader.files import write
 from grader.integrations.smtp import Mailer, Refused, Server, Unavailable
+from grader.web.accounts import Accounts
+from grader.web.address import checked_url
+from grader.web.links import LinkOutbox
+from grader.web.site import Site, accounts_file
+from grader.workers.pool import Workers
 
 _PATIENCE = 3  # mails in a row that the server would not take for now
 
@@ -32,9 +40,28 @@ class Choices(NamedTuple):
     to_me: bool
     yes: bool
     force: bool
+    url: str
 
 
-def send(folder: Path, course: Path | None, what: What, choices: Choices) -> int:
+Box = Outbox | LinkOutbox
+
+
+@contextmanager
+def _opened(path: Path, course: Path | None, what: What | Literal["links"], choices: Choices) -> Iterator[Box]:
+    if what != "links":
+        with Classroom(path, course) as room, service.sole_sender(path):
+            yield service.outbox(room, service.local_user(), what, force=choices.force or choices.to_me)
+        return
+    if not choices.url:
+        raise GraderError("Say where the site is, as in: --url https://marks.example.org")
+    url = checked_url(choices.url)
+    with Workers() as workers, Site(path, course, workers) as site:
+        site.read_people()
+        with Accounts(accounts_file(path)) as accounts, service.sole_sender(path):
+            yield LinkOutbox(site, accounts, url)
+
+
+def send(path: Path, course: Path | None, what: What | Literal["links"], choices: Choices) -> int:
     """Returns the exit status."""
     if choices.out and choices.to_me:
         raise GraderError("--out sends nothing, so it does not go with --to-me.")
@@ -42,8 +69,7 @@ def send(folder: Path, course: Path | None, what: What, choices: Choices) -> int
         raise GraderError("Say who sends and by which server, as in: --from you@example.org --server smtp.example.org")
     sender = letters.address(*reversed(parseaddr(choices.sender)))
     server = None if choices.out else Server.at(choices.server)
-    with Classroom(folder, course) as room, service.sole_sender(room):
-        box = service.outbox(room, service.local_user(), what, force=choices.force or choices.to_me)
+    with _opened(path, course, what, choices) as box:
         for remark in box.remarks:
             say(remark)
         for warning in box.warnings:
@@ -52,16 +78,16 @@ def send(folder: Path, course: Path | None, what: What, choices: Choices) -> int
             warn(f"{id}: {fault} Correct the roster, and issue again.")
         due, status = box.addressed[:1] if choices.to_me else box.due, int(bool(box.faults))
         if choices.out:
-            _write_out(room, what, box, sender, choices.out)
+            _write_out(what, box, sender, choices.out)
         elif not due:
             say(f"There is nothing to send: {count(len(box.addressed), 'student')} already had theirs as it is now.")
         elif server:
             (first,) = box.letters(due[:1])
-            sample = letters.message(room, what, first, sender)
+            sample = box.message(first, sender)
             _ask(sample, due, sender, choices)
             with Mailer(server, choices.user, _password(choices.user), choices.rate) as mailer:
                 if not choices.to_me:
-                    return _deliver(room, what, box, sender, mailer) or status
+                    return _deliver(box, sender, mailer) or status
                 sample.replace_header("To", sender)
                 mailer.send(sample)
             say(f"Sent the mail for {due[0].id} to you alone.")
@@ -69,11 +95,11 @@ def send(folder: Path, course: Path | None, what: What, choices: Choices) -> int
     return status
 
 
-def _write_out(room: Classroom, what: What, box: Outbox, sender: Address, folder: Path) -> None:
+def _write_out(what: str, box: Box, sender: Address, folder: Path) -> None:
     for letter in box.letters(box.addressed):
-        mail = letters.message(room, what, letter, sender)
+        mail = box.message(letter, sender)
         box.note_leaving(letter)
-        write(folder / f"{room.setup.name}-{letter.student.folder}-{what}.eml", mail.as_bytes(), private=True)
+        write(folder / f"{letter.stem}-{what}.eml", mail.as_bytes(), private=True)
     say(f"Wrote {count(len(box.addressed), 'mail')} to {folder}. Nothing was sent.")
 
 
@@ -85,14 +111,15 @@ def _password(user: str) -> str:
 def _ask(first: EmailMessage, due: list[Student], sender: Address, choices: Choices) -> None:
     text = next(part for part in first.walk() if not part.is_multipart()).get_content()
     files = ", ".join(part.get_filename("") for part in first.iter_attachments())
-    say(f"From: {sender}\nTo: {first['To']}\nSubject: {first['Subject']}\nFiles: {files}\n\n{text}")
+    text = re.sub(r"/in/[0-9a-f]+", "/in/…", text)  # a terminal's output may be logged
+    say(f"From: {sender}\nTo: {first['To']}\nSubject: {first['Subject']}\nFiles: {files or 'none'}\n\n{text}")
     ids = some_of([student.id for student in due])
     say(f"\nThat goes to {sender.addr_spec} alone." if choices.to_me else f"\nEach of these gets their own: {ids}.")
     if not (choices.yes or choices.to_me):
         typer.confirm(f"Send {count(len(due), 'mail')}?", abort=True)
 
 
-def _deliver(room: Classroom, what: What, box: Outbox, sender: Address, mailer: Mailer) -> int:
+def _deliver(box: Box, sender: Address, mailer: Mailer) -> int:
     """Each is recorded as soon as it is taken, so that an interrupted run can go on."""
     sent = put_off = 0
     try:
@@ -100,7 +127,7 @@ def _deliver(room: Classroom, what: What, box: Outbox, sender: Address, mailer: 
             for done, letter in enumerate(box.letters(box.due), 1):
                 box.note_leaving(letter)
                 try:
-                    mailer.send(letters.message(room, what, letter, sender))
+                    mailer.send(box.message(letter, sender))
                 except Refused as error:
                     warn(f"{letter.student.id}: {error}")
                     box.note_refused(letter, str(error))

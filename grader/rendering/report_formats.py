@@ -23,21 +23,24 @@ def formatted(report: Report, format: str, *, brief: bool = False, colour: bool 
         return as_json([record(report)], [])
     if format not in _TEMPLATES:
         raise GraderError(f"“{format}” is not a report format. {suggest(format, [*_TEMPLATES, 'json'])}")
-    return page(
-        report.course,
-        _TEMPLATES[format],
-        result=report,
-        title=report.title,
-        questions=report.questions,
-        marks={part.id: part for part in report.parts},
-        notes=report.notes,
-        undecided=report.undecided,
-        penalty=report.penalty * 100,
-        brief=brief,
-        paint=lambda status, text: f"\x1b[{_COLOURS.get(status, 2)}m{text}\x1b[0m" if colour else text,
-        known_html=report.html,
-        assets=report.assets,
-    )
+    return page(report.course, _TEMPLATES[format], **context_of(report, brief=brief, colour=colour))
+
+
+def context_of(report: Report, *, brief: bool = False, colour: bool = False) -> dict[str, Any]:
+    """What a report's template gets."""
+    return {
+        "result": report,
+        "title": report.title,
+        "questions": report.questions,
+        "marks": {part.id: part for part in report.parts},
+        "notes": report.notes,
+        "undecided": report.undecided,
+        "penalty": report.penalty * 100,
+        "brief": brief,
+        "paint": lambda status, text: f"\x1b[{_COLOURS.get(status, 2)}m{text}\x1b[0m" if colour else text,
+        "known_html": report.html,
+        "assets": report.assets,
+    }
 
 
 def record(report: Report, file: str = "") -> Record:

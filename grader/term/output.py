@@ -2,6 +2,7 @@
 
 import os
 import statistics
+from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
 from urllib.parse import quote
@@ -59,12 +60,15 @@ def for_lms(book: Book, system: str, maxima: dict[str, str], options: Options) -
     return Export({f"{system}-grades.csv": text}, notes, warnings)
 
 
-def term_page(book: Book, course: Path | None, out: Path) -> str:
-    def link(path: str | Path) -> str:
-        """From the page, so that the two can be moved together."""
-        target = Path(path).resolve()
-        is_near = target.drive == out.resolve().drive
-        return quote(Path(os.path.relpath(target, out.resolve())).as_posix()) if is_near else target.as_uri()
+def link_from(out: Path, path: str | Path) -> str:
+    """From a page in `out`, so that the two can be moved together."""
+    target = Path(path).resolve()
+    is_near = target.drive == out.resolve().drive
+    return quote(Path(os.path.relpath(target, out.resolve())).as_posix()) if is_near else target.as_uri()
+
+
+def term_page(book: Book, course: Path | None, link: Callable[[str | Path], str]) -> str:
+    """`link` gives the address of a class's file."""
 
     def median(percents: list[Fraction | None]) -> Fraction | None:
         known = [percent for percent in percents if percent is not None]

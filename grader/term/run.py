@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,7 +54,7 @@ def run_term(file: Path, choices: Choices, options: Options) -> Done:
         book = book_of(term, rooms, people, choices.as_of)
         maxima = {column: most for room in rooms.values() for column, most in canvas.maxima_of(room).items()}
         for_lms = output.for_lms(book, choices.system or _system_of(rooms), maxima, options)
-        page = output.term_page(book, list(rooms.values())[-1].setup.course, choices.out)
+        page = output.term_page(book, list(rooms.values())[-1].setup.course, partial(output.link_from, choices.out))
     if changed and not choices.dry_run:
         choices.out.mkdir(parents=True, exist_ok=True)
         with _opened(term, options, scratch=False) as rooms:

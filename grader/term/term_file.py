@@ -15,6 +15,7 @@ from grader.errors import GraderError, quote, suggest
 from grader.files import decode, read_bytes
 from grader.term.totals import DropBy
 
+DEFAULT_TITLE = "Term total"
 MAX_SIZE = 1_000_000
 MAX_CLASSES = 200
 MAX_EXTRA_DAYS = 365
@@ -75,7 +76,7 @@ def _term(table: dict[str, Any], beside: Path) -> Term:
         raise GraderError(f"drop_lowest: dropping {keys.drop_lowest} of {counting} would leave nothing.")
     roster = beside / Path(keys.roster).expanduser() if keys.roster else None
     accommodations = None if granted is None else _accommodations(granted)
-    title = keys.title.strip() or "Term total"
+    title = keys.title.strip() or DEFAULT_TITLE
     closed = _closed(keys, list(classes))
     return Term(title, classes, weights, keys.drop_lowest, keys.drop_by, roster, accommodations, closed)
 

@@ -45,9 +45,9 @@ class Workers(AbstractContextManager["Workers"]):
         self._progress, self._size = progress, _cores()
         self._scheduler = Scheduler(self._size, fresh=fresh)
 
-    def warm_up(self) -> None:
-        """Start one now, so that it is ready by the time that there is a job."""
-        self._scheduler.warm_up()
+    def warm_up(self, count: int = 1) -> None:
+        """Start some now, so that they are ready by the time that there is a job."""
+        self._scheduler.warm_up(count)
 
     def one(self, function: Callable[[J], R], job: J) -> R:
         """Raises CourseError if the job hangs or dies."""

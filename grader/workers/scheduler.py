@@ -35,9 +35,9 @@ class Scheduler:
         self._is_listening = False
         self._bell, self._bell_push = multiprocessing.Pipe(duplex=False)  # tells the listener of a new task
 
-    def warm_up(self) -> None:
+    def warm_up(self, count: int) -> None:
         with self._turn:
-            if not self._idle and not self._busy:
+            while len(self._idle) + len(self._busy) < min(count, self._size):
                 self._idle.append(Worker(fresh=self._fresh))
 
     def submit(self, task: Task) -> None:

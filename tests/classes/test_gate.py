@@ -259,7 +259,7 @@ def test_an_open_class_is_closed_but_a_groups_own_rights_stay(issued):
 
 def test_only_one_grader_sends_at_a_time(issued):
     issued()
-    with Classroom(Path("class")) as room, service.sole_sender(room):
+    with service.sole_sender(Path("class")):
         said = run("send", "class", "sheets", "--from", "staff@example.org", "--out", "mail", status=2).stderr
     assert "Another grader is sending" in said
     assert not Path("mail").exists()

@@ -21,7 +21,7 @@ from grader.marking.mark import answers_to
 from grader.records import encode
 from grader.rendering.pdf import pdf
 from grader.rendering.sheets import sheet_files
-from grader.workers.tickets import Setup, Ticket, on_variants
+from grader.workers.tickets import Setup, Ticket, on_variant, on_variants
 
 _NEEDED = ("sheet.html", "answers.txt")
 
@@ -66,6 +66,15 @@ def sheets_of(room: Classroom, student: Student) -> list[Sheet]:
 
 def ticket_of(room: Classroom, sheet: Sheet) -> Ticket:
     return Ticket(sheet.setup, sheet.variant, room.store.data(sheet.variant))
+
+
+def blank_answer_file(room: Classroom, sheet: Sheet) -> str:
+    """Afresh, since someone may have typed into the one on the disk."""
+    return on_variant(room.workers, ticket_of(room, sheet), partial(_files, Texts.of(room), sheet))["answers.txt"]
+
+
+def _files(texts: Texts, sheet: Sheet, variant: Variant) -> dict[str, str]:
+    return sheet_files(variant, sheet.student, sheet.name, texts.view(variant))
 
 
 def _in_use(room: Classroom) -> list[Sheet]:
@@ -131,6 +140,6 @@ def _is_untouched(room: Classroom, path: Path) -> bool:
 
 def _write(texts: Texts, variant: Variant, job: tuple[Sheet, dict[str, Path]]) -> None:
     sheet, paths = job
-    files = sheet_files(variant, sheet.student, sheet.name, texts.view(variant))
+    files = _files(texts, sheet, variant)
     for name, path in paths.items():
         write(path, files.get(name) or pdf(variant, sheet.student, sheet.name, with_key=name == "key.pdf"))

@@ -82,6 +82,15 @@ class Gate:
         """Whether only time keeps the class's reports back."""
         return not self._force and self.word_on(EVERYONE) != FORCED and self.last_due > time.time()
 
+    @property
+    def is_over(self) -> bool:
+        """Whether nobody can still be working on it, at any sitting."""
+        roster, word = self._room.roster, self.word_on(EVERYONE)
+        if word == HELD or self.last_due > time.time() or not (word or self._room.assignment.terms.due):
+            return False
+        undated = (each for each in roster.later_sittings if roster.counts(each) and not self._room.inbox.of(each).due)
+        return all(self.word_on(EVERYONE, each) or self.word_on(each.owner, each) for each in undated)
+
     def is_held(self, student: Student) -> bool:
         """Then no report goes to them at all."""
         return (self.word_on(student.id) or self.word_on(EVERYONE)) == HELD

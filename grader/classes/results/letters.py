@@ -31,6 +31,7 @@ class Letter(NamedTuple):
     stem: str  # of the names that its files are sent under
     files: dict[str, bytes]
     reports: tuple[Wanted, ...] = ()  # that it holds
+    link: str = ""  # to the site
 
     @property
     def attachments(self) -> dict[str, bytes]:
@@ -39,7 +40,8 @@ class Letter(NamedTuple):
     def digest(self) -> str:
         """A letter is sent again when this changes."""
         contents = (hashlib.sha256(content).hexdigest() for content in self.files.values())
-        return hashlib.sha256(" ".join([self.student.email.casefold(), *contents]).encode()).hexdigest()[:24]
+        whole = " ".join([self.student.email.casefold(), *contents]) + self.link
+        return hashlib.sha256(whole.encode()).hexdigest()[:24]
 
 
 def with_sheets(room: Classroom, students: Sequence[Student]) -> Iterator[Letter]:
@@ -95,14 +97,27 @@ def _one_line(text: str) -> str:
     return on_one_line(text).replace("=?", "= ?")
 
 
+def names_of(student: Student) -> dict[str, str]:
+    return {"name": _one_line(student.name), "student": _one_line(student.id)}
+
+
 def message(room: Classroom, what: What, letter: Letter, sender: Address) -> EmailMessage:
-    """The template's first line is the subject. Raises GraderError."""
+    """Raises GraderError."""
     student = letter.student
-    names = {"name": _one_line(student.name), "student": _one_line(student.id), "files": list(letter.attachments)}
-    sheet, is_resit = sheets_of(room, student)[-1], room.roster.resits(student)
-    names["group"] = "" if is_resit else _one_line(student.group)
-    assignment = sheet.setup.assignment if what == "sheets" else room.assignment
-    text = page(room.setup.course, f"mail-{what}.txt", assignment=assignment, due=due_date(room, student), **names)
+    group = "" if room.roster.resits(student) else _one_line(student.group)
+    assignment = sheets_of(room, student)[-1].setup.assignment if what == "sheets" else room.assignment
+    context = {
+        "assignment": assignment,
+        "due": due_date(room, student),
+        "group": group,
+        "files": list(letter.attachments),
+    }
+    return as_mail(page(room.setup.course, f"mail-{what}.txt", **context, **names_of(student)), letter, sender)
+
+
+def as_mail(text: str, letter: Letter, sender: Address) -> EmailMessage:
+    """The text's first line is the subject."""
+    student = letter.student
     subject, _, body = text.partition("\n")
     mail = EmailMessage()
     mail["From"], mail["To"], mail["Subject"] = sender, address(student.email, student.name), _one_line(subject)

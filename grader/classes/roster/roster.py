@@ -23,6 +23,7 @@ class Roster:
                 self.entrants.setdefault(entrant.id, entrant)
                 self._members[entrant.id].append(student)
         self.groups = {id: entrant for id, entrant in self.entrants.items() if entrant.is_group}
+        self.later_sittings = [entrant for entrant in self.entrants.values() if entrant.is_resit]
         self.by_variant = {entrant.variant: entrant for entrant in self.entrants.values()}
         self._rulings: dict[str, list[Ruling]] = defaultdict(list)
         for ruling in rulings:

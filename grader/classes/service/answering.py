@@ -16,6 +16,7 @@ from grader.errors import BadFile, Conflict, Forbidden, GraderError
 from grader.files import printable
 
 MAX_ANSWER = 20_000  # characters
+MAX_ATTEMPTS = 100
 IDLE = 3600  # seconds after which a draft is taken to have been left
 
 
@@ -51,6 +52,8 @@ def hand_in(room: Classroom, actor: Actor, variant: str, file: SiteFile, at: str
             and room.store.content(attempts[-1].digest) == file.data
         ):
             return attempts[-1].arrival.collection
+        if len(attempts) >= MAX_ATTEMPTS:
+            raise GraderError(f"You have handed in {MAX_ATTEMPTS} times, which is the limit. The last of those stands.")
         return _arrive(room, student, entrant, file, at)
 
 

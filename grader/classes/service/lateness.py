@@ -30,7 +30,9 @@ def received(room: Classroom, actor: Actor, name: str, when: str, file: str | No
     attempts = {attempt.digest: attempt for attempt in (*handed.refused, *handed.attempts)}
     ruled = {ruling.subject: ruling.value for ruling in room.roster.rulings(entrant.id, "received")}
     if file:
-        options = [a for a in attempts.values() if file in (a.file, PurePosixPath(a.file).name, a.stored_name)]
+        options = [
+            a for a in attempts.values() if file in (a.file, PurePosixPath(a.file).name, a.stored_name, a.digest)
+        ]
     elif not value or value in ruled.values():
         options = [a for digest, a in attempts.items() if digest in ruled and value in ("", ruled[digest])]
         if not options and not value:

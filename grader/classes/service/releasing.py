@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from email.headerregistry import Address
+from email.message import EmailMessage
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -82,6 +85,9 @@ class Outbox:
             return letters.with_sheets(self._room, students)
         return letters.with_reports(self._room, students, self._gate)
 
+    def message(self, letter: Letter, sender: Address) -> EmailMessage:
+        return letters.message(self._room, self._what, letter, sender)
+
     def sort(self) -> None:
         staying, sent = self._room.roster.staying, self._room.store.deliveries(self._what)
         unreachable, held = letters.unreachable(staying), []
@@ -115,12 +121,12 @@ class Outbox:
 
 
 @contextmanager
-def sole_sender(room: Classroom) -> Iterator[None]:
-    """Two at once would each mail everyone."""
+def sole_sender(path: Path) -> Iterator[None]:
+    """For a class's folder or a term's file. Two at once would each mail everyone."""
     try:
-        lock = FileLock(room.folder / ".sending").acquire(blocking=False)
+        lock = FileLock(path / ".sending" if path.is_dir() else path.with_suffix(".sending")).acquire(blocking=False)
     except Timeout:
-        raise GraderError("Another grader is sending this class's mail. Try again when that has finished.") from None
+        raise GraderError("Another grader is sending this mail. Try again when that has finished.") from None
     with lock:
         yield
 

@@ -16,10 +16,20 @@ class Fields(NamedTuple):
     counts: str = ""
     cap: str = ""
     due: str = ""
+    another: str = ""
+
+    @property
+    def terms(self) -> ResitTerms:
+        return ResitTerms(self.counts, self.cap, self.due, bool(self.another))
 
     @property
     def students(self) -> list[str]:
         return [self.student] if self.student else []
+
+    @property
+    def number(self) -> int:
+        """Of a collection."""
+        return int(self.subject) if self.subject.isdecimal() and len(self.subject) < 12 else 0
 
     @staticmethod
     def of(form: Mapping[str, str]) -> "Fields":
@@ -36,7 +46,8 @@ MAKING: dict[str, Form] = {
     "adjustment": lambda room, who, f: service.adjust(room, who, f.student, f.value, f.reason),
     "extension": lambda room, who, f: service.extend(room, who, f.student, f.value, f.reason),
     "extensions": lambda room, who, f: service.extend_from_table(room, who, f.value.encode(), f.reason),
-    "resit": lambda room, who, f: service.resit(room, who, [f.student], ResitTerms(f.counts, f.cap, f.due), f.reason),
+    "resit": lambda room, who, f: service.resit(room, who, [f.student], f.terms, f.reason),
+    "received": lambda room, who, f: service.received(room, who, f.student, f.value, f.subject or None),
     "group": lambda room, who, f: service.regroup(room, who, f.student, f.value, f.reason),
     "released": lambda room, who, f: service.release(room, who, f.students, force=bool(f.value)),
     "held": lambda room, who, f: service.hold(room, who, f.students),
@@ -47,6 +58,8 @@ TAKING_BACK: dict[str, Form] = {
     "withdrawn": lambda room, who, f: service.withdraw(room, who, [f.student], take_back=True),
     "adjustment": lambda room, who, f: service.adjust(room, who, f.student, "none", subject=f.subject),
     "extension": lambda room, who, f: service.extend(room, who, f.student, "none"),
+    "received": lambda room, who, f: service.received(room, who, f.student, "none", f.subject),
+    "collected": lambda room, who, f: service.received_together(room, who, f.number, "none"),
     "resit": lambda room, who, f: service.take_back_resit(room, who, [f.student], sitting=f.subject),
     "released": lambda room, who, f: service.hold(room, who, f.students, take_back=True),
 }

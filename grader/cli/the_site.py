@@ -1,0 +1,70 @@
+"""The site: serve and links."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.app import CourseOption, NoOpenOption, PortOption, app, say
+from grader.errors import GraderError
+
+PANEL = "The site"
+PathArgument = Annotated[Path, typer.Argument(metavar="PATH", help="A class's folder, or a term's file.")]
+
+
+@app.command(rich_help_panel=PANEL)
+def serve(
+    path: PathArgument,
+    port: PortOption = 8752,
+    no_open: NoOpenOption = False,
+    url: Annotated[
+        str, typer.Option("--url", metavar="URL", help="The https:// address at which a proxy offers the site.")
+    ] = "",
+    host: Annotated[str, typer.Option(help="To listen at, if the proxy is on another machine.")] = "127.0.0.1",
+    course: CourseOption = None,
+) -> None:
+    """Let students answer, hand in and see their marks."""
+    from grader.web.running import run_site
+
+    run_site(path, course, host, port, url, say, open_browser=not no_open)
+
+
+@app.command(rich_help_panel=PANEL)
+def links(
+    path: PathArgument,
+    url: Annotated[str, typer.Option("--url", metavar="URL", help="The site's address.")] = "http://127.0.0.1:8752",
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write every student's link here, as CSV.")] = None,
+    instructor: Annotated[str, typer.Option(metavar="NAME", help="Print this instructor's link, and add them.")] = "",
+    marker: Annotated[str, typer.Option(metavar="NAME", help="Print this marker's link, and add them.")] = "",
+    section: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="With --marker: one of the sections that they mark.")
+    ] = None,
+    replace: Annotated[str, typer.Option(metavar="WHO", help="Give them a new link, and sign them out.")] = "",
+    remove: Annotated[str, typer.Option(metavar="NAME", help="Shut out a member of staff.")] = "",
+    course: CourseOption = None,
+) -> None:
+    """Make the links by which students and staff sign in."""
+    from grader.classes.service import Role
+    from grader.files import write
+    from grader.web.accounts import Accounts
+    from grader.web.address import checked_url
+    from grader.web.links import account_named, add_staff, links_table, remove_staff
+    from grader.web.site import Site, accounts_file
+    from grader.workers.pool import Workers
+
+    if not (out or instructor or marker or replace or remove) or (section and not marker):
+        raise GraderError("Say whose links: --out links.csv for the students', --instructor NAME or --marker NAME.")
+    url = checked_url(url)
+    with Workers() as workers, Site(path, course, workers) as site:
+        site.read_people()
+        with Accounts(accounts_file(path)) as accounts:
+            if remove:
+                say(remove_staff(accounts, remove))
+            shown = [accounts.replace_link(account_named(site, accounts, replace))] if replace else []
+            shown += [add_staff(site, accounts, instructor, Role.INSTRUCTOR)] if instructor else []
+            shown += [add_staff(site, accounts, marker, Role.MARKER, section or ())] if marker else []
+            for account in shown:
+                say(f"{account.name}: {account.link_at(url)}")
+            if out:
+                write(out, links_table(site, accounts, url), private=True)
+                say(f"Wrote {out}. Give each student only their own link, or: grader send {path} links --url {url}")

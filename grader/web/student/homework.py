@@ -1,0 +1,69 @@
+"""A student's homeworks, each with its due date, its state and its mark."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from grader.classes.classroom import Classroom
+from grader.classes.results.gate import Gate, is_outdated
+from grader.classes.results.outcome import Outcome
+from grader.classes.roster.entrant import Entrant
+from grader.classes.store.facts import Student
+from grader.classes.submissions.attempts import Attempt
+from grader.web.site import Served
+from grader.web.student.state import Lateness, current_sitting, lateness, on_the_clock, released
+from grader.web.visit import Page, Visit
+
+
+class Card(NamedTuple):
+    title: str
+    base: str
+    entrant: Entrant
+    lateness: Lateness
+    is_excused: bool
+    answered: int  # in the draft
+    parts: int
+    attempt: Attempt | None  # the latest
+    handed_in: datetime | None
+    has_newer_draft: bool
+    reports: list[Outcome]
+    shows_mark: bool
+
+
+def listing(visit: Visit) -> Page:
+    cards, name = [], ""
+    for served in [visit.served] if visit.as_student else visit.site.classes.values():
+        with served.room() as room:
+            if student := visit.student_in(room, served):
+                cards.append(_card(visit, served, room, student))
+                name = student.name or student.id
+    return visit.page(visit.site.templates, "site/homework.html", title=visit.site.title, cards=cards, name=name)
+
+
+def _card(visit: Visit, served: Served, room: Classroom, student: Student) -> Card:
+    entrant = current_sitting(room, student)
+    draft = room.drafts.of(entrant.variant) if room.has_drafts else {}
+    attempt = next(reversed(room.inbox.of(entrant).attempts), None)
+    handed_in = on_the_clock(room, entrant, attempt.handed_in) if attempt and attempt.handed_in else None
+    saved = max((on_the_clock(room, entrant, each.at) for each in draft.values()), default=None)
+    reports = released(room, student)
+    if reports and is_outdated(room):
+        reports = []
+    # Someone whose draft was taken may still want to finish it, late. Seeing their mark would end that.
+    is_unasked = bool(attempt and attempt.arrival.on_site == "draft" and not room.inbox.disclosure(entrant))
+    if reports and not is_unasked and not visit.as_student:
+        for report in reports:
+            Gate(room).note_seen(report, "marks", on_site=True)
+    return Card(
+        room.assignment.title,
+        visit.own_base(served),
+        entrant,
+        lateness(room, entrant),
+        is_excused=bool(room.roster.rulings(student.id, "excused")),
+        answered=sum(bool(each.text.strip()) for part, each in draft.items() if part in room.assignment.points),
+        parts=len(room.assignment.points),
+        attempt=attempt,
+        handed_in=handed_in,
+        has_newer_draft=bool(saved and handed_in and saved > handed_in),
+        reports=reports,
+        shows_mark=not is_unasked,
+    )

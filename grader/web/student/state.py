@@ -1,0 +1,62 @@
+"""Where a student is with one homework, as far as they may know it."""
+
+from datetime import datetime
+from fractions import Fraction
+from typing import NamedTuple
+
+from grader.classes.classroom import Classroom
+from grader.classes.issuing.texts import Texts
+from grader.classes.results.gate import Gate
+from grader.classes.results.outcome import Outcome
+from grader.classes.results.reports import on_its_own
+from grader.classes.results.standings import Standings
+from grader.classes.roster.entrant import Entrant
+from grader.classes.store.database import exactly_now
+from grader.classes.store.facts import Student
+from grader.rendering.views import VariantView
+
+
+class Lateness(NamedTuple):
+    """What handing in now would mean."""
+
+    due: datetime | None
+    is_past: bool
+    penalty: Fraction
+    is_held: bool  # they have had their marks, so a person must let it count
+
+
+def current_sitting(room: Classroom, student: Student) -> Entrant:
+    return room.roster.sittings(student)[-1]
+
+
+def view_of(room: Classroom, entrant: Entrant) -> VariantView:
+    return Texts.of(room).view_for(room.ticket(entrant), room.workers).whole()
+
+
+def lateness(room: Classroom, entrant: Entrant) -> Lateness:
+    handed, now = room.inbox.of(entrant), exactly_now()
+    is_past = handed.due is not None and handed.due < handed.terms.local(now)
+    return Lateness(handed.due, is_past, handed.terms.lost(now, handed.extension), bool(room.inbox.disclosure(entrant)))
+
+
+def on_the_clock(room: Classroom, entrant: Entrant, time: str) -> datetime:
+    """In the assignment's zone, or else the machine's."""
+    terms = room.inbox.of(entrant).terms
+    return terms.local(time) if terms.zone else terms.local(time).astimezone()
+
+
+def released(room: Classroom, student: Student) -> list[Outcome]:
+    """Their reports that the gate lets out, first the one that counts."""
+    gate, standings = Gate(room), Standings(room)
+    sittings = room.roster.sittings(student)
+    if not (open_ones := [entrant for entrant in sittings if gate.is_open(student, entrant)]):
+        return []
+    outcome = standings.outcome(student)
+    if len(sittings) == 1:
+        return [outcome] if outcome.parts else []
+    marked = [each for each in map(standings.of, sittings) if each.parts]
+    if any(each.entrant not in open_ones for each in marked):  # the outcome would tell that one's score
+        return [on_its_own(each, outcome, ()) for each in marked if each.entrant in open_ones]
+    remark = ("This sitting is not the one that counts.",)
+    others = [on_its_own(each, outcome, remark) for each in marked if each.entrant != outcome.entrant]
+    return [outcome, *others] if outcome.parts else []

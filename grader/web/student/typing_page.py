@@ -1,0 +1,97 @@
+"""The sheet, with its draft and its previews."""
+
+from typing import Annotated, TypeVar
+
+import msgspec
+from flask import Response, abort, request
+
+from grader.answer_files.submission import Answer
+from grader.classes import service
+from grader.classes.issuing.issued_sheets import blank_answer_file, sheets_of
+from grader.classes.service.answering import MAX_ANSWER, own_sitting
+from grader.classes.store.drafts import Edit
+from grader.files import printable
+from grader.web.student.previews import previews
+from grader.web.student.state import current_sitting, lateness, view_of
+from grader.web.visit import Page, Visit
+
+T = TypeVar("T")
+_Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
+
+
+class _Edit(msgspec.Struct):
+    part: str
+    text: str
+    base: _Count
+    page: Annotated[str, msgspec.Meta(min_length=1, max_length=40)]
+    number: _Count
+
+
+class _Saving(msgspec.Struct):
+    variant: str
+    since: _Count = 0  # the last version that the page knows
+    edits: Annotated[list[_Edit], msgspec.Meta(max_length=500)] = []
+
+
+class _Reading(msgspec.Struct):
+    variant: str
+    answers: dict[str, str]
+
+
+def _posted(kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(request.get_data(), type=kind)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        abort(400, f"This is not what the sheet sends: {error}.")
+
+
+def sheet(visit: Visit) -> Page:
+    with visit.served.room(files_too=True) as room:
+        student = visit.student(room)
+        entrant = current_sitting(room, student)
+        view, draft = view_of(room, entrant), room.drafts.of(entrant.variant)
+        return visit.page(
+            room.setup.course,
+            "site/sheet.html",
+            title=sheets_of(room, student)[-1].setup.assignment.title if entrant.is_resit else room.assignment.title,
+            name=student.name or student.id,
+            base=visit.own_base(),
+            entrant=entrant,
+            lateness=lateness(room, entrant),
+            has_handed_in=bool(room.inbox.of(entrant).attempts),
+            questions=view.questions,
+            draft={part: {"text": saved.text, "version": saved.version} for part, saved in draft.items()},
+            longest=MAX_ANSWER,
+            known_html=view.html,
+            assets=view.assets,
+        )
+
+
+def blank_file(visit: Visit) -> Page:
+    with visit.served.room(files_too=True) as room:
+        own = sheets_of(room, visit.student(room))[-1]
+        text = blank_answer_file(room, own)
+    return Response(text, mimetype="text/plain", headers={"Content-Disposition": 'attachment; filename="answers.txt"'})
+
+
+def save(visit: Visit) -> Page:
+    """The reply has each part that the page has not seen, and each that it sent."""
+    posted = _posted(_Saving)
+    with visit.served.room() as room:
+        actor, edits = visit.student_actor(room), [Edit(*msgspec.structs.astuple(edit)) for edit in posted.edits]
+        refused = service.save_draft(room, actor, posted.variant, edits)
+        draft, sent, news = room.drafts.of(posted.variant), {edit.part for edit in edits}, {}
+        for part, saved in draft.items():
+            if saved.version > posted.since or part in sent:
+                other = room.roster.by_id.get(saved.student) if saved.student != actor.name else None
+                by = (other.name or other.id) if other else ""
+                news[part] = {"text": saved.text, "version": saved.version, "page": saved.page, "by": by}
+    return {"draft": news, "refused": [edit.part for edit in refused]}
+
+
+def read(visit: Visit) -> Page:
+    posted = _posted(_Reading)
+    answers = {part: Answer(printable(text[:MAX_ANSWER]).strip()) for part, text in posted.answers.items()}
+    with visit.served.room() as room:
+        _, entrant = own_sitting(room, visit.student_actor(room), posted.variant)
+        return {part: preview._asdict() for part, preview in previews(visit, room, entrant, answers).items()}
