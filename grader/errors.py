@@ -38,7 +38,7 @@ class Unreadable(GraderError):
 
 
 class Undecided(Unreadable):
-    """One answer that can be read, but that only a person can mark."""
+    """One answer that can be read, but that only a person can mark. The message says why, not who will."""
 
 
 class Failure(Enum):

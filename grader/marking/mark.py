@@ -26,6 +26,7 @@ from grader.part_id import PartId
 from grader.reading.highlighting import place_of
 
 _ERROR = "The grader failed on this part. That is not your fault: the part will be marked again, or by a person."
+FOR_A_PERSON = "A person will mark this."
 _BLANK = Answer("")
 
 
@@ -111,7 +112,7 @@ class _Marking:
             self.findings[name] = Finding(Status.UNREADABLE, feedback=escape(answer.doubt))
         elif self.question.spec.parts[name].own.by_person:
             self.question.exercise.forms[name].read(answer.text)
-            self.findings[name] = Finding(Status.PENDING, feedback="A person will mark this.")
+            self.findings[name] = Finding(Status.PENDING, feedback=FOR_A_PERSON)
         else:
             self.question.key(name)
             self.readings[name] = self.question.form(name).read(answer.text, self.question.words_of(name))
@@ -141,7 +142,7 @@ class _Marking:
 
     def _mishap(self, name: str, error: Exception) -> None:
         if isinstance(error, Undecided):
-            self.findings[name] = Finding(Status.PENDING, feedback=escape(str(error)))
+            self.findings[name] = Finding(Status.PENDING, feedback=f"{escape(str(error))} {FOR_A_PERSON}")
             return
         if isinstance(error, Unreadable):
             line = self.typed[name].line

@@ -80,7 +80,7 @@ def _temperature_or_its_change(measure: Measure, notation: Notation) -> None:
     if found(words, "temperature_changes") or re.search(r"[Δ∆]|\\Delta|\bT_?\w* ?[-−] ?T", words):
         raise Unreadable(
             f"In {quote(measure.unit.text)}, a temperature and a change of temperature are converted differently, "
-            "so a person must look."
+            "so it is not clear which this is."
         )
 
 

@@ -5,6 +5,7 @@ const STORE = "grader-practice";
 const DRAFT = `${STORE}:`;
 const forms = [...document.querySelectorAll("form[data-part]")];
 const page = location.pathname;
+const token = document.querySelector("meta[name=token]")?.content;
 
 function stored(name, empty) {
   try {
@@ -32,10 +33,10 @@ const answers = () => Object.fromEntries(forms.map((form) => [form.dataset.part,
 async function ask(form, action) {
   const body = JSON.stringify({ part: form.dataset.part, answers: answers() });
   try {
-    const headers = { "Content-Type": "application/json" };
+    const headers = { "Content-Type": "application/json", ...(token && { "X-Token": token }) };
     return await (await fetch(`${page}/${action}`, { method: "POST", headers, body })).json();
   } catch {
-    return { error: "The practice app does not answer. Is `grader practice` still running?" };
+    return { error: "The server does not answer. Check your connection or, if you started `grader practice`, that it is still running." };
   }
 }
 
@@ -44,13 +45,14 @@ function show(target, reply, lead = "") {
   else target.innerHTML = reply.html && lead + reply.html; // the server has escaped all typed text
 }
 
+// Whatever mark is shown counts towards the progress. Only a new attempt counts for or against a recurring mistake.
 function record(part, reply, isNew) {
   updateProgress((state) => {
     if (state.carried[part] === page) delete state.carried[part];
-    if (reply.status === "carried" && reply.is_full) state.carried[part] ??= page;
+    if (reply.is_solved) state[draftOf(page).revealed[part] ? "helped" : "solved"][part] = true;
+    else if (reply.is_full) state.carried[part] ??= page;
     if (!isNew) return;
-    if (reply.status === "correct") {
-      state[draftOf(page).revealed[part] ? "helped" : "solved"][part] = true;
+    if (reply.is_solved) {
       for (const [name, made] of Object.entries(state.mistakes)) {
         if (made.part === part && !made.pages.includes(page)) delete state.mistakes[name];
       }
@@ -62,14 +64,16 @@ function record(part, reply, isNew) {
   });
 }
 
-async function check(form, isNew) {
+const attempted = new Set(); // the forms whose Check has had no mark yet
+
+async function check(form) {
   const typed = JSON.stringify(answers());
   const reply = await ask(form, "check");
   if (typed !== JSON.stringify(answers())) return; // the edit brings a check of its own
   show(form.querySelector(".verdict"), reply);
   if (!reply.status) return;
-  record(form.dataset.part, reply, isNew);
-  const hint = reply.status !== "correct" && form.querySelector("[data-reveal=hint]");
+  record(form.dataset.part, reply, attempted.delete(form));
+  const hint = reply.is_marked && !reply.is_solved && form.querySelector("[data-reveal=hint]");
   (hint || form.querySelector("[data-reveal=solution]")).hidden = false;
 }
 
@@ -78,7 +82,7 @@ const checked = new Set();
 let rechecking;
 function recheck() {
   clearTimeout(rechecking);
-  rechecking = setTimeout(() => checked.forEach((form) => check(form, false)), 300);
+  rechecking = setTimeout(() => checked.forEach((form) => check(form)), 300);
 }
 
 function setUp(form) {
@@ -111,7 +115,8 @@ function setUp(form) {
     event.preventDefault();
     checked.add(form);
     updateDraft((draft) => (draft.checked[part] = true));
-    check(form, true);
+    attempted.add(form);
+    check(form);
   });
   for (const button of form.querySelectorAll("[data-reveal]")) {
     button.addEventListener("click", async () => {
@@ -132,6 +137,7 @@ function setUp(form) {
       checked.add(form);
       recheck();
     }
+    if (!draft.checked[part] && checked.delete(form)) find(".verdict").textContent = ""; // forgotten in another tab
   };
 }
 
@@ -164,9 +170,10 @@ function showProgress() {
   }
   const recurring = Object.values(mistakes).filter((made) => made.lesson && made.pages.length > 1);
   recurring.sort((a, b) => b.pages.length - a.pages.length);
+  const exercises = document.getElementById("recurring")?.dataset.exercises;
   fillList("recurring", recurring.map((made) => [
     `${made.pages.length} times: ${made.lesson} `,
-    element("a", { href: `/exercise/${encodeURIComponent(made.part.split(".")[0])}` }, `Practise “${made.title}” again`),
+    element("a", { href: `${exercises}/${encodeURIComponent(made.part.split(".")[0])}` }, `Practise “${made.title}” again`),
   ]));
   const drafts = draftNames().map((name) => ({ path: name.slice(DRAFT.length), ...draftOf(name.slice(DRAFT.length)) }));
   const answered = (draft) => Object.values(draft.answers).filter((text) => text.trim()).length;

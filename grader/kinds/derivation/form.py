@@ -156,9 +156,9 @@ class Derivation(Form[Steps], Diagnosis[Steps], Carrying[Steps], Verifying[Steps
         start = [shape_of(self.trials, key[0].left)]
         reached = links.reached(start, "≤") | links.reached(start, "≥")
         if len(reached) < 2 or any(shape_of(self.trials, step.right) not in reached for step in answer):
-            raise Undecided("No step is false, but not all lead on from the given start. A person will mark this.")
+            raise Undecided("No step is false, but not all lead on from the given start.")
         if not self.can_carry(answer, key):
-            raise Undecided("No step is false, but the powers are too large to check further. A person will mark it.")
+            raise Undecided("No step is false, but the powers are too large to check further.")
         return super().meets(answer, check)
 
     def faults(self, answer: Steps, key: Steps) -> Iterator[Fault]:

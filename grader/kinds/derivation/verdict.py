@@ -22,7 +22,7 @@ def judged(route: Route, answer: Steps) -> Judgement:
     steps = with_start(answer, route.start)
     false = false_steps(route.trials, answer, steps)
     if 0 in false and answer[0].left == START and _proves_the_negation(route, answer):
-        raise Undecided("This holds for the negative of the start, which may be what is meant. A person will mark it.")
+        raise Undecided("This holds for the negative of the start, which may be what is meant.")
     for at, example in islice(false.items(), _MOST_REMARKS + 1):
         before = Argument(route, _true(route.trials, steps[:at]))
         if before.touches(steps[at]):
@@ -31,11 +31,11 @@ def judged(route: Route, answer: Steps) -> Judgement:
 
     argument = Argument(route, _true(route.trials, steps))
     if false and (argument.is_complete or argument.may_be_another_proof):
-        raise Undecided("A line here is not always true, but it may be a remark. A person will mark this.")
+        raise Undecided("A line here is not always true, but it may be a remark.")
     if argument.is_complete:
         return RIGHT
     if argument.may_be_another_proof:
-        raise Undecided("No step is false, but this is not the route that was foreseen. A person will mark it.")
+        raise Undecided("No step is false, but this is not the route that was foreseen.")
     message = _shortfall(argument, steps)
     if false:
         first = min(false)
