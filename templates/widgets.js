@@ -60,24 +60,25 @@ function spanButtons(group, field) {
   const buttons = [...group.children];
   const SPAN = /(\d+)\s*(?:,|-|–|\.\.)\s*(\d+)/g;
   let spans = [];
-  let anchor = null;
+  let anchor = null; // a word that has just been chosen alone, and whose span the next click ends
   const paint = () =>
     buttons.forEach((button, at) => {
-      button.setAttribute("aria-pressed", at === anchor || spans.some(([a, b]) => a <= at && at <= b));
+      button.setAttribute("aria-pressed", spans.some(([a, b]) => a <= at && at <= b));
       button.classList.toggle("anchor", at === anchor);
     });
   const keep = (list) => write(field, `{${list.sort((x, y) => x[0] - y[0]).map(([a, b]) => `(${a},${b})`).join(", ")}}`);
+  const without = (at) => spans.filter(([a, b]) => at < a || b < at);
   buttons.forEach((button, at) =>
     button.addEventListener("click", () => {
-      const others = spans.filter(([a, b]) => at < a || b < at);
-      const first = anchor;
-      anchor = first === null && others.length === spans.length ? at : null;
-      if (first !== null) keep([...spans, [Math.min(first, at), Math.max(first, at)]]);
-      else if (anchor === null) keep(others);
+      if (anchor !== null) return keep([...without(anchor), [Math.min(anchor, at), Math.max(anchor, at)]]);
+      if (without(at).length < spans.length) return keep(without(at));
+      keep([...spans, [at, at]]);
+      anchor = at;
       paint();
     }),
   );
   return (text) => {
+    anchor = null;
     spans = [...text.matchAll(SPAN)].map((match) => [+match[1], +match[2]]);
     paint();
     return /^(?:[\s,;(){}[\]]|and)*$/.test(text.replace(SPAN, ""));
@@ -128,12 +129,44 @@ function orderedItems(offered, field) {
 
 function cellsIn(typed) {
   // What Python prints has a row in each inner pair of brackets.
-  const lists = /^\s*(?:\w+\()?\[/.test(typed) && !/[{=]|\][^\])]*[*/^]/.test(typed) && typed.match(/(?<=\[)[^[\]]*(?=\])/g);
+  const lists = /^\s*(?:[\w.]+\()?\[/.test(typed) && !/[{=]|\][^\])]*[*/^]/.test(typed) && typed.match(/(?<=\[)[^[\]]*(?=\])/g);
   const text = lists ? lists.map((row) => row.trim().replace(/,?\s+|,/g, "\t")).join("\n") : typed;
   const lines = text.split(/\r?\n/).filter((line) => line.trim() && !/^[\s|:]*-{3}[-\s|:]*$/.test(line));
   const sign = ["|", "\t", ";", ", "].find((sign) => text.includes(sign)) ?? /\s+/;
   const bare = (line) => (sign === "\t" ? line : line.trim().replace(/^\||\|$/g, ""));
   return lines.map((line) => bare(line).split(sign).map((cell) => cell.trim()));
+}
+
+// `text` cut at each `sign` that is outside all brackets.
+function splitOutsideBrackets(text, sign) {
+  const pieces = [""];
+  let depth = 0;
+  for (const token of text.split(new RegExp(`(${sign}|[()[\\]{}])`))) {
+    if (/^[([{]$/.test(token)) depth += 1;
+    if (/^[)\]}]$/.test(token)) depth -= 1;
+    if (depth === 0 && new RegExp(`^(?:${sign})$`).test(token)) pieces.push("");
+    else pieces[pieces.length - 1] += token;
+  }
+  return pieces.map((piece) => piece.trim());
+}
+
+// The items of a list on one line. What may be one cell's answer, like `1,234`, `1 1/2` or `max(1, 2)`, is one item.
+function itemsIn(line, holds) {
+  const typed = line.trim().replace(/[,;]$/, "");
+  const inner = typed.match(/^(?:(?:np\.)?array\(\[(.*)\]\)|\[(.*)\]|c?\((.*)\))$/)?.slice(1).join("");
+  const isWrapped = inner && !/^[^([]*[)\]]/.test(inner); // (a + b)/(c + d) is not
+  const text = isWrapped ? inner.trim() : typed;
+  const at = (sign) => splitOutsideBrackets(text, sign);
+  if (at(";").length > 1) return at(";");
+  if (holds === "sets") return /^\{.*\}$/.test(text) ? at("[,\\s]+") : [typed];
+  if (holds === "tags") return at(",?\\s+|,");
+  if (at(",\\s+").length > 1) return at(",\\s+");
+  const isOneNumber = /^[-−]?(?:\d+,\d+|\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+ \d+\/\d+)%?$/.test(text);
+  if (isOneNumber && !isWrapped) return [typed];
+  if (at(",").length > 1) return at(",");
+  const spaced = at("\\s+");
+  const isList = holds === "words" || spaced.every((item) => /^[-−]?[\d.]+(?:e[-+]?\d+|\/[\d.]+|%)?$/i.test(item));
+  return isList ? spaced : [typed];
 }
 
 function gridCells(table, field) {
@@ -143,15 +176,32 @@ function gridCells(table, field) {
   const inputs = cells.map((row, r) =>
     row.map((cell, c) => {
       if (!("open" in cell.dataset)) return null;
-      const input = element("input", { type: "text", spellcheck: false, autocapitalize: "off" });
+      const input = element("input", { type: "text", spellcheck: false, autocapitalize: "off", enterKeyHint: "enter" });
       input.setAttribute("aria-label", `row ${labels[r] ?? r + 1}, column ${columns[c] ?? c + 1}`);
-      input.addEventListener("keydown", (event) => step(event, r, c));
+      input.addEventListener("keydown", (event) => (event.key === "Enter" ? enter(event) : step(event, r, c)));
       input.addEventListener("paste", (event) => paste(event, r, c));
       return cell.appendChild(input);
     }),
   );
   table.style.setProperty("--cell", cells[0].length > 5 ? "3rem" : "clamp(4.2rem, 17vw, 6rem)");
   let written = null;
+
+  // A cell is as wide as an unseen copy of its text.
+  function widen() {
+    for (const input of inputs.flat()) if (input) input.parentElement.dataset.text = input.value;
+  }
+
+  // Down the column, and on to the top of the next. In the last cell, Enter does what it does on the rest of the page.
+  function enter(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    const byColumn = inputs[0].flatMap((_, c) => inputs.map((row) => row[c])).filter(Boolean);
+    const next = byColumn[byColumn.indexOf(event.target) + (event.shiftKey ? -1 : 1)];
+    if (!next && !event.shiftKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    next?.focus();
+    next?.select();
+  }
 
   function step(event, r, c) {
     const [down, right] = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key] ?? [];
@@ -183,19 +233,38 @@ function gridCells(table, field) {
 
   const isWhole = (rows) => rows.length === cells.length && rows.every((row) => row.length === cells[0].length);
 
+  // A list fills the grid if it has an item for each open cell. Else it goes along the row, or down the only column.
+  function fillList(items, r, c) {
+    const open = inputs.flat().filter(Boolean);
+    if (items.length === open.length) {
+      open.forEach((input, at) => (input.value = items[at] === "?" ? "" : items[at]));
+      return true;
+    }
+    if (cells[0].length === 1) return fill(items.map((item) => [item]), r, 0);
+    const row = items.slice(items[0] === labels[r] && items.length > cells[0].length ? 1 : 0);
+    return fill([row], r, row.length === cells[0].length ? 0 : c);
+  }
+
+  function place(rows, r, c) {
+    if (isWhole(rows)) return fill(rows, 0, 0);
+    if (rows.length === 1) return fillList(rows[0], r, c);
+    if (cells.length === 1 && rows.every((row) => row.length === 1)) return fillList(rows.flat(), r, c);
+    return fill(rows, r, c);
+  }
+
   function paste(event, r, c) {
     const text = event.clipboardData.getData("text").replace(/\r?\n$/, "");
-    const isRowOfNumbers = /^[\s[(]*-?[\d.]+(?:e-?\d+)?(?:,? +-?[\d.]+(?:e-?\d+)?)+[\s\])]*$/.test(text);
-    if (!/[\t\n|]/.test(text) && !isRowOfNumbers) return;
+    const isTable = /[\t\n|]|^\s*(?:[\w.]+\()?\[\s*\[/.test(text);
+    const rows = isTable ? withoutLabels(cellsIn(text)) : [itemsIn(text, table.dataset.holds)];
+    if (!isTable && rows[0].length < 2) return;
     event.preventDefault();
-    const rows = withoutLabels(cellsIn(text));
-    const row = rows.length === 1 && rows[0].slice(rows[0][0] === labels[r] && rows[0].length > cells[0].length ? 1 : 0);
-    if (isWhole(rows) ? fill(rows, 0, 0) : row?.length === cells[0].length ? fill([row], r, 0) : fill(rows, r, c)) keep();
+    if (place(rows, r, c)) keep();
     else if (!field.value.trim()) write(field, text);
     else noteOf(field).textContent = "What was pasted does not fit here. Paste it into the text instead.";
   }
 
   function keep() {
+    widen();
     const textOf = (input) => input.value.replaceAll("|", " ").trim();
     const rows = inputs.map((row, r) => row.map((input, c) => (input ? textOf(input) || "?" : cells[r][c].textContent || "-")));
     if (labels.length) rows.forEach((row, r) => row.unshift(labels[r]));
@@ -211,7 +280,9 @@ function gridCells(table, field) {
     written = null;
     for (const input of inputs.flat()) if (input) input.value = "";
     const rows = withoutLabels(cellsIn(text));
-    return !text || (isWhole(rows) && fill(rows, 0, 0));
+    const isFollowed = !text || (isWhole(rows) && fill(rows, 0, 0));
+    widen();
+    return isFollowed;
   };
 }
 
@@ -288,6 +359,14 @@ function noteOf(field) {
 }
 
 const WIDGETS = { ".options": optionButtons, ".boxes": tickBoxes, ".tokens": spanButtons, ".offered": orderedItems, ".cells": gridCells, ".sketch": treeSketch };
+
+// A field prints only what fits in it, so a copy of its text is printed in its place.
+addEventListener("beforeprint", () => {
+  for (const copy of document.querySelectorAll(".printed")) copy.remove();
+  for (const field of document.querySelectorAll(".part :is(textarea, input[type=text]):not(.cells *)")) {
+    if (field.value.trim()) field.after(element("div", { className: `printed ${field.className}` }, field.value));
+  }
+});
 
 // Returns a function to call after setting the field's value from outside.
 function addWidgets(field) {
