@@ -99,7 +99,7 @@ def _write_out(what: str, box: Box, sender: Address, folder: Path) -> None:
     for letter in box.letters(box.addressed):
         mail = box.message(letter, sender)
         box.note_leaving(letter)
-        write(folder / f"{letter.stem}-{what}.eml", mail.as_bytes(), private=True)
+        write(folder / f"{box.label}-{letter.student.folder}-{what}.eml", mail.as_bytes(), private=True)
     say(f"Wrote {count(len(box.addressed), 'mail')} to {folder}. Nothing was sent.")
 
 

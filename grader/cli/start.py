@@ -111,12 +111,13 @@ def practice(
 ) -> None:
     """Practise on endless variants in the browser."""
     from grader.courses.course import Course
+    from grader.web.address import Address
     from grader.web.practice import practice_app
-    from grader.web.server import listen, serve
+    from grader.web.server import invite, listen, serve
     from grader.workers.pool import Workers
 
-    with Workers() as workers:
-        site = practice_app(Course(course), workers, host)
+    with Workers() as workers, listen(address := Address(host), port) as listener:
+        url = f"http://{host}:{listener.getsockname()[1]}/"
         workers.warm_up()
-        with listen(host, port) as listener:
-            serve(site, listener, f"http://{host}:{listener.getsockname()[1]}/", say, open_browser=not no_open)
+        pages = practice_app(Course(course), workers, address)
+        serve(pages, listener, address, lambda: invite(url, say, open_browser=not no_open))

@@ -11,7 +11,7 @@ from grader.web.address import Address
 from grader.web.entrance import entrance_routes
 from grader.web.limits import Limits
 from grader.web.routes import Route, routes_of
-from grader.web.server import guarded_app, script
+from grader.web.server import guarded_app, script_response
 from grader.web.signing_in import ByLink, SigningIn, is_same
 from grader.web.site import Site
 from grader.web.visit import Page, Visit
@@ -50,7 +50,7 @@ def site_app(site: Site, signing_in: SigningIn, address: Address) -> Flask:
         add(route.method, route.rule, partial(admit, route))
     # These alone are open to anyone.
     for name, template in _SCRIPTS.items():
-        add("GET", f"/{name}.js", partial(script, course, template))
+        add("GET", f"/{name}.js", partial(script_response, course, template))
     if isinstance(signing_in, ByLink):
         for method, rule, view in entrance_routes(site, signing_in, limits):
             add(method, rule, view)

@@ -62,6 +62,7 @@ class LinkOutbox:
         self._site, self._accounts, self._url = site, accounts, url
         students = [person.student for person in site.staying()]
         self._own = accounts.of_students(student.id for student in students)
+        self.label = "site"
         self.remarks: list[str] = []
         self.warnings: list[str] = []
         self.faults = letters.unreachable(students)
@@ -70,9 +71,7 @@ class LinkOutbox:
         self.due = [each.student for each in everyones if each.digest() != self._own[each.student.id].mailed]
 
     def letters(self, students: Sequence[Student]) -> Iterator[Letter]:
-        return (
-            Letter(each, f"link-{each.folder}", {}, link=self._own[each.id].link_at(self._url)) for each in students
-        )
+        return (Letter(each, self.label, {}, link=self._own[each.id].link_at(self._url)) for each in students)
 
     def message(self, letter: Letter, sender: Address) -> EmailMessage:
         names = letters.names_of(letter.student)

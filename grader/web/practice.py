@@ -24,7 +24,8 @@ from grader.markup import to_inline_html, to_text
 from grader.part_id import PartId
 from grader.rendering.environment import page
 from grader.rendering.views import view_of
-from grader.web.server import LOOPBACK, guarded_app
+from grader.web.address import Address
+from grader.web.server import guarded_app, script_response
 from grader.workers.pool import Workers
 from grader.workers.tickets import Setup, Ticket
 
@@ -137,11 +138,12 @@ class Practice:
         return _Attempt(PartId(posted.part), answers)
 
 
-def practice_app(course: Course, workers: Workers, host: str = LOOPBACK) -> Flask:
-    app = guarded_app(course.folder, "web/practice.js", host)
+def practice_app(course: Course, workers: Workers, address: Address) -> Flask:
+    app = guarded_app(course.folder, address)
     practice = Practice(course, workers)
     script, variant = "/app.js", "/exercise/<name>/<number>"
     exercise = partial(practice.exercise, root="", script=script, home=("/", "All exercises"))
+    app.add_url_rule(script, "script", partial(script_response, course.folder, "web/practice.js"))
     app.add_url_rule("/", "exercises", partial(practice.exercises, root="", script=script))
     app.add_url_rule("/exercise/<name>", "fresh", partial(practice.fresh, root=""))
     app.add_url_rule(variant, "exercise", exercise)

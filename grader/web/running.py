@@ -55,10 +55,8 @@ def _first_links(site: Site, accounts: Accounts, url: str) -> list[str]:
     name = f"{user()[:25]} (instructor)" if known and known.role is not Role.INSTRUCTOR else user()[:40]
     link = accounts.add_staff(name, Role.INSTRUCTOR).link_at(url)
     if not is_the_demos(site.path):
-        return [
-            link,
-            f"That is your link, as the instructor. For the students': grader links {site.path} --url {url} --out links.csv",
-        ]
+        command = f"grader links {site.path} --url {url} --out links.csv"
+        return [link, f"That is your link, as the instructor. For the students': {command}"]
     *_, idle = site.read_people().values()
     students = accounts.of_students([idle.student.id])[idle.student.id].link_at(url)
     return [link, "That is the instructor's link. In a private window, try a made-up student's:", f"     {students}"]

@@ -91,7 +91,7 @@ def guarded_app(course: Path | None, address: Address) -> Flask:
     return app
 
 
-def script(course: Path | None, template: str) -> Response:
+def script_response(course: Path | None, template: str) -> Response:
     return Response(page(course, template), mimetype="text/javascript")
 
 

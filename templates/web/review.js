@@ -69,7 +69,7 @@ async function readingOf(address, meant) {
   try {
     return await (await fetch(address, { method: "POST", body })).json();
   } catch {
-    return { fault: "The reading cannot be shown. Is `grader review` still running?" };
+    return { fault: "The reading cannot be shown. Is the site still running?" };
   }
 }
 

@@ -123,7 +123,7 @@ def test_a_retyped_file_is_as_late_as_its_original(issued, upload, expected):
 def test_received_does_not_pick_between_files(issued):
     issued(terms=TERMS)
     hand_in(a=answers("007"), b=answers("007", third="1"))
-    assert "a.txt, b.txt" in run("received", "class", "007", "2027-01-16 09:00", status=2).stderr
+    assert "a.txt@1, b.txt@1" in run("received", "class", "007", "2027-01-16 09:00", status=2).stderr
     run("received", "class", "007", "2027-01-16 09:00", "--file", "a.txt")
     run("received", "class", "007", "2027-01-15 09:00", "--file", "b.txt")
     assert standing("007") == ("final", "3")

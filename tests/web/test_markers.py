@@ -4,14 +4,15 @@ import html
 import re
 from contextlib import ExitStack
 from pathlib import Path
-from unittest import mock
 
 import pytest
 from support import TERMS, answers, filled_in, grade, grades, hand_in, run, total_of
 
-from grader.classes.classroom import Classroom
-from grader.classes.hand_marking.queue import Queue
-from grader.web.review import review_app
+from grader.web.address import Address
+from grader.web.app_factory import site_app
+from grader.web.signing_in import ByToken
+from grader.web.site import Site
+from grader.workers.pool import Workers
 
 WHY = ("--reason", "Agreed.")
 
@@ -47,9 +48,8 @@ def markers():
     with ExitStack() as stack:
 
         def start():
-            queue = Queue(stack.enter_context(Classroom(Path("class"))))
-            with mock.patch("threading.Thread"):  # no warming up, which could outlast the class
-                app = review_app(queue, mock.Mock(), "t")
+            site = stack.enter_context(Site(Path("class"), None, stack.enter_context(Workers())))
+            app = site_app(site, ByToken("t"), Address())
             return Marker(app, "Ada"), Marker(app, "Ben")
 
         yield start

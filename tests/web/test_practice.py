@@ -11,13 +11,14 @@ from werkzeug.serving import make_server
 
 from grader.courses.course import Course
 from grader.rendering.environment import page as rendered
+from grader.web.address import Address
 from grader.web.practice import Practice, practice_app
 from grader.workers.pool import Workers
 
 
 def check(course, part, text):
     with Workers() as workers:
-        client = practice_app(Course(course), workers).test_client()
+        client = practice_app(Course(course), workers, Address()).test_client()
         return client.post(f"/exercise/{part.split('.')[0]}/1/check", json={"part": part, "answers": {part: text}}).json
 
 

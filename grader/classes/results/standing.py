@@ -164,7 +164,7 @@ def _may_be_late(handed: HandedIn, attempt: Attempt) -> bool:
     if attempt.is_on_time or (attempt.late and handed.is_known_to_be_on_time(attempt)):
         return False
     before = (other for other in (*handed.attempts, *handed.refused) if _precedes(other, attempt))
-    if attempt.late or any(other.handed_in or other.late for other in before):
+    if attempt.late or any(other.handed_in or other.late for other in before if not other.arrival.on_site):
         return True
     return not (handed.is_known_to_be_on_time(attempt) or handed.is_from_before_the_upgrade(attempt))
 

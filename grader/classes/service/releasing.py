@@ -37,7 +37,9 @@ def release(room: Classroom, actor: Actor, names: Sequence[str] = (), *, force: 
     with room.store.transaction():
         gate = Gate(room)
         if not students and gate.waits_for_a_date and not force:
-            raise GraderError(f"{gate.why_waiting()} Reports are released after that by themselves. Or add --force.")
+            raise GraderError(
+                f"{gate.why_waiting()} Reports are released after that by themselves. To release them now, force it."
+            )
         for id in [student.id for student in students] or [EVERYONE]:
             check_seen(actor, room.store.ruling(id, "released", ""))
             room.store.add_ruling(Ruling(id, "released", "", FORCED if gate.still_working else RELEASED))
@@ -74,6 +76,7 @@ class Outbox:
 
     def __init__(self, room: Classroom, what: What, gate: Gate) -> None:
         self._room, self._what, self._gate = room, what, gate
+        self.label = room.setup.name  # for the names of files
         self.remarks: list[str] = []
         self.warnings: list[str] = []
         self.faults: dict[str, str] = {}  # by student: why they can get no mail

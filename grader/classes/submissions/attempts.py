@@ -209,6 +209,8 @@ def are_rivals(a: Attempt, b: Attempt) -> bool:
         return False
     if a.handed_in and b.handed_in:
         return a.handed_in == b.handed_in
+    if a.arrival.on_site and not b.handed_in:  # a file may lie in an inbox for days before it is collected
+        return b.arrival.collection > a.arrival.collection
     if a.attachment and b.attachment:  # one download holds one submission, whatever its files' numbers
         return together and PurePosixPath(a.file).parent == PurePosixPath(b.file).parent
     return together

@@ -1,5 +1,6 @@
 """How a class and a term stand."""
 
+from grader.classes.results.following import follow_up
 from collections import Counter
 from datetime import datetime
 from pathlib import Path
@@ -12,7 +13,7 @@ from grader.classes import service
 from grader.classes.results import class_report as reporting
 from grader.classes.results.gate import Gate, require_current
 from grader.classes.results.outcome import Outcome
-from grader.classes.results.publish import CLASS_REPORT, survey
+from grader.classes.results.publish import CLASS_REPORT, publish, survey
 from grader.classes.store.facts import EVERYONE
 from grader.term.book import Book, book_of
 from grader.term.output import term_page
@@ -73,7 +74,9 @@ def _with_a_way_back(page: str, address: str) -> str:
 
 def class_report(visit: Visit) -> Page:
     with visit.served.room(files_too=True) as room:
-        return _with_a_way_back(reporting.class_report(survey(room).tally), f"{visit.base}/queue")
+        follow_up(room)
+        publish(room, found := survey(room))
+        return _with_a_way_back(reporting.class_report(found.tally), f"{visit.base}/queue")
 
 
 def term_book(visit: Visit) -> Book:

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from tempfile import mkdtemp
 
-from flask import abort, request
+from flask import request
 
 from grader.classes import service
 from grader.classes.decisions.doubts import Cause
@@ -106,7 +106,7 @@ def _settle(desk: Desk, actor: Actor, action: str, form: Fields) -> str:
             return _graded(desk, actor, [], "")
         case "upload":
             return _uploaded(desk, actor, form.student)
-    abort(404, "There is no such remedy.")
+    raise GraderError("There is no such remedy.")
 
 
 def _stored(desk: Desk, name: str) -> str:
