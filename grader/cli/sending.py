@@ -22,10 +22,10 @@ from grader.cli.app import count, progress, say, warn
 from grader.errors import GraderError, some_of
 from grader.files import write
 from grader.integrations.smtp import Mailer, Refused, Server, Unavailable
-from grader.web.accounts import Accounts
 from grader.web.address import checked_url
 from grader.web.links import LinkOutbox
 from grader.web.site import Site, accounts_file
+from grader.web.store.accounts import Accounts
 from grader.workers.pool import Workers
 
 _PATIENCE = 3  # mails in a row that the server would not take for now

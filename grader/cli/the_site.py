@@ -1,5 +1,6 @@
-"""The site: serve and links."""
+"""The site: serve, links and backup."""
 
+import io
 from pathlib import Path
 from typing import Annotated
 
@@ -46,10 +47,10 @@ def links(
     """Make the links by which students and staff sign in."""
     from grader.classes.service import Role
     from grader.files import write
-    from grader.web.accounts import Accounts
     from grader.web.address import checked_url
     from grader.web.links import account_named, add_staff, links_table, remove_staff
     from grader.web.site import Site, accounts_file
+    from grader.web.store.accounts import Accounts
     from grader.workers.pool import Workers
 
     if not (out or instructor or marker or replace or remove) or (section and not marker):
@@ -68,3 +69,27 @@ def links(
             if out:
                 write(out, links_table(site, accounts, url), private=True)
                 say(f"Wrote {out}. Give each student only their own link, or: grader send {path} links --url {url}")
+
+
+@app.command(rich_help_panel=PANEL)
+def backup(
+    path: PathArgument,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The zip to write.")],
+    course: CourseOption = None,
+) -> None:
+    """Copy the marks, drafts and links, even while the site runs."""
+    from grader.classes.service import local_user
+    from grader.files import write
+    from grader.web.backup import write_backup
+    from grader.web.site import Site, accounts_file
+    from grader.web.store.accounts import Accounts
+    from grader.workers.pool import Workers
+
+    if out.suffix.lower() != ".zip":  # so that a slip of the keyboard cannot put it over a store
+        raise GraderError("Give --out a name that ends in .zip.")
+    with Workers() as workers, Site(path, course, workers) as site:
+        site.read_people()
+        with Accounts(accounts_file(path)) as accounts:
+            write_backup(site, accounts, local_user(), archive := io.BytesIO())
+    write(out, archive.getvalue(), private=True)
+    say(f"Wrote {out}. It has every key and everyone's link, so keep it private. The course is not in it.")

@@ -1,1 +1,1 @@
-"""The two local web apps."""
+"""The site, and practice."""

@@ -6,10 +6,10 @@ from flask import abort, g, redirect, request
 
 from grader.classes.service import Role
 from grader.rendering.environment import page
-from grader.web.accounts import Account
 from grader.web.limits import Limits
 from grader.web.signing_in import ByLink, is_same
 from grader.web.site import Site
+from grader.web.store.accounts import Account
 from grader.web.visit import Page
 
 

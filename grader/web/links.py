@@ -12,8 +12,8 @@ from grader.classes.store.facts import Student
 from grader.classes.tables import to_csv
 from grader.errors import GraderError, quote, suggest
 from grader.rendering.environment import page
-from grader.web.accounts import Account, Accounts
 from grader.web.site import Site
+from grader.web.store.accounts import Account, Accounts
 
 
 def links_table(site: Site, accounts: Accounts, url: str) -> str:

@@ -10,13 +10,13 @@ from grader.classes.demo import is_the_demos
 from grader.classes.service import Role
 from grader.classes.store.database import user
 from grader.errors import GraderError
-from grader.web.accounts import Accounts
 from grader.web.address import LOOPBACK_NAMES, Address, checked_url
 from grader.web.app_factory import site_app
 from grader.web.follower import Follower
 from grader.web.server import invite, listen, serve
 from grader.web.signing_in import ByLink, ByToken
 from grader.web.site import Site, accounts_file
+from grader.web.store.accounts import Accounts
 from grader.workers.pool import Workers
 
 Announce = Callable[[str], None]

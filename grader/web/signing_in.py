@@ -11,8 +11,8 @@ from flask import Response, abort, g, request
 from grader.classes.service import Role
 from grader.classes.store.database import user
 from grader.files import on_one_line
-from grader.web.accounts import SESSION_SECONDS, Account, Accounts
 from grader.web.address import Address
+from grader.web.store.accounts import SESSION_SECONDS, Account, Accounts
 
 
 def _cookie_for(secret: object) -> str:

@@ -11,9 +11,9 @@ from grader.classes.classroom import Classroom
 from grader.classes.service import Actor, Role
 from grader.classes.store.facts import Student
 from grader.rendering.environment import page
-from grader.web.accounts import Account, Accounts
 from grader.web.limits import Limits
 from grader.web.site import Served, Site
+from grader.web.store.accounts import Account, Accounts
 
 Page = str | tuple[str, int] | Response | AnyResponse | dict[str, Any]
 

@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 
 from grader.classes.service import Role
-from grader.web.accounts import Accounts
 from grader.web.address import Address
 from grader.web.app_factory import site_app
 from grader.web.follower import Watch
 from grader.web.signing_in import ByLink
 from grader.web.site import Site, accounts_file
+from grader.web.store.accounts import Accounts
 from grader.workers.pool import Workers
 
 _numbers = count(1)

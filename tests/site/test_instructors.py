@@ -101,15 +101,21 @@ def test_the_gradebook_and_the_exports(site):
     assert "Class report" in ida.open("/report")
 
 
+@pytest.mark.parametrize("by_command", [False, True])
 @pytest.mark.parametrize("path", ["class", "term.toml"])
-def test_a_backup_can_be_served_again(issued, start, path):
+def test_a_backup_can_be_served_again(issued, start, path, by_command):
     issued()
     Path("term.toml").write_text('classes = ["class"]')
     site, base = start(path), "/c/class" * (path != "class")
     zoe = site.student("007", base)
     zoe.hand_in(total=zoe.total)
     zoe.type(third="31337")
-    zipfile.ZipFile(io.BytesIO(site.instructor().client.get("/backup.zip").data)).extractall("restored")
+    if by_command:
+        run("backup", path, "--out", "backup.zip")
+        assert not Path("backup.zip").stat().st_mode & 0o077
+    else:
+        Path("backup.zip").write_bytes(site.instructor().client.get("/backup.zip").data)
+    zipfile.ZipFile("backup.zip").extractall("restored")
     again = start(f"restored/{path}").student("007", base)
     assert again.account == zoe.account
     assert "Handed in" in again.open("/")

@@ -189,7 +189,7 @@ def test_every_decision_in_the_browser(issued, serve, visit):
     with page.expect_navigation():
         page.get_by_role("button", name="Take back: Extension").click()
     expect(page.get_by_role("alert")).to_contain_text("in the meantime")
-    for left in range(7, 0, -1):
+    for left in range(8, 0, -1):
         expect(page.get_by_role("button", name="Take back")).to_have_count(left)
         with page.expect_navigation():
             page.get_by_role("button", name="Take back").first.click()

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from html.parser import HTMLParser
 from pathlib import PurePosixPath
@@ -17,6 +18,7 @@ _CANVAS_IDS = re.compile(r"_(?=(LATE_)?([1-9]\d{0,19})_(?:([1-9]\d{0,19})_.|(?:t
 _CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_[^_]+_(?:(\d{1,20})_.+|text\.html)")
 _MOODLE = re.compile(r"([^_]*)_(\d*)_?assignsubmission_(?:file|onlinetext).*")
 _BLACKBOARD = re.compile(r"(.+)_attempt_(\d{4}(?:-\d\d){5})(_.+|\.txt)")
+_TYPED_ON_THE_SITE = ("site/sheet.json", "site/draft.json")
 UNNAMED = "Participant"  # Moodle's word in place of a name, where marking is blind
 _DATE = re.compile(r"20[2-4]\d([01]\d[0-3]\d(\d{4}|\d{6})?)?")
 
@@ -110,4 +112,7 @@ def typed_text(path: str, data: bytes) -> bytes | None:
 
 def read_download(path: str, data: bytes) -> Submission:
     text = typed_text(path, data)
-    return read_submission(data, path) if text is None else read_submission(text)
+    submission = read_submission(data, path) if text is None else read_submission(text)
+    if path in _TYPED_ON_THE_SITE:  # the student saw no file, so a line's number would mean nothing to them
+        return replace(submission, entries=tuple((name, answer, 0) for name, answer, _ in submission.entries))
+    return submission

@@ -2,14 +2,11 @@
 
 import io
 import re
-import zipfile
 from fractions import Fraction
-from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 
 from flask import abort, request, send_file
 
-from grader.classes import service
 from grader.classes.results.following import follow_up
 from grader.classes.results.publish import survey
 from grader.errors import GraderError
@@ -18,8 +15,8 @@ from grader.integrations import canvas
 from grader.integrations.base import Options
 from grader.integrations.export import EXPORTS
 from grader.term import output
+from grader.web.backup import write_backup
 from grader.web.server import status_of
-from grader.web.site import Served, Site, accounts_file
 from grader.web.staff.desk import Desk
 from grader.web.staff.overview import term_book
 from grader.web.visit import Page, Visit
@@ -96,24 +93,7 @@ def of_the_term(visit: Visit, which: str) -> Page:
 
 
 def backup(visit: Visit) -> Page:
-    """Unpacked, it is a class or a term that can be served again."""
-    site, whole = visit.site, TemporaryFile()  # noqa: SIM115  # the response closes it
-    with TemporaryDirectory() as scratch, zipfile.ZipFile(whole, "w", zipfile.ZIP_DEFLATED) as archive:
-        root = Path(scratch)
-        for served in site.classes.values():
-            with served.room() as room:
-                service.back_up(room, visit.staff_actor(), root / _place(site, served))
-        if site.term:
-            write(root / site.path.name, site.path.read_bytes())
-        if visit.accounts:
-            visit.accounts.back_up(accounts_file(root / (site.path.name if site.term else site.classes[""].name)))
-        for path in sorted(root.rglob("*")):
-            archive.write(path, path.relative_to(root))
+    whole = TemporaryFile()  # noqa: SIM115  # the response closes it
+    write_backup(visit.site, visit.accounts, visit.staff_actor(), whole)
     whole.seek(0)
     return send_file(whole, as_attachment=True, download_name="backup.zip")
-
-
-def _place(site: Site, served: Served) -> Path:
-    """Where the term's file looks for it, unless that is outside the file's own folder."""
-    folder, beside = served.folder.resolve(), site.path.resolve().parent
-    return folder.relative_to(beside) if folder.is_relative_to(beside) and folder != beside else Path(served.slug)

@@ -1,6 +1,5 @@
 """How a class and a term stand."""
 
-from grader.classes.results.following import follow_up
 from collections import Counter
 from datetime import datetime
 from pathlib import Path
@@ -11,6 +10,7 @@ from flask import abort, request
 
 from grader.classes import service
 from grader.classes.results import class_report as reporting
+from grader.classes.results.following import follow_up
 from grader.classes.results.gate import Gate, require_current
 from grader.classes.results.outcome import Outcome
 from grader.classes.results.publish import CLASS_REPORT, publish, survey

@@ -4,10 +4,10 @@ from flask import abort, request
 
 from grader.classes.service import Role
 from grader.errors import GraderError
-from grader.web.accounts import Account, Accounts
 from grader.web.links import account_named, add_staff, links_table, remove_staff
 from grader.web.server import status_of
 from grader.web.staff.downloads import as_download
+from grader.web.store.accounts import Account, Accounts
 from grader.web.visit import Page, Visit
 
 

@@ -1,0 +1,1 @@
+"""What the site keeps apart from its classes."""
