@@ -42,6 +42,16 @@ def test_from_the_sheet_to_the_report(site, clock):
     assert SOLUTION in zoe.open("/feedback/1")
 
 
+def test_a_report_gives_no_line_number_for_what_was_typed_on_the_sheet(site, clock):
+    zoe = site.student("007")
+    zoe.hand_in(third="1/2x")
+    site.follow()
+    clock(AFTER)
+    report = zoe.open("/feedback/1")
+    assert "1/(2*x)" in report
+    assert "Line " not in report
+
+
 def test_a_preview_is_the_same_for_a_right_answer_and_a_wrong_one(site):
     zoe, bo = site.student("007"), site.student("s_2")
     typed = {"sums.total": str(zoe.total), "sums.third": "<b>1/2x</b>"}
