@@ -1,7 +1,7 @@
 """The grader beside its peers, in one run: python benchmarks/run.py [SECTION...]
 
 Sections: compare, accuracy, file, class, wrong, scale, variety, copying, causes, working, blind, queue, term,
-decisions, baseline. The default is the first four.
+decisions, site, baseline. The default is the first four.
 It needs the `bench` extra.
 """
 
@@ -15,6 +15,7 @@ import answers
 import baseline
 import classes
 import copying
+import site_load
 import tutoring
 
 SECTIONS = {
@@ -32,6 +33,7 @@ SECTIONS = {
     "queue": classes.queue,
     "decisions": classes.decisions,
     "term": classes.term,
+    "site": site_load.every_row,
     "baseline": baseline.side_by_side,
 }
 
