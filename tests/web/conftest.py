@@ -1,9 +1,12 @@
+import os
 import shutil
+import socket
 import subprocess
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from support import GRADER
+from support import GRADER, rows, run
 
 expect.set_options(timeout=20_000)
 
@@ -28,7 +31,8 @@ def visit(browser):
         page.on(
             "request",
             lambda request: (
-                request.url.startswith(("http://127.0.0.1", "file:", "data:", "blob:")) or errors.append(request)
+                request.url.startswith(("http://127.0.0.1", "https://127.0.0.1", "file:", "data:", "blob:"))
+                or errors.append(request)
             ),
         )
         page.goto(url)
@@ -56,3 +60,65 @@ def serve():
     for server in servers:
         server.terminate()
         server.communicate()
+
+
+@pytest.fixture
+def free_port():
+    def find():
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            return listener.getsockname()[1]
+
+    return find
+
+
+# Every Python that the site starts runs this first.
+_SETS_THE_CLOCK = "import os, time_machine\ntime_machine.travel(os.environ['TEST_CLOCK']).start()\n"
+
+
+class LiveSite:
+    """`grader serve` in processes of its own, at one address however often it is restarted."""
+
+    def __init__(self, port, visit, clock):
+        self.port, self.url, self.path = port, f"http://127.0.0.1:{port}", "class"
+        self._visit, self._clock, self._process = visit, clock, None
+        Path("clock").mkdir()
+        Path("clock/sitecustomize.py").write_text(_SETS_THE_CLOCK)
+
+    def start(self, *options, at="2027-01-04 09:05"):
+        self._clock(at)
+        command = [*GRADER, "serve", self.path, "--port", str(self.port), "--no-open", *options]
+        environment = os.environ | {"PYTHONPATH": str(Path("clock").resolve()), "TEST_CLOCK": f"{at}+00:00"}
+        with Path("site.log").open("a") as log:
+            self._process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, env=environment)
+        return self._process.stdout.readline()
+
+    def stop(self, *, abruptly=False):
+        if process := self._process:
+            process.kill() if abruptly else process.terminate()
+            process.communicate()  # the pipe closes once the marking process has ended too
+            self._process = None
+
+    def link(self, student):
+        run("links", self.path, "--url", self.url, "--out", "links.csv")
+        return next(row["link"] for row in rows("links.csv") if row["student"] == student)
+
+    def student(self, id, **options):
+        return self._enter(self.link(id), **options)
+
+    def staff(self, role, name, *more, **options):
+        said = run("links", self.path, "--url", self.url, f"--{role}", name, *more).stdout
+        return self._enter(next(word for word in said.split() if "/in/" in word), **options)
+
+    def _enter(self, link, **options):
+        page = self._visit(link, **options)
+        with page.expect_navigation():
+            page.get_by_role("button", name="Continue as").click()
+        return page
+
+
+@pytest.fixture
+def site(free_port, visit, clock):
+    site = LiveSite(free_port(), visit, clock)
+    yield site
+    site.stop()
+    assert "Traceback" not in Path("site.log").read_text()
