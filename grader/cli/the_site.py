@@ -63,9 +63,13 @@ def links(
                 say(remove_staff(accounts, remove))
             shown = [accounts.replace_link(account_named(site, accounts, replace))] if replace else []
             shown += [add_staff(site, accounts, instructor, Role.INSTRUCTOR)] if instructor else []
-            shown += [add_staff(site, accounts, marker, Role.MARKER, section or ())] if marker else []
+            if marker:
+                known = accounts.staff_named(marker)  # asking for the link again must not lift their limit
+                limit = section or (known.sections if known else ())
+                shown.append(add_staff(site, accounts, marker, Role.MARKER, limit))
             for account in shown:
-                say(f"{account.name}: {account.link_at(url)}")
+                sections = f", of {', '.join(account.sections)}" if account.sections else ""
+                say(f"{account.name}{sections}: {account.link_at(url)}")
             if out:
                 write(out, links_table(site, accounts, url), private=True)
                 say(f"Wrote {out}. Give each student only their own link, or: grader send {path} links --url {url}")

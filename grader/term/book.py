@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from grader.classes.classroom import Classroom
 from grader.classes.results.gate import Gate
+from grader.classes.results.left_drafts import left_draft
 from grader.classes.results.notes import with_its_command
 from grader.classes.results.outcome import Outcome
 from grader.classes.results.standings import Standings
@@ -65,6 +66,9 @@ class _Class:
             return Entry("pending", percent, " ".join(filter(None, [waiting, *doubts])), at_best=best)
         first, *later = map(self.room.inbox.of, self.room.roster.sittings(standing.student))
         is_due = self._has_passed(first.due) if first.due else self._has_work or self._is_closed
+        ended = [each for each in later if self._has_passed(each.due)] + ([first] if is_due else [])
+        if any(left_draft(self.room, each.entrant) for each in ended):
+            return Entry("pending", percent, "their draft on the site counts once the reports are released.")
         if percent is not None:
             entry = Entry("final", percent)
         elif standing.flags:

@@ -18,7 +18,7 @@ from grader.classes.store.facts import Ruling, Student
 from grader.errors import GraderError, closest, quote, some_of
 from grader.marking.result import points
 from grader.term.people import Person
-from grader.term.term_file import Accommodation
+from grader.term.term_file import Accommodation, Term
 
 _BY_THE_ROSTER = "roster"  # the value of a withdrawal that the roster made, and so may take back
 
@@ -69,7 +69,19 @@ def _for_newcomers(room: Classroom) -> str:
     return f"To mail their sheets: grader send {room.folder} sheets"
 
 
-def accommodated(
+def accommodate_all(
+    term: Term, rooms: Mapping[str, Classroom], people: Mapping[str, Person], actor: Actor
+) -> list[tuple[str, str]]:
+    """Returns what there is to say, each with its class's name."""
+    granted = _accommodated(term.accommodations or {}, people)
+    remarks = []
+    for name, room in rooms.items():
+        here = [(person.records[name], accommodation) for person, accommodation in granted if name in person.records]
+        remarks += [(name, said) for said in accommodate(room, actor, None if term.accommodations is None else here)]
+    return remarks
+
+
+def _accommodated(
     wanted: Mapping[str, Accommodation], people: Mapping[str, Person]
 ) -> list[tuple[Person, Accommodation]]:
     lookup, found = lookup_of(person.student for person in people.values()), {}

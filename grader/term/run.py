@@ -12,7 +12,7 @@ from grader.classes.results.following import Change, follow_up
 from grader.classes.results.gate import require_current
 from grader.classes.results.publish import publish
 from grader.classes.roster.roster_file import RosterFile, read_roster
-from grader.classes.service import local_user
+from grader.classes.service import local_user, take_in_drafts
 from grader.classes.store.store import FILE
 from grader.errors import GraderError
 from grader.integrations import canvas, moodle
@@ -100,11 +100,10 @@ def _bring_into_line(
         for remark in remarks:
             said.setdefault(remark, []).append(name)
     people = people_of(rooms)
-    granted = enrolment.accommodated(term.accommodations or {}, people)
-    for name, room in rooms.items():
-        here = [(person.records[name], accommodation) for person, accommodation in granted if name in person.records]
-        for remark in enrolment.accommodate(room, local_user(), None if term.accommodations is None else here):
-            said.setdefault(remark, []).append(name)
+    for name, remark in enrolment.accommodate_all(term, rooms, people, local_user()):
+        said.setdefault(remark, []).append(name)
+    for room in rooms.values():
+        take_in_drafts(room, local_user())
     changed = [name for name, room in rooms.items() if room.store.changes.latest() != revisions[name]]
     return people, [f"{', '.join(names)}: {remark}" for remark, names in said.items()], changed
 

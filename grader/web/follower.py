@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 import traceback
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -19,13 +19,12 @@ from grader.classes.results.following import follow_up
 from grader.classes.results.publish import publish
 from grader.classes.service.answering import IDLE
 from grader.errors import GraderError
-from grader.web.site import Served, Site
+from grader.web.site import THE_SITE, Served, Site
 from grader.workers.pool import Workers
 
 _PAUSE = 0.2  # seconds between looks
 _DRAFTS_EVERY, _RETRY_AFTER = 3, 5  # seconds
 _PUBLISH_WITHIN = 30  # seconds, where a rush leaves no quiet moment
-_THE_SITE = service.Actor("the site", service.Role.INSTRUCTOR)
 
 
 class Watch:
@@ -51,7 +50,7 @@ class Watch:
     def _follow(self, *, is_last: bool) -> None:
         with self._served.room() as room:
             if (now := time.monotonic()) > self._drafts_due:
-                service.take_in_drafts(room, _THE_SITE, idle_since=time.time() - IDLE)
+                service.take_in_drafts(room, THE_SITE, idle_since=time.time() - IDLE)
                 self._drafts_due = now + _DRAFTS_EVERY
             is_quiet = (number := room.store.changes.latest()) == self._followed
             if not is_quiet:
@@ -73,8 +72,7 @@ def _watch(path: Path, course: Path | None, parent: Connection) -> None:
         is_last = False
         while not is_last:
             is_last = parent.poll(_PAUSE)  # its end of the pipe closes when it stops or dies
-            with suppress(GraderError, OSError):  # the site tells staff of that
-                site.read_classes()
+            site.refresh()
             for served in site.classes.values():
                 watches.setdefault(served, Watch(served)).look(is_last=is_last)
 

@@ -28,7 +28,8 @@ class Limits:
     @contextmanager
     def request_by(self, person: Hashable) -> Iterator[None]:
         with self._lock:
-            left, then = self._allowances.get(person, (AT_A_STRETCH, now := time.monotonic()))
+            now = time.monotonic()
+            left, then = self._allowances.get(person, (AT_A_STRETCH, now))
             left = min(AT_A_STRETCH, left + (now - then) * PER_SECOND)
             if left < 1 or self._under_way.get(person, 0) >= _AT_ONCE:
                 raise _too_many(1)

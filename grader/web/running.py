@@ -28,7 +28,7 @@ def _opened(path: Path, course: Path | None) -> Iterator[Site]:
     with Workers() as workers:
         workers.warm_up(_WARM_WORKERS)  # while there are no threads, so that they share this process's memory
         with Site(path, course, workers) as site:
-            site.read_people()  # a broken class should fail here, and not in a browser
+            site.follow_the_term()  # a broken class should fail here, and not in a browser
             yield site
 
 

@@ -6,12 +6,17 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
 from grader.classes.classroom import Classroom
+from grader.classes.results.gate import Gate
+from grader.classes.service import Actor, Role
 from grader.classes.store.facts import EVERYONE
 from grader.errors import GraderError
 from grader.files import safe_name
+from grader.term.enrolment import accommodate_all
 from grader.term.people import Person, people_of
 from grader.term.term_file import DEFAULT_TITLE, Term, read_term
 from grader.workers.pool import Workers
+
+THE_SITE = Actor("the site", Role.INSTRUCTOR)  # the author of what nobody does by hand
 
 
 def accounts_file(path: Path) -> Path:
@@ -63,6 +68,7 @@ class Site(AbstractContextManager["Site"]):
         self._people: dict[str, Person] = {}
         self._stamp: object = None
         self._rosters: object = None
+        self._accommodated: object = None
         self._lock = threading.RLock()
         self.read_classes()
 
@@ -102,10 +108,19 @@ class Site(AbstractContextManager["Site"]):
                     self._people, self._rosters = people_of(rooms), rosters
             return self._people
 
+    def follow_the_term(self) -> None:
+        """Its accommodations are due dates, so they cannot wait for `grader term`. Raises GraderError."""
+        with self._lock:
+            people = self.read_people()
+            if self.term and (self._stamp, self._rosters) != self._accommodated:
+                with self.rooms() as rooms:
+                    accommodate_all(self.term, rooms, people, THE_SITE)
+                self._accommodated = self._stamp, self._rosters
+
     def refresh(self) -> None:
         """A file that is half edited must not take the site down, so after a fault it goes on as it was."""
         try:
-            self.read_people()
+            self.follow_the_term()
         except (GraderError, OSError) as error:
             self.fault = str(error)
         else:
@@ -124,6 +139,16 @@ class Site(AbstractContextManager["Site"]):
             return [
                 each for each in people if not all(rosters[name].is_withdrawn(s) for name, s in each.records.items())
             ]
+
+    def being_assessed(self, *, apart_from: Served | None = None) -> set[str]:
+        """The exercises on which someone may still be working for marks."""
+        exercises: set[str] = set()
+        for served in self.classes.values():
+            if served is not apart_from:
+                with served.room() as room:
+                    if room.assignment.spec.practice != "always" and not Gate(room).is_over:
+                        exercises.update(room.assignment.exercises)
+        return exercises
 
     @property
     def templates(self) -> Path | None:

@@ -150,9 +150,9 @@ class Pile:
     def shares(self) -> dict[str, Fraction]:
         return self.rubric.rubric(self.part, self._room.assignment)
 
-    def comments(self) -> list[str]:
-        """Those given so far, the commonest first."""
-        decisions = (item.saved.decision for item in self.items.values())
+    def comments(self, keys: list[str]) -> list[str]:
+        """Those given so far on these answers, the commonest first."""
+        decisions = (self.items[key].saved.decision for key in keys)
         used = Counter(decision.comment for decision in decisions if decision and decision.comment)
         return [comment for comment, _ in used.most_common(30)]
 

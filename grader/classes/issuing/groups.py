@@ -85,6 +85,8 @@ def move(room: Classroom, moved: Sequence[Student], reason: str) -> list[str]:
             room.store.log(student.id, f"{event}: {reason}" if reason else event)
             room.store.add_ruling(Ruling(student.id, "moved", "", described(before[student.id], student), reason))
             done.append(f"{student.id} {event}, and has a new sheet.")
+            if room.has_drafts and room.drafts.of(before[student.id].variant):
+                done.append("What was typed on the site stays with the old sheet, and is back if they move back.")
             if roster.rulings(roster.first(before[student.id]).id, "extension"):
                 done.append("Their extension does not go with them.")
     return done

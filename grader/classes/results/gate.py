@@ -13,7 +13,7 @@ from grader.classes.roster.entrant import Entrant
 from grader.classes.store.database import now
 from grader.classes.store.facts import EVERYONE, Disclosure, Ruling, Student
 from grader.errors import GraderError
-from grader.records import encode
+from grader.records import decode, encode
 
 # The values of a `released` ruling. A forced one was made though work was still due.
 RELEASED, FORCED, HELD = "released", "forced", "held"
@@ -89,7 +89,9 @@ class Gate:
         if word == HELD or self.last_due > time.time() or not (word or self._room.assignment.terms.due):
             return False
         undated = (each for each in roster.later_sittings if roster.counts(each) and not self._room.inbox.of(each).due)
-        return all(self.word_on(EVERYONE, each) or self.word_on(each.owner, each) for each in undated)
+        return all(
+            self.word_on(EVERYONE, each) or self.word_on(each.owner, each) in (RELEASED, FORCED) for each in undated
+        )
 
     def is_held(self, student: Student) -> bool:
         """Then no report goes to them at all."""
@@ -102,9 +104,11 @@ class Gate:
 
     def _is_due_out(self, student: Student, entrant: Entrant) -> bool:
         for_all = self.word_on(EVERYONE, entrant)
-        if self._force or self.word_on(student.id, entrant) or for_all == FORCED:
+        if self._force or self.word_on(student.id, entrant) in (RELEASED, FORCED) or for_all == FORCED:
             return True
-        return self.last_due <= time.time() and bool(for_all or self._room.inbox.of(entrant).due)
+        if self.last_due > time.time():
+            return False
+        return for_all == RELEASED or self._room.inbox.of(entrant).due is not None
 
     def readers(self, standing: Standing) -> list[Student]:
         return [standing.student] if isinstance(standing, Outcome) else self._room.roster.members(standing.entrant)
@@ -127,11 +131,14 @@ class Gate:
         store, entrant = self._room.store, standing.entrant
         what = "solutions" if level == "solutions" else "marks"
         for student in self.readers(standing) if what == "solutions" or on_site else ():
-            if not store.ruling(student.id, "solutions", entrant.variant).value:
-                with store.transaction():
-                    disclosure = Disclosure(now(), store.last_collection(), what == "solutions")
-                    store.add_ruling(Ruling(student.id, "solutions", entrant.variant, encode(disclosure)))
-                    store.log(student.id, f"was given the {what}" + f" of the {entrant.occasion}" * entrant.is_resit)
+            noted = store.ruling(student.id, "solutions", entrant.variant).value
+            if noted and (what == "marks" or decode(noted, Disclosure).has_solutions):
+                continue
+            with store.transaction():
+                first = decode(noted, Disclosure) if noted else Disclosure(now(), store.last_collection())
+                disclosure = Disclosure(first.at, first.collection, has_solutions=what == "solutions")
+                store.add_ruling(Ruling(student.id, "solutions", entrant.variant, encode(disclosure)))
+                store.log(student.id, f"was given the {what}" + f" of the {entrant.occasion}" * entrant.is_resit)
 
     def why_waiting(self) -> str:
         """For the instructor, when a report has gone out without its solutions."""

@@ -5,7 +5,7 @@ into line with them.
 """
 
 from grader.classes.service.acting import Actor, Done, Role, local_user
-from grader.classes.service.answering import hand_in, save_draft, take_in_drafts
+from grader.classes.service.answering import hand_in, note_seen, save_draft, take_in_drafts
 from grader.classes.service.appealing import appeal, list_appeals, reply
 from grader.classes.service.backing_up import back_up
 from grader.classes.service.collections import list_collections, list_files, take_back_files
@@ -46,6 +46,7 @@ __all__ = [
     "local_user",
     "mark",
     "mark_from_sheet",
+    "note_seen",
     "open_to_issue",
     "outbox",
     "override",

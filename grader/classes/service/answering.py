@@ -1,4 +1,4 @@
-"""What a student does on the site: saving a draft, and handing in."""
+"""What a student does on the site: saving a draft, handing in, and seeing their mark."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from grader.classes.classroom import Classroom
 from grader.classes.results.gate import Gate
+from grader.classes.results.left_drafts import LeftDraft, left_draft
+from grader.classes.results.outcome import Outcome
 from grader.classes.roster.entrant import Entrant
 from grader.classes.service.acting import Actor, Role, needs
 from grader.classes.store.drafts import Edit
 from grader.classes.store.facts import Student
-from grader.classes.submissions.site_files import SOURCE, SiteFile, from_draft
-from grader.errors import BadFile, Conflict, Forbidden, GraderError
+from grader.classes.submissions.site_files import SOURCE, SiteFile
+from grader.errors import Conflict, Forbidden, GraderError
 from grader.files import printable
 
 MAX_ANSWER = 20_000  # characters
@@ -54,6 +56,10 @@ def hand_in(room: Classroom, actor: Actor, variant: str, file: SiteFile, at: str
             return attempts[-1].arrival.collection
         if len(attempts) >= MAX_ATTEMPTS:
             raise GraderError(f"You have handed in {MAX_ATTEMPTS} times, which is the limit. The last of those stands.")
+        # Handing in a draft as it stands must never cost more than leaving it.
+        if room.inbox.of(entrant).terms.lost(at, room.inbox.of(entrant).extension):
+            if (left := left_draft(room, entrant)) and left.file.data == file.data:
+                _take_in(room, entrant, left)
         return _arrive(room, student, entrant, file, at)
 
 
@@ -77,32 +83,26 @@ def take_in_drafts(room: Classroom, actor: Actor, *, idle_since: float | None = 
     gate, taken = Gate(room), []
     for variant, (_, saved_at) in room.drafts.overview().items():
         entrant = room.roster.by_variant.get(variant)
-        if entrant is None or not _is_left_over(room, gate, entrant):
+        if entrant is None or not (_is_released(room, gate, entrant) and left_draft(room, entrant)):
             continue
         if idle_since and datetime.fromisoformat(saved_at).timestamp() > max(idle_since, gate.last_due):
             continue
         with room.store.transaction():
-            if _is_left_over(room, gate, entrant) and _take_in(room, entrant):
+            if left := left_draft(room, entrant):  # they may have handed in meanwhile
+                _take_in(room, entrant, left)
                 taken.append(entrant.id)
     return taken
 
 
-def _is_left_over(room: Classroom, gate: Gate, entrant: Entrant) -> bool:
-    if any(not attempt.arrival.is_blank for attempt in room.inbox.of(entrant).attempts):
-        return False
+def _is_released(room: Classroom, gate: Gate, entrant: Entrant) -> bool:
     return room.roster.counts(entrant) and all(gate.is_open(member, entrant) for member in room.roster.members(entrant))
 
 
-def _take_in(room: Classroom, entrant: Entrant) -> bool:
-    draft = room.drafts.of(entrant.variant)
-    last, file = (
-        max(draft.values(), key=lambda saved: saved.version),
-        from_draft(room.assignment, entrant.variant, draft),
-    )
-    if room.store.has_content(file.data):  # it was taken once, and a person took that back
-        return False
-    try:
-        _arrive(room, room.roster.by_id[last.student], entrant, file._replace(how="draft"), last.at)
-    except BadFile:  # its parts have all been left out since
-        return False
-    return True
+def _take_in(room: Classroom, entrant: Entrant, left: LeftDraft) -> None:
+    _arrive(room, room.roster.by_id[left.last.student], entrant, left.file, left.last.at)
+
+
+@needs(Role.STUDENT)
+def note_seen(room: Classroom, actor: Actor, outcome: Outcome, level: str) -> None:
+    """Call this before a student is shown their mark or their report."""
+    Gate(room).note_seen(outcome, level, on_site=True)

@@ -67,5 +67,17 @@ def reply(room: Classroom, actor: Actor, id: int, text: str, score: str, seen: S
         ruling = Ruling(asked.student.id, "reply", subject_of(asked.entrant, asked.part), text)
         rule(room, actor, ruling, f"had a reply about {asked.part}: {text}")
         if score:
+            _respect_overrides(room, actor, asked)
             entitled, name = actor._replace(role=Role.INSTRUCTOR), room.roster.name(asked.entrant)
             override(room, entitled, name, asked.part, score, "Changed on appeal.", seen)
+
+
+def _respect_overrides(room: Classroom, actor: Actor, asked: Appeal) -> None:
+    if actor.role is Role.INSTRUCTOR:
+        return
+    standings = Standings(room)
+    decisions = standings.decisions(asked.entrant)
+    for part in standings.of(asked.entrant).automatic:
+        act = decisions.on("override", asked.entrant.id, part, room.assignment)
+        if part.id == asked.part and act.decision and act.who != actor.name:
+            raise Forbidden(f"{act.who} has set these points, so only they or an instructor can change them.")

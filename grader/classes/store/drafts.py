@@ -64,6 +64,8 @@ class Drafts:
                     refused.append(edit)
                     continue
                 version += 1
-                draft[edit.part] = Saved(edit.text, version, student, exactly_now(), edit.page, edit.number)
+                is_same_answer = old.at and old.text.strip() == edit.text.strip()  # so a stray space makes nothing late
+                at = old.at if is_same_answer else exactly_now()
+                draft[edit.part] = Saved(edit.text, version, student, at, edit.page, edit.number)
                 self._db.insert("drafts", variant, edit.part, *draft[edit.part], on_conflict="REPLACE")
         return refused

@@ -50,7 +50,7 @@ def with_contenders(
     """A person's choice of file puts aside all that had come by then, and settles the doubts about that file."""
     usable = [attempt for attempt in everything if not attempt.arrival.fault]
     usable = [attempt for attempt in usable if not attempt.arrival.is_blank] or usable
-    if any(not attempt.arrival.on_site for attempt in usable if not attempt.arrival.is_blank):
+    if any(not attempt.arrival.on_site for attempt in everything if not attempt.arrival.is_blank):
         usable = [attempt for attempt in usable if attempt.arrival.on_site != "draft"]  # they did hand in, elsewhere
     is_best = assignment.spec.attempts == "best"
     if choice:

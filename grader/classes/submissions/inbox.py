@@ -216,10 +216,11 @@ class Inbox:
         rulings = (
             each for member in self.roster.members(entrant) for each in self.roster.rulings(member.id, "solutions")
         )
-        first = min(
-            (ruling for ruling in rulings if ruling.subject == entrant.variant), key=lambda r: r.id, default=None
-        )
-        return decode(first.value, Disclosure) if first else None
+        noted = [decode(ruling.value, Disclosure) for ruling in rulings if ruling.subject == entrant.variant]
+        if not noted:
+            return None
+        first = min(noted, key=lambda each: (each.collection, each.at))
+        return Disclosure(first.at, first.collection, any(each.has_solutions for each in noted))
 
     def _handed_in(self, entrant: Entrant) -> HandedIn:
         received = {ruling.subject: ruling.value for ruling in self.roster.rulings(entrant.id, "received")}

@@ -160,7 +160,7 @@ class Desk:
             given=saved.decision and pile.rubric.share(pile.part, saved.decision, assignment) * item.mark.max_score,
             shares=pile.shares(),
             rubric_warning=rubric_warning(pile, item.mark.max_score),
-            comments=pile.comments(),
+            comments=pile.comments(keys),
             place=(at + 1, len(keys)),
             done=len(set(keys) - pile.waiting()),
             neighbours=(keys[at - 1], keys[(at + 1) % len(keys)]),

@@ -20,9 +20,12 @@ def report(visit: Visit, sitting: int) -> Page:
         outcome = next((each for each in released(room, student) if each.entrant.sitting == sitting), None)
         if outcome is None or is_outdated(room) or (level := gate.level(outcome)) is None:
             abort(403, "This report has not been released yet.")
+        set_again = room.assignment.exercises.keys() & visit.site.being_assessed(apart_from=visit.served)
+        if solutions_wait := level == "solutions" and bool(set_again):
+            level = "hints"
         made = report_on(room, outcome, level)
         if not visit.as_student:
-            gate.note_seen(outcome, level, on_site=True)
+            service.note_seen(room, visit.student_actor(room), outcome, level)
         return visit.page(
             room.setup.course,
             "site/report.html",
@@ -31,6 +34,7 @@ def report(visit: Visit, sitting: int) -> Page:
             base=visit.own_base(),
             variant=outcome.entrant.variant,
             asked={appeal.part for appeal in outcome.appeals if appeal.entrant == outcome.entrant},
+            solutions_wait=solutions_wait,
             can_ask=appeals_are_open(room),
             appeals_until=room.assignment.terms.appeals_until,
             practisable=practisable(visit, room),

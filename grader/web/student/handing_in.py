@@ -19,7 +19,7 @@ from grader.classes.submissions.site_files import SiteFile, from_draft, uploaded
 from grader.errors import BadFile
 from grader.marking.mark import answers_to
 from grader.web.student.previews import previews
-from grader.web.student.state import current_sitting, lateness, on_the_clock
+from grader.web.student.state import current_sitting, has_handed_in, lateness, on_the_clock
 from grader.web.visit import Page, Visit, number_in
 
 
@@ -66,7 +66,7 @@ def _check(
         "site/check.html",
         entrant=entrant,
         lateness=lateness(room, entrant),
-        earlier=len(room.inbox.of(entrant).attempts),
+        earlier=has_handed_in(room, entrant),
         best_counts=room.assignment.spec.attempts == "best",
         rows=[(*row, read.get(row[0])) for row in _rows(room, answers)],
         is_checked=all(part in read for part in to_read if answers[part].text),
@@ -112,6 +112,9 @@ def receipt(visit: Visit, number: int) -> Page:
         entrant, arrival = found or abort(404, "You have no such receipt.")
         answers, _ = answers_to(room.assignment, read_download(arrival.file, room.store.content(arrival.digest)))
         handed, sender = inbox.of(entrant), room.roster.by_id[arrival.student]
+        # The same answers twice running are one attempt, at the earlier time.
+        same = (each for each in handed.attempts if each.digest == arrival.digest and number in each.collections)
+        counts_as_of = next((each.handed_in for each in same), arrival.handed_in)
         return visit.page(
             room.setup.course,
             "site/receipt.html",
@@ -123,7 +126,8 @@ def receipt(visit: Visit, number: int) -> Page:
             sender=sender.name or sender.id,
             how=arrival.on_site,
             time=on_the_clock(room, entrant, arrival.handed_in),
-            penalty=handed.terms.lost(arrival.handed_in, handed.extension),
+            unchanged_since=counts_as_of != arrival.handed_in and on_the_clock(room, entrant, counts_as_of),
+            penalty=handed.terms.lost(counts_as_of, handed.extension),
             is_held=any(attempt.digest == arrival.digest for attempt in handed.held),
             rows=_rows(room, answers),
         )

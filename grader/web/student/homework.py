@@ -3,10 +3,12 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from grader.classes import service
 from grader.classes.classroom import Classroom
-from grader.classes.results.gate import Gate, is_outdated
+from grader.classes.results.gate import is_outdated
 from grader.classes.results.outcome import Outcome
 from grader.classes.roster.entrant import Entrant
+from grader.classes.service import Actor, Role
 from grader.classes.store.facts import Student
 from grader.classes.submissions.attempts import Attempt
 from grader.web.site import Served
@@ -42,7 +44,9 @@ def listing(visit: Visit) -> Page:
 def _card(visit: Visit, served: Served, room: Classroom, student: Student) -> Card:
     entrant = current_sitting(room, student)
     draft = room.drafts.of(entrant.variant) if room.has_drafts else {}
-    attempt = next(reversed(room.inbox.of(entrant).attempts), None)
+    handed = room.inbox.of(entrant)
+    attempts = [each for each in handed.attempts if each.arrival.on_site != "draft" or each in handed.contenders]
+    attempt = next(reversed(attempts or handed.refused), None)
     handed_in = on_the_clock(room, entrant, attempt.handed_in) if attempt and attempt.handed_in else None
     saved = max((on_the_clock(room, entrant, each.at) for each in draft.values()), default=None)
     reports = released(room, student)
@@ -52,7 +56,7 @@ def _card(visit: Visit, served: Served, room: Classroom, student: Student) -> Ca
     is_unasked = bool(attempt and attempt.arrival.on_site == "draft" and not room.inbox.disclosure(entrant))
     if reports and not is_unasked and not visit.as_student:
         for report in reports:
-            Gate(room).note_seen(report, "marks", on_site=True)
+            service.note_seen(room, Actor(student.id, Role.STUDENT), report, "marks")
     return Card(
         room.assignment.title,
         visit.own_base(served),

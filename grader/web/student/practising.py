@@ -5,7 +5,6 @@ from pathlib import Path
 from flask import abort, request
 
 from grader.classes.classroom import Classroom
-from grader.classes.results.gate import Gate
 from grader.courses.course import Course
 from grader.web.practice import Practice
 from grader.web.visit import Page, Visit
@@ -15,12 +14,7 @@ def practisable(visit: Visit, room: Classroom) -> set[str]:
     """The class's exercises that its students may practise now. Practice shows solutions, and keys that never vary."""
     if (allowed := room.assignment.spec.practice) != "after":
         return set(room.assignment.exercises) if allowed == "always" else set()
-    exercises = set(room.assignment.exercises)
-    for served in visit.site.classes.values():
-        with served.room() as other:
-            if other.assignment.spec.practice != "always" and not Gate(other).is_over:
-                exercises -= other.assignment.exercises.keys()
-    return exercises
+    return room.assignment.exercises.keys() - visit.site.being_assessed()
 
 
 class Practising:

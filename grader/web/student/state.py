@@ -7,12 +7,14 @@ from typing import NamedTuple
 from grader.classes.classroom import Classroom
 from grader.classes.issuing.texts import Texts
 from grader.classes.results.gate import Gate
+from grader.classes.results.left_drafts import left_draft
 from grader.classes.results.outcome import Outcome
 from grader.classes.results.reports import on_its_own
 from grader.classes.results.standings import Standings
 from grader.classes.roster.entrant import Entrant
 from grader.classes.store.database import exactly_now
 from grader.classes.store.facts import Student
+from grader.classes.submissions.site_files import from_draft
 from grader.rendering.views import VariantView
 
 
@@ -23,6 +25,7 @@ class Lateness(NamedTuple):
     is_past: bool
     penalty: Fraction
     is_held: bool  # they have had their marks, so a person must let it count
+    saved: datetime | None = None  # their draft's last save, if it would count as of then and cost less
 
 
 def current_sitting(room: Classroom, student: Student) -> Entrant:
@@ -36,7 +39,26 @@ def view_of(room: Classroom, entrant: Entrant) -> VariantView:
 def lateness(room: Classroom, entrant: Entrant) -> Lateness:
     handed, now = room.inbox.of(entrant), exactly_now()
     is_past = handed.due is not None and handed.due < handed.terms.local(now)
-    return Lateness(handed.due, is_past, handed.terms.lost(now, handed.extension), bool(room.inbox.disclosure(entrant)))
+    penalty, saved = handed.terms.lost(now, handed.extension), None
+    if penalty and (at := _draft_counts_as_of(room, entrant)) and handed.terms.lost(at, handed.extension) < penalty:
+        saved = on_the_clock(room, entrant, at)
+    return Lateness(handed.due, is_past, penalty, bool(room.inbox.disclosure(entrant)), saved)
+
+
+def _draft_counts_as_of(room: Classroom, entrant: Entrant) -> str:
+    """If it is left as it is. Empty if it would not count."""
+    if left := left_draft(room, entrant):
+        return left.last.at
+    last = next(reversed(room.inbox.of(entrant).contenders), None)
+    if last is None or not last.arrival.on_site:
+        return ""
+    as_it_is = from_draft(room.assignment, entrant.variant, room.drafts.of(entrant.variant))
+    return last.handed_in if room.store.content(last.digest) == as_it_is.data else ""
+
+
+def has_handed_in(room: Classroom, entrant: Entrant) -> bool:
+    """By an act of their own, which a draft that was taken is not."""
+    return any(each.arrival.on_site != "draft" for each in room.inbox.of(entrant).attempts)
 
 
 def on_the_clock(room: Classroom, entrant: Entrant, time: str) -> datetime:

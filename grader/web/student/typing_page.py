@@ -12,7 +12,7 @@ from grader.classes.service.answering import MAX_ANSWER, own_sitting
 from grader.classes.store.drafts import Edit
 from grader.files import printable
 from grader.web.student.previews import previews
-from grader.web.student.state import current_sitting, lateness, view_of
+from grader.web.student.state import current_sitting, has_handed_in, lateness, view_of
 from grader.web.visit import Page, Visit
 
 T = TypeVar("T")
@@ -58,7 +58,7 @@ def sheet(visit: Visit) -> Page:
             base=visit.own_base(),
             entrant=entrant,
             lateness=lateness(room, entrant),
-            has_handed_in=bool(room.inbox.of(entrant).attempts),
+            has_handed_in=has_handed_in(room, entrant),
             questions=view.questions,
             draft={part: {"text": saved.text, "version": saved.version} for part, saved in draft.items()},
             longest=MAX_ANSWER,

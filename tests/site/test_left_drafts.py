@@ -1,0 +1,81 @@
+"""Drafts that were never handed in. In `sums`, the parts are worth 1 and 3, and a day late costs a quarter."""
+
+from pathlib import Path
+
+import pytest
+from support import TERMS, grade, rows, run, standing
+
+AFTER = "2027-01-16 09:00"
+
+
+@pytest.fixture
+def site(issued, start):
+    issued(terms=TERMS)
+    return start()
+
+
+def finish(student):
+    student.type(total=student.total, third=f"{student.total}/3")
+
+
+def in_the_term(student):
+    Path("term.toml").write_text('classes = ["class"]')
+    run("term", "term.toml", "--out", "totals", status=None)
+    return next((row["status"], row["percent"]) for row in rows("totals/grades.csv") if row["student"] == student)
+
+
+def test_the_term_counts_a_draft_and_never_a_zero_in_its_place(site, clock):
+    finish(site.student("007"))
+    site.student("s_2").hand_in(total="1")
+    site.follow()
+    run("resit", "class", "s3", "--reason", "Ill.", "--due", "2027-03-01")
+    clock("2027-02-10 09:00")
+    assert in_the_term("007")[0] == "pending"
+    clock("2027-03-05 09:00")
+    assert in_the_term("007") == ("final", "100")
+
+
+def test_a_draft_that_is_finished_within_an_extension_counts_anew(site, clock):
+    zoe = site.student("007")
+    zoe.type(total="1")
+    clock(AFTER)
+    site.follow()
+    run("extend", "class", "007", "2027-01-25")
+    finish(zoe)
+    assert "You have handed in" not in zoe.open("/sheet")
+    clock("2027-01-27 09:00")
+    site.follow()
+    assert standing("007") == ("final", "4")
+
+
+@pytest.mark.parametrize("file_comes_first", [True, False])
+def test_a_draft_does_not_stand_in_for_a_file_that_cannot_be_read(site, clock, file_comes_first):
+    zoe = site.student("007")
+    zoe.type(total="1")
+    Path("007.pdf").write_bytes(b"%PDF-1.4\n")
+    if file_comes_first:
+        grade("007.pdf", status=None)
+    clock(AFTER)
+    site.follow()
+    grade("007.pdf", status=None)
+    assert standing("007") == ("unreadable", "")
+    assert "your draft counts" not in zoe.open("/")
+
+
+@pytest.mark.parametrize("classmate_has_longer", [True, False])
+def test_handing_in_an_unchanged_draft_costs_no_more_than_leaving_it(site, clock, classmate_has_longer):
+    zoe, bo = site.student("007"), site.student("s_2")
+    if classmate_has_longer:
+        run("extend", "class", "s3", "2027-01-25")
+    finish(zoe)
+    finish(bo)
+    clock(AFTER)
+    site.follow()
+    bo.type(total=f"{bo.total} ")
+    assert "Left as they are, your answers count as of Mon 04 January" in zoe.open("/hand-in")
+    receipt = zoe.submit("/hand-in")
+    assert "count as of then" in receipt and "costs" not in receipt
+    clock("2027-01-27 09:00")
+    site.follow()
+    assert [standing("007"), standing("s_2")] == [("final", "4")] * 2
+    assert "Nothing was handed in" not in zoe.open("/feedback/1")
