@@ -68,7 +68,7 @@ def _watch(path: Path, course: Path | None, parent: Connection) -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     watches: dict[Served, Watch] = {}
-    with Workers() as workers, Site(path, course, workers) as site:
+    with Workers(leave_a_core=True) as workers, Site(path, course, workers) as site:
         is_last = False
         while not is_last:
             is_last = parent.poll(_PAUSE)  # its end of the pipe closes when it stops or dies

@@ -41,8 +41,9 @@ class Workers(AbstractContextManager["Workers"]):
     `fresh` ones share nothing with this process, not even its hash seed.
     """
 
-    def __init__(self, progress: Progress | None = None, *, fresh: bool = False) -> None:
-        self._progress, self._size = progress, _cores()
+    def __init__(self, progress: Progress | None = None, *, fresh: bool = False, leave_a_core: bool = False) -> None:
+        self._progress = progress
+        self._size = max(1, _cores() - 1) if leave_a_core else _cores()
         self._scheduler = Scheduler(self._size, fresh=fresh)
 
     def warm_up(self, count: int = 1) -> None:
