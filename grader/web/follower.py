@@ -20,7 +20,7 @@ from grader.classes.results.publish import publish
 from grader.classes.service.answering import IDLE
 from grader.errors import GraderError
 from grader.web.site import THE_SITE, Served, Site
-from grader.workers.pool import Workers
+from grader.workers.pool import Workers, cores
 
 _PAUSE = 0.2  # seconds between looks
 _DRAFTS_EVERY, _RETRY_AFTER = 3, 5  # seconds
@@ -68,7 +68,8 @@ def _watch(path: Path, course: Path | None, parent: Connection) -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     watches: dict[Served, Watch] = {}
-    with Workers(leave_a_core=True) as workers, Site(path, course, workers) as site:
+    size = max(1, cores() - 1)  # one core is left to the pages
+    with Workers(size=size) as workers, Site(path, course, workers) as site:
         is_last = False
         while not is_last:
             is_last = parent.poll(_PAUSE)  # its end of the pipe closes when it stops or dies

@@ -14,6 +14,7 @@ from grader.files import safe_name
 from grader.term.enrolment import accommodate_all
 from grader.term.people import Person, people_of
 from grader.term.term_file import DEFAULT_TITLE, Term, read_term
+from grader.web.lanes import Lanes
 from grader.workers.pool import Workers
 
 THE_SITE = Actor("the site", Role.INSTRUCTOR)  # the author of what nobody does by hand
@@ -62,6 +63,7 @@ class Site(AbstractContextManager["Site"]):
         if not path.exists():
             raise GraderError(f"{path} is not there. Name a class's folder, or a term's file.")
         self.path, self.course, self.workers = path, course, workers
+        self.lanes = Lanes(workers)
         self.term: Term | None = None
         self.classes: dict[str, Served] = {}  # by slug
         self.fault = ""  # why the last change to the term could not be taken up
@@ -73,6 +75,7 @@ class Site(AbstractContextManager["Site"]):
         self.read_classes()
 
     def __exit__(self, *exception: object) -> None:
+        self.lanes.__exit__()
         for served in self.classes.values():
             served.close()
 

@@ -31,20 +31,21 @@ def batches(results: Iterator[R], size: int = 100) -> Iterator[list[R]]:
         yield batch
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else min(os.cpu_count() or 1, 60)
 
 
 class Workers(AbstractContextManager["Workers"]):
-    """Processes that start when they are needed: at most one for each core, however many threads share them.
+    """Processes that start when they are needed: by default at most one for each core, however many threads share them.
 
-    `fresh` ones share nothing with this process, not even its hash seed.
+    `fresh` ones share nothing with this process, not even its hash seed. One that `gives_way` has the lowest priority.
     """
 
-    def __init__(self, progress: Progress | None = None, *, fresh: bool = False, leave_a_core: bool = False) -> None:
-        self._progress = progress
-        self._size = max(1, _cores() - 1) if leave_a_core else _cores()
-        self._scheduler = Scheduler(self._size, fresh=fresh)
+    def __init__(
+        self, progress: Progress | None = None, *, size: int = 0, fresh: bool = False, gives_way: bool = False
+    ) -> None:
+        self._progress, self._size = progress, size or cores()
+        self._scheduler = Scheduler(self._size, fresh=fresh, gives_way=gives_way)
 
     def warm_up(self, count: int = 1) -> None:
         """Start some now, so that they are ready by the time that there is a job."""

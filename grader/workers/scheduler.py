@@ -9,6 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.connection import wait
 from typing import Any
 
@@ -26,8 +27,8 @@ class Task:
 
 
 class Scheduler:
-    def __init__(self, size: int, *, fresh: bool) -> None:
-        self._size, self._fresh = size, fresh
+    def __init__(self, size: int, *, fresh: bool, gives_way: bool = False) -> None:
+        self._size, self._new_worker = size, partial(Worker, fresh=fresh, gives_way=gives_way)
         self._queue: deque[Task] = deque()
         self._busy: dict[Task, Worker] = {}
         self._idle: list[Worker] = []
@@ -38,7 +39,7 @@ class Scheduler:
     def warm_up(self, count: int) -> None:
         with self._turn:
             while len(self._idle) + len(self._busy) < min(count, self._size):
-                self._idle.append(Worker(fresh=self._fresh))
+                self._idle.append(self._new_worker())
 
     def submit(self, task: Task) -> None:
         with self._turn:
@@ -72,7 +73,7 @@ class Scheduler:
         while self._queue and len(self._busy) < self._size:
             task = self._queue[0]
             if not task.is_cancelled:
-                self._busy[task] = self._idle.pop() if self._idle else Worker(fresh=self._fresh)
+                self._busy[task] = self._idle.pop() if self._idle else self._new_worker()
                 self._busy[task].begin(task.call, task.seconds)
             self._queue.popleft()  # only now, so that it is not lost if no process could be started
 

@@ -65,7 +65,7 @@ def _serve(jobs: Connection) -> None:
 
 
 class Worker:
-    def __init__(self, *, fresh: bool) -> None:
+    def __init__(self, *, fresh: bool, gives_way: bool) -> None:
         # A fork has the engine's imports already, but is safe only on Linux and without other threads.
         can_fork = sys.platform == "linux" and threading.active_count() == 1 and not fresh
         context = multiprocessing.get_context("fork") if can_fork else multiprocessing.get_context("spawn")
@@ -75,6 +75,8 @@ class Worker:
         self._process = context.Process(target=_serve, args=[far_end], daemon=True)
         self._process.start()
         far_end.close()
+        if gives_way and hasattr(os, "setpriority") and self._process.pid:
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, 19)
         self._deadline = 0.0
 
     def begin(self, call: bytes, seconds: float) -> None:

@@ -21,7 +21,7 @@ CORES = 2
 
 @pytest.fixture
 def workers(monkeypatch):
-    monkeypatch.setattr(pool, "_cores", lambda: CORES)
+    monkeypatch.setattr(pool, "cores", lambda: CORES)
     monkeypatch.setenv("GRADER_TIMEOUT", "60")
     with Workers() as shared:
         yield shared

@@ -33,7 +33,7 @@ class Texts(NamedTuple):
         """This may run a solver, so it is for workers."""
         if variant.failure:
             return view_of(variant)
-        if (view := self._kept(variant.name, variant.data)) is None:
+        if (view := self.kept(variant.name, variant.data)) is None:
             view = view_of(variant)
             if self.is_writable and not (view.sheet_faults or view.solution_faults):
                 with suppress(OSError):  # a full disk costs speed, not the run
@@ -42,12 +42,12 @@ class Texts(NamedTuple):
         return view
 
     def view_for(self, ticket: Ticket, workers: Workers) -> VariantView:
-        return self._kept(ticket.name, ticket.data) or on_variant(workers, ticket, self.view)
+        return self.kept(ticket.name, ticket.data) or on_variant(workers, ticket, self.view)
 
     def _stamp(self, data: object) -> bytes:
         return digests.digest(self.edition, data).encode()
 
-    def _kept(self, variant: str, data: object) -> VariantView | None:
+    def kept(self, variant: str, data: object) -> VariantView | None:
         with suppress(OSError, zlib.error, msgspec.DecodeError):
             kept, stamp = (self.folder / variant).read_bytes(), self._stamp(data)
             if kept.startswith(stamp):

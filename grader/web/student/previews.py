@@ -12,7 +12,6 @@ from grader.errors import CourseError, Undecided, Unreadable
 from grader.markup import to_inline_html
 from grader.part_id import PartId
 from grader.web.visit import Visit
-from grader.workers.tickets import on_variant
 
 
 class Preview(NamedTuple):
@@ -28,7 +27,7 @@ def previews(visit: Visit, room: Classroom, entrant: Entrant, answers: Mapping[s
     if not wanted:
         return {}
     with visit.limits.reading_for(visit.account.id):
-        return on_variant(room.workers, room.ticket(entrant), partial(_previews, wanted))
+        return visit.site.lanes.run(room.ticket(entrant), partial(_previews, wanted))
 
 
 def _previews(answers: Mapping[str, Answer], variant: Variant) -> dict[str, Preview]:

@@ -16,6 +16,7 @@ from grader.classes.store.database import exactly_now
 from grader.classes.store.facts import Student
 from grader.classes.submissions.site_files import from_draft
 from grader.rendering.views import VariantView
+from grader.web.visit import Visit
 
 
 class Lateness(NamedTuple):
@@ -32,8 +33,9 @@ def current_sitting(room: Classroom, student: Student) -> Entrant:
     return room.roster.sittings(student)[-1]
 
 
-def view_of(room: Classroom, entrant: Entrant) -> VariantView:
-    return Texts.of(room).view_for(room.ticket(entrant), room.workers).whole()
+def view_of(visit: Visit, room: Classroom, entrant: Entrant) -> VariantView:
+    texts, ticket = Texts.of(room), room.ticket(entrant)
+    return (texts.kept(ticket.name, ticket.data) or visit.site.lanes.run(ticket, texts.view)).whole()
 
 
 def lateness(room: Classroom, entrant: Entrant) -> Lateness:

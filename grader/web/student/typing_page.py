@@ -49,7 +49,7 @@ def sheet(visit: Visit) -> Page:
     with visit.served.room(files_too=True) as room:
         student = visit.student(room)
         entrant = current_sitting(room, student)
-        view, draft = view_of(room, entrant), room.drafts.of(entrant.variant)
+        view, draft = view_of(visit, room, entrant), room.drafts.of(entrant.variant)
         return visit.page(
             room.setup.course,
             "site/sheet.html",
