@@ -74,9 +74,9 @@ def _type(students: list[Student], title: str, beside: Acts | None = None) -> No
 
 
 def _warmed_up(server: Server, folder: Path, papers: dict[str, dict], count: int) -> list[Student]:
-    """The first requests after a start load the course, and are not what is measured."""
+    """The first requests after a start load the course and the class for each thread, and are not what is measured."""
     students = signed_in(server, folder, dict(list(papers.items())[:count]))
-    on_time((0, partial(student.ask, Log(), "/hand-in")) for student in students[-4:])
+    on_time((0, partial(student.ask, Log(), "/hand-in")) for student in students[-16:])
     return students
 
 

@@ -20,7 +20,8 @@ from grader.classes.results.publish import publish
 from grader.classes.service.answering import IDLE
 from grader.errors import GraderError
 from grader.web.site import THE_SITE, Served, Site
-from grader.workers.pool import Workers, cores
+from grader.workers.cores import cores
+from grader.workers.pool import Workers
 
 _PAUSE = 0.2  # seconds between looks
 _DRAFTS_EVERY, _RETRY_AFTER = 3, 5  # seconds

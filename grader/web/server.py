@@ -20,6 +20,7 @@ from werkzeug.exceptions import HTTPException
 from grader.errors import Conflict, CourseError, Forbidden, GraderError, StoreError
 from grader.rendering.environment import page
 from grader.web.address import Address
+from grader.workers.cores import keep_to_one_core
 
 MAX_REQUEST = 300_000
 MAX_UPLOAD = 60_000_000  # an instructor's, of an LMS's download
@@ -127,6 +128,7 @@ def serve(app: Flask, listener: socket.socket, address: Address, ready: Callable
     }
     if address.is_behind_a_proxy:
         options |= {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-proto"}}
+    keep_to_one_core()
     server = create_server(app, sockets=[listener], **options)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     ready()

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from grader.errors import CourseError, Failure, GraderError
+from grader.workers.cores import cores
 from grader.workers.scheduler import Scheduler, Task
 
 J = TypeVar("J")
@@ -29,10 +30,6 @@ def _seconds() -> float:
 def batches(results: Iterator[R], size: int = 100) -> Iterator[list[R]]:
     while batch := list(islice(results, size)):
         yield batch
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else min(os.cpu_count() or 1, 60)
 
 
 class Workers(AbstractContextManager["Workers"]):

@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from grader.errors import Failure
+from grader.workers.cores import allow_every_core
 
 _GRACE = 0.1  # seconds beyond the limit, within which it need not be renewed: that starts a thread, and is slow
 
@@ -75,7 +76,9 @@ class Worker:
         self._process = context.Process(target=_serve, args=[far_end], daemon=True)
         self._process.start()
         far_end.close()
-        if gives_way and hasattr(os, "setpriority") and self._process.pid:
+        assert self._process.pid
+        allow_every_core(self._process.pid)
+        if gives_way and hasattr(os, "setpriority"):
             os.setpriority(os.PRIO_PROCESS, self._process.pid, 19)
         self._deadline = 0.0
 
