@@ -39,7 +39,7 @@ HANGING = """
 _solve = solve
 
 def solve(given, work):
-    while all(getattr(given, name) == value for name, value in {data}.items()):
+    while [list(review) for review in given.reviews] == {reviews}:
         pass
     _solve(given, work)
 """
@@ -87,14 +87,16 @@ def typing() -> None:
         say(f"memory of all processes: {server.megabytes():.0f} MB (bar 600)")
 
 
-def _beside_one(title: str, folder: Path, papers: dict[str, dict], *options: object) -> None:
-    """The first student opens their sheet and hands in, over and over, while the others type."""
+def _beside_one(title: str, folder: Path, papers: dict[str, dict], *options: object) -> float:
+    """One student opens their sheet and hands in, over and over, while the others type. Returns their slowest reply."""
     with serving(folder, *options) as server:
         one, *others = _warmed_up(server, folder, papers, TYPISTS + 1)
         own = Log()
         acts = [partial(one.ask, own, "/sheet"), partial(one.preview, own, one.answers), partial(one.hand_in, own)]
         _type(others, title, [(at, act) for at in range(0, TYPING_SECONDS, EVERY) for act in acts])
-        print(f"    that student's slowest reply: {max(map(max, own.times.values())):.0f} ms; {own.trouble}")
+        slowest = max(map(max, own.times.values()))
+        print(f"    that student's slowest reply: {slowest:.0f} ms; {own.trouble}")
+    return slowest
 
 
 def hanging() -> None:
@@ -104,8 +106,9 @@ def hanging() -> None:
     with Classroom(folder) as room:
         data = room.store.data(papers["s0"]["variant"])["bayes"]
     with Path("hanging/solutions/bayes.py").open("a") as solver:
-        solver.write(HANGING.format(data={name: value for name, value in data.items() if name.isidentifier()}))
-    _beside_one("typing beside a solver that hangs", folder, papers, "--course", Path("hanging").resolve())
+        solver.write(HANGING.format(reviews=data["reviews"]))
+    slowest = _beside_one("typing beside a solver that hangs", folder, papers, "--course", Path("hanging").resolve())
+    assert slowest > 5000, "The solver never hung"
 
 
 def limits() -> None:
