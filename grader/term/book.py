@@ -68,7 +68,8 @@ class _Class:
         is_due = self._has_passed(first.due) if first.due else self._has_work or self._is_closed
         ended = [each for each in later if self._has_passed(each.due)] + ([first] if is_due else [])
         if any(left_draft(self.room, each.entrant) for each in ended):
-            return Entry("pending", percent, "their draft on the site counts once the reports are released.")
+            note = "their draft on the site counts once the reports are released and they have left it for an hour."
+            return Entry("pending", percent, note)
         if percent is not None:
             entry = Entry("final", percent)
         elif standing.flags:
@@ -77,7 +78,7 @@ class _Class:
             return Entry("open", note="not due yet.")
         elif not (self._is_closed or (first.due and self._is_mostly_in)):
             why = "some work may not have been collected or placed" if first.due else "it has no due date"
-            remedy = f'Once all is in, add closed = ["{self._name}"] to the term\'s file.'
+            remedy = f'Once all is in, release its reports, or add closed = ["{self._name}"] to the term\'s file.'
             return Entry("pending", note=f"nothing handed in, and {why}. {remedy}")
         else:
             entry = Entry("missing", Fraction(0), "nothing handed in.")

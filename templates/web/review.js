@@ -183,3 +183,6 @@ try {
   // Marking works without storage; it just keeps no drafts.
 }
 if (isSaved || isRefusal) ignoreSecondPress();
+
+// A link to a closed section opens it.
+addEventListener("load", () => document.querySelector("details:target")?.setAttribute("open", ""));

@@ -79,3 +79,9 @@ def test_handing_in_an_unchanged_draft_costs_no_more_than_leaving_it(site, clock
     site.follow()
     assert [standing("007"), standing("s_2")] == [("final", "4")] * 2
     assert "Nothing was handed in" not in zoe.open("/feedback/1")
+
+
+def test_an_ordinary_late_hand_in_has_one_receipt(site, clock):
+    clock(AFTER)
+    receipt = site.student("007").hand_in(total="1")
+    assert "receipt number 1" in receipt and "costs 25%" in receipt

@@ -95,3 +95,31 @@ def test_a_markers_sections_outlast_a_second_look_at_their_link_and_limit_the_co
     assert "mo, of Mon: " in run("links", "class", "--marker", "mo", "--url", "https://marks.example.org").stdout
     page = site.marker("mo", ["Mon"]).open("/part/sums.why")
     assert "Good, Zoë." in page and "See me" not in page
+
+
+def test_a_student_hears_what_became_of_a_hand_in_after_their_marks(issued, start):
+    issued()
+    site = start()
+    zoe, ida = site.student("007"), site.instructor()
+    zoe.hand_in(total="1")
+    run("release", "class")
+    zoe.open("/")
+    zoe.hand_in(total=zoe.total)
+    receipt = zoe.url
+    site.follow()
+    assert "last hand-in counts only if your instructor agrees" in zoe.open("/")
+    assert "They handed in on the site on 04 January" in ida.open("/doubts")
+    ida.submit("/doubts/count", "Keep what counts now")
+    site.follow()
+    assert standing("007") == ("final", "0")
+    assert "last hand-in does not count" in zoe.open("/") and 'href="/receipt/1"' in zoe.page
+    assert "this does not count" in zoe.open(receipt)
+
+
+def test_an_upload_says_which_typed_answers_it_leaves_out(issued, start):
+    issued()
+    zoe = start().student("007")
+    zoe.type(total="5", third="7")
+    assert "not what you typed on the sheet for sums.third." in zoe.upload("sums.total: 5")
+    zoe.submit("/hand-in")
+    assert "What you typed on the sheet is not part of it" in zoe.open("/")

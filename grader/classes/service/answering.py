@@ -57,8 +57,9 @@ def hand_in(room: Classroom, actor: Actor, variant: str, file: SiteFile, at: str
         if len(attempts) >= MAX_ATTEMPTS:
             raise GraderError(f"You have handed in {MAX_ATTEMPTS} times, which is the limit. The last of those stands.")
         # Handing in a draft as it stands must never cost more than leaving it.
-        if room.inbox.of(entrant).terms.lost(at, room.inbox.of(entrant).extension):
-            if (left := left_draft(room, entrant)) and left.file.data == file.data:
+        handed = room.inbox.of(entrant)
+        if (cost := handed.terms.lost(at, handed.extension)) and (left := left_draft(room, entrant)):
+            if left.file.data == file.data and handed.terms.lost(left.last.at, handed.extension) < cost:
                 _take_in(room, entrant, left)
         return _arrive(room, student, entrant, file, at)
 

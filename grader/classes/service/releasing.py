@@ -44,7 +44,8 @@ def release(room: Classroom, actor: Actor, names: Sequence[str] = (), *, force: 
             check_seen(actor, room.store.ruling(id, "released", ""))
             room.store.add_ruling(Ruling(id, "released", "", FORCED if gate.still_working else RELEASED))
             room.store.log(id, "the reports were released")
-    drafts = f" Their drafts on the site count for {some_of(taken)}." if (taken := take_in_drafts(room, actor)) else ""
+    taken = take_in_drafts(room, actor)
+    drafts = f" Drafts that were never handed in now count for {some_of(taken)}." if taken else ""
     return Done(f"Released{_for(students)}: on the site, and in all that you send or export.{drafts}", students)
 
 

@@ -33,7 +33,7 @@ class SiteFile(NamedTuple):
             raise BadFile(f"This file is for another assignment, {quote(submission.assignment)}.")
         if submission.variant not in ("", variant):
             raise BadFile(
-                f"This file answers another sheet: its variant is {quote(submission.variant)}, not {variant}."
+                f"This file answers another sheet ({quote(submission.variant)}). Start from your own blank answer file."
             )
         answers, notes = answers_to(assignment, submission)
         if not any(answer.text for answer in answers.values()):

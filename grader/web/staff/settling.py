@@ -8,7 +8,8 @@ from tempfile import mkdtemp
 from flask import request
 
 from grader.classes import service
-from grader.classes.decisions.doubts import Cause
+from grader.classes.classroom import Classroom
+from grader.classes.decisions.doubts import Cause, Doubt
 from grader.classes.results.notes import described, file_of
 from grader.classes.service import Actor
 from grader.classes.submissions.site_files import SOURCE
@@ -16,6 +17,7 @@ from grader.errors import GraderError, some_of
 from grader.web.server import status_of
 from grader.web.staff.decision_forms import Fields
 from grader.web.staff.desk import Desk, still_seen
+from grader.web.student.state import on_the_clock
 from grader.web.visit import Page, number_in
 
 _CHOOSE, _TIME = ("count", "keep"), ("time", "collection")
@@ -64,7 +66,7 @@ def doubts(desk: Desk, error: str = "", seen: int | None = None) -> str:
     arrivals = [arrival for arrival in room.store.arrivals() if arrival.collection in numbers]
     return desk.page(
         "doubts.html",
-        doubts=[(doubt, described(doubt), file_of(doubt), REMEDIES[doubt.cause]) for doubt in found],
+        doubts=[_card(room, doubt) for doubt in found],
         waiting=sum(outcome.state == "pending" and not outcome.doubts for outcome in outcomes),
         unreadable=list(dict.fromkeys(each.entrant for each in outcomes if each.state == "unreadable")),
         strays=room.inbox.strays,
@@ -74,6 +76,16 @@ def doubts(desk: Desk, error: str = "", seen: int | None = None) -> str:
         seen=room.store.last_ruling() if seen is None else seen,
         error=error,
     )
+
+
+def _card(room: Classroom, doubt: Doubt) -> tuple[Doubt, str, str, tuple[str, ...]]:
+    """With its words, what to call its file, and its remedies. On the site there was no file, and the time is known."""
+    held = next((each for each in room.inbox.of(doubt.entrant).held if each.stored_name == doubt.file), None)
+    if doubt.cause is Cause.AFTER_SOLUTIONS and held and held.arrival.on_site:
+        when = on_the_clock(room, doubt.entrant, held.handed_in)
+        words = f"They handed in on the site on {when:%d %B at %H:%M}, after they had their marks or solutions."
+        return doubt, words, "this hand-in", (*_CHOOSE, "leave")
+    return doubt, described(doubt), file_of(doubt), REMEDIES[doubt.cause]
 
 
 def settle(desk: Desk, action: str) -> Page:
@@ -89,7 +101,7 @@ def _settle(desk: Desk, actor: Actor, action: str, form: Fields) -> str:
     room = desk.room
     match action:
         case "count":
-            return _graded(desk, actor, [Path(_stored(desk, form.value))], form.student)
+            return _graded(desk, actor, [Path(_stored(desk, form.value))], form.student, "That now counts.")
         case "leave":
             file, _, number = _stored(desk, form.value).rpartition("@")
             return " ".join([f"{file} was taken back.", *service.take_back_files(room, actor, int(number), file)])
@@ -131,9 +143,9 @@ def _uploaded(desk: Desk, actor: Actor, student: str) -> str:
         shutil.rmtree(folder)
 
 
-def _graded(desk: Desk, actor: Actor, paths: list[Path], student: str) -> str:
+def _graded(desk: Desk, actor: Actor, paths: list[Path], student: str, done: str = "") -> str:
     marked = service.grade(desk.room, actor, paths, student or None)
-    said = [f"Took in {marked.collected.new:,} new."] if paths else []
+    said = [done or f"Took in {marked.collected.new:,} new."] if paths else []
     if marked.withheld:
         said.append("Nothing was marked, since the course or the assignment has changed. Regrade first.")
     said.append(f"Marks changed for {some_of([change.student.id for change in marked.changes]) or 'nobody'}.")

@@ -19,7 +19,7 @@ from grader.classes.submissions.site_files import SiteFile, from_draft, uploaded
 from grader.errors import BadFile
 from grader.marking.mark import answers_to
 from grader.web.student.previews import previews
-from grader.web.student.state import current_sitting, has_handed_in, lateness, on_the_clock
+from grader.web.student.state import current_sitting, fate_of, has_handed_in, lateness, on_the_clock, typed_but_not_in
 from grader.web.visit import Page, Visit, number_in
 
 
@@ -67,6 +67,7 @@ def _check(
         entrant=entrant,
         lateness=lateness(room, entrant),
         earlier=has_handed_in(room, entrant),
+        left_out=typed_but_not_in(room, entrant, answers) if file.how == "upload" else [],
         best_counts=room.assignment.spec.attempts == "best",
         rows=[(*row, read.get(row[0])) for row in _rows(room, answers)],
         is_checked=all(part in read for part in to_read if answers[part].text),
@@ -128,6 +129,6 @@ def receipt(visit: Visit, number: int) -> Page:
             time=on_the_clock(room, entrant, arrival.handed_in),
             unchanged_since=counts_as_of != arrival.handed_in and on_the_clock(room, entrant, counts_as_of),
             penalty=handed.terms.lost(counts_as_of, handed.extension),
-            is_held=any(attempt.digest == arrival.digest for attempt in handed.held),
+            fate=fate_of(room, entrant, arrival.digest),
             rows=_rows(room, answers),
         )

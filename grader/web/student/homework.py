@@ -12,7 +12,7 @@ from grader.classes.service import Actor, Role
 from grader.classes.store.facts import Student
 from grader.classes.submissions.attempts import Attempt
 from grader.web.site import Served
-from grader.web.student.state import Lateness, current_sitting, lateness, on_the_clock, released
+from grader.web.student.state import Lateness, current_sitting, fate_of, lateness, on_the_clock, released
 from grader.web.visit import Page, Visit
 
 
@@ -27,6 +27,7 @@ class Card(NamedTuple):
     attempt: Attempt | None  # the latest
     handed_in: datetime | None
     has_newer_draft: bool
+    held: str  # what has become of the last hand-in that needed an instructor's consent
     reports: list[Outcome]
     shows_mark: bool
 
@@ -46,7 +47,7 @@ def _card(visit: Visit, served: Served, room: Classroom, student: Student) -> Ca
     draft = room.drafts.of(entrant.variant) if room.has_drafts else {}
     handed = room.inbox.of(entrant)
     attempts = [each for each in handed.attempts if each.arrival.on_site != "draft" or each in handed.contenders]
-    attempt = next(reversed(attempts or handed.refused), None)
+    attempt = next(reversed([each for each in attempts if each not in handed.held] or attempts or handed.refused), None)
     handed_in = on_the_clock(room, entrant, attempt.handed_in) if attempt and attempt.handed_in else None
     saved = max((on_the_clock(room, entrant, each.at) for each in draft.values()), default=None)
     reports = released(room, student)
@@ -68,6 +69,7 @@ def _card(visit: Visit, served: Served, room: Classroom, student: Student) -> Ca
         attempt=attempt,
         handed_in=handed_in,
         has_newer_draft=bool(saved and handed_in and saved > handed_in),
+        held=fate_of(room, entrant, attempts[-1].digest) if attempts else "",
         reports=reports,
         shows_mark=not is_unasked,
     )

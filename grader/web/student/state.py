@@ -1,9 +1,11 @@
 """Where a student is with one homework, as far as they may know it."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from grader.answer_files.submission import Answer
 from grader.classes.classroom import Classroom
 from grader.classes.issuing.texts import Texts
 from grader.classes.results.gate import Gate
@@ -84,3 +86,19 @@ def released(room: Classroom, student: Student) -> list[Outcome]:
     remark = ("This sitting is not the one that counts.",)
     others = [on_its_own(each, outcome, remark) for each in marked if each.entrant != outcome.entrant]
     return [outcome, *others] if outcome.parts else []
+
+
+def fate_of(room: Classroom, entrant: Entrant, digest: str) -> Literal["", "waits", "refused"]:
+    """Of a hand-in that counts only if an instructor agrees. Empty for any other."""
+    handed = room.inbox.of(entrant)
+    if (held := next((each for each in handed.held if each.digest == digest), None)) is None:
+        return ""
+    return "waits" if any(doubt.file == held.stored_name for doubt in handed.doubts) else "refused"
+
+
+def typed_but_not_in(room: Classroom, entrant: Entrant, answers: Mapping[str, Answer]) -> list[str]:
+    """The parts whose text on the sheet is not among these answers."""
+    draft = room.drafts.of(entrant.variant) if room.has_drafts else {}
+    typed = {part: draft[part].text.split() for part in room.assignment.points if part in draft}
+    given = {part: answer.text.split() for part, answer in answers.items()}
+    return [part for part, words in typed.items() if words and words != given.get(part)]
