@@ -1,5 +1,6 @@
 """Work on one student's variant. Whoever's has proved slow gets a worker apart, so that nobody else waits for it."""
 
+import threading
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -31,18 +32,24 @@ class Lanes(AbstractContextManager["Lanes"]):
     def __init__(self, workers: Workers) -> None:
         self._shared, self._apart = workers, Workers(size=1, gives_way=True)
         self._slow_jobs: Counter[str] = Counter()  # in a row, by variant
+        self._failed: set[str] = set()  # a quick preview does not show that their solver has been mended
+        self._turns: dict[str, threading.Lock] = {}
 
     def __exit__(self, *exception: object) -> None:
         self._apart.__exit__()
 
     def is_slow(self, variant: str) -> bool:
-        return self._slow_jobs[variant] >= _PATIENCE
+        return variant in self._failed or self._slow_jobs[variant] >= _PATIENCE
 
     def run(self, ticket: Ticket, action: Callable[[Variant], R]) -> R:
-        workers = self._apart if self.is_slow(ticket.name) else self._shared
-        result, cost = on_variant(workers, ticket, partial(_timed, action))
-        if cost.has_failed or cost.seconds > SLOW:
-            self._slow_jobs[ticket.name] += _PATIENCE if cost.has_failed else 1
-        else:
-            self._slow_jobs.pop(ticket.name, 0)
+        """One job at a time for each variant, so that even its first hang holds up only one worker."""
+        with self._turns.setdefault(ticket.name, threading.Lock()):
+            workers = self._apart if self.is_slow(ticket.name) else self._shared
+            result, cost = on_variant(workers, ticket, partial(_timed, action))
+            if cost.has_failed:
+                self._failed.add(ticket.name)
+            elif cost.seconds > SLOW:
+                self._slow_jobs[ticket.name] += 1
+            else:
+                self._slow_jobs.pop(ticket.name, 0)
         return result

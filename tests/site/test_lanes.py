@@ -31,4 +31,5 @@ def test_slow_work_moves_to_a_worker_apart_until_it_is_quick_again(course):
         assert lanes.run(one, quick) != shared
         assert lanes.run(one, quick) == shared
         lanes.run(one, dies)
+        lanes.run(one, quick)
         assert (lanes.is_slow("1"), lanes.is_slow("2")) == (True, False)
