@@ -62,9 +62,8 @@ def test_links_in_the_docs_lead_somewhere():
             path = page.parent / target if target else page
             assert path.exists(), (page, target)
             if anchor:
-                assert anchor in [
-                    h.lower().replace(" ", "-") for h in re.findall(r"(?m)^#+ (.+)", path.read_text("utf-8"))
-                ]
+                headings = re.findall(r"(?m)^#+ (.+)", path.read_text("utf-8"))
+                assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], page
 
 
 @pytest.mark.parametrize("flag", ["--help", "--version"])

@@ -312,7 +312,7 @@ def test_partial_credit(part, text, credit, says):
         ("select", "B to C", "List each"),
         ("select", "☒ A\n☑ B\n☑ C", "which of these are ticked"),
         ("select", "I mean B and C", "List each"),
-        ("gibbs", "sum_i p_i ln(q_i/p_i) <= 0 = 1 - 1 = sum_i p_i (q_i/p_i - 1)", "person"),
+        ("gibbs", "sum_i p_i ln(q_i/p_i) <= 0 = 1 - 1 = sum_i p_i (q_i/p_i - 1)", "not the route that was foreseen"),
         ("gibbs", GIBBS + "\nEquality iff q_1 = p_1", "may be a remark"),
         ("square_it", "(x+1)^2 = (x+1)(x+1) = x^2 + x + x + 1 (2)", "line's number"),
         ("square", "1 2\n3 4\nso the last one should be 5", "should be"),

@@ -193,7 +193,7 @@ def test_every_decision_in_the_browser(issued, serve, visit):
         expect(page.get_by_role("button", name="Take back")).to_have_count(left)
         with page.expect_navigation():
             page.get_by_role("button", name="Take back").first.click()
-    eventually({"007": "1", "s_2": "2", "s3": ""})
+    eventually({"007": "1", "s_2": "4", "s3": ""})  # without the time that was given, the file came before the due date
     assert grades()["s3"]["status"] == "missing"
 
 
