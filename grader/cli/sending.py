@@ -2,10 +2,12 @@
 
 import os
 import re
+import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from email.headerregistry import Address
 from email.message import EmailMessage
+from email.policy import SMTPUTF8
 from email.utils import parseaddr
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -21,14 +23,14 @@ from grader.classes.store.facts import Student
 from grader.cli.app import count, progress, say, warn
 from grader.errors import GraderError, some_of
 from grader.files import write
-from grader.integrations.smtp import Mailer, Refused, Server, Unavailable
+from grader.integrations.smtp import Login, Mailer, Refused, SenderRefused, Server, Unavailable
 from grader.web.address import checked_url
 from grader.web.links import LinkOutbox
 from grader.web.site import Site, accounts_file
 from grader.web.store.accounts import Accounts
 from grader.workers.pool import Workers
 
-_PATIENCE = 3  # mails in a row that the server would not take for now
+_PATIENCE = 3  # mails in a row that the server would not take, whoever they were for
 
 
 class Choices(NamedTuple):
@@ -85,7 +87,7 @@ def send(path: Path, course: Path | None, what: What | Literal["links"], choices
             (first,) = box.letters(due[:1])
             sample = box.message(first, sender)
             _ask(sample, due, sender, choices)
-            with Mailer(server, choices.user, _password(choices.user), choices.rate) as mailer:
+            with Mailer(server, _login(choices.user), choices.rate) as mailer:
                 if not choices.to_me:
                     return _deliver(box, sender, mailer) or status
                 sample.replace_header("To", sender)
@@ -99,13 +101,33 @@ def _write_out(what: str, box: Box, sender: Address, folder: Path) -> None:
     for letter in box.letters(box.addressed):
         mail = box.message(letter, sender)
         box.note_leaving(letter)
-        write(folder / f"{box.label}-{letter.student.folder}-{what}.eml", mail.as_bytes(), private=True)
+        data = mail.as_bytes(policy=SMTPUTF8 if _has_accents(mail) else None)
+        write(folder / f"{box.label}-{letter.student.folder}-{what}.eml", data, private=True)
     say(f"Wrote {count(len(box.addressed), 'mail')} to {folder}. Nothing was sent.")
 
 
-def _password(user: str) -> str:
+def _has_accents(mail: EmailMessage) -> bool:
+    return not all(each.addr_spec.isascii() for name in ("From", "To") for each in mail[name].addresses)
+
+
+def _login(user: str) -> Login:
+    token, command = (os.environ.get(f"GRADER_SMTP_{name}", "").strip() for name in ("TOKEN", "TOKEN_COMMAND"))
+    if token or command:
+        if not user:
+            raise GraderError("A token needs --user, the address whose token it is.")
+        return Login(user, token=lambda: token or _token_from(command))
     password = os.environ.get("GRADER_SMTP_PASSWORD", "")
-    return str(typer.prompt(f"Password of {user}", hide_input=True)) if user and not password else password
+    if user and not password:
+        password = typer.prompt(f"Password of {user}", hide_input=True)
+    return Login(user, password)
+
+
+def _token_from(command: str) -> str:
+    """The command is the user's own, and may ask them to sign in."""
+    done = subprocess.run(command, shell=True, stdout=subprocess.PIPE, text=True, check=False)
+    if done.returncode or len(words := done.stdout.split()) != 1:
+        raise GraderError("GRADER_SMTP_TOKEN_COMMAND must succeed, and print the token alone.")
+    return words[0]
 
 
 def _ask(first: EmailMessage, due: list[Student], sender: Address, choices: Choices) -> None:
@@ -131,8 +153,9 @@ def _deliver(box: Box, sender: Address, mailer: Mailer) -> int:
                 except Refused as error:
                     warn(f"{letter.student.id}: {error}")
                     box.note_refused(letter, str(error))
-                    if (put_off := put_off + 1 if isinstance(error, Unavailable) else 0) == _PATIENCE:
-                        raise GraderError("The server takes no more for now. Try later, with a lower --rate.") from None
+                    put_off += isinstance(error, Unavailable | SenderRefused)
+                    if put_off == _PATIENCE:
+                        raise GraderError(_giving_up(error)) from None
                 else:
                     box.note_sent(letter)
                     sent, put_off = sent + 1, 0
@@ -140,3 +163,9 @@ def _deliver(box: Box, sender: Address, mailer: Mailer) -> int:
     finally:
         say(f"Sent {sent} of {len(box.due)}." + (" The same command sends the rest." if sent < len(box.due) else ""))
     return int(sent < len(box.due))
+
+
+def _giving_up(last: Refused) -> str:
+    if isinstance(last, Unavailable):
+        return "The server takes no more for now. Try later, with a lower --rate."
+    return "The server keeps refusing this sender. If your quota is used up, try again tomorrow; or else check --from."

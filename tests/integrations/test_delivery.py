@@ -1,5 +1,6 @@
 """Mail, against a real SMTP server on loopback; and sheets for Moodle and the printer."""
 
+import base64
 import email
 import email.policy
 import io
@@ -34,7 +35,15 @@ class Inbox:
             envelope.rcpt_tos.append(address)
         return reply
 
+    async def auth_XOAUTH2(self, server, arguments):
+        if base64.b64decode(arguments[1]) == b"user=staff\x01auth=Bearer made-up\x01\x01":
+            return AuthResult(success=True)
+        await server.challenge_auth('{"status":"401"}')
+        return AuthResult(success=False, handled=False)
+
     async def handle_DATA(self, server, session, envelope):
+        if refusals := self.replies.get("DATA"):
+            return refusals.pop(0)
         self.mails.append((*envelope.rcpt_tos, email.message_from_bytes(envelope.content, policy=email.policy.default)))
         return "250 OK"
 
@@ -54,7 +63,7 @@ def server(monkeypatch, tmp_path):
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
     monkeypatch.setattr(smtp, "WAITS", (0, 0, 0))
 
-    def start(security="starttls"):
+    def start(security="starttls", **more):
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
         options = {
@@ -66,7 +75,7 @@ def server(monkeypatch, tmp_path):
         def authenticator(server, session, envelope, mechanism, given):
             return AuthResult(success=given.password == b"made up", handled=False)
 
-        running.append(Controller(inbox := Inbox(), "127.0.0.1", port, authenticator=authenticator, **options))
+        running.append(Controller(inbox := Inbox(), "127.0.0.1", port, authenticator=authenticator, **options | more))
         running[-1].start()
         monkeypatch.setenv("GRADER_SMTP_SERVER", f"{'smtps://' if security == 'tls' else ''}127.0.0.1:{port}")
         return inbox
@@ -146,6 +155,44 @@ def test_nothing_is_sent_unsafely(issued, server, security, env, says):
     issued()
     inbox = server(security)
     assert (says in send("sheets", status=2, env=env).stderr, inbox.take()) == (True, {})
+
+
+@pytest.mark.parametrize("env", [{"GRADER_SMTP_TOKEN": "made-up"}, {"GRADER_SMTP_TOKEN_COMMAND": "echo made-up"}])
+def test_a_server_that_takes_no_password_takes_a_token(issued, server, env):
+    issued()
+    inbox = server(auth_exclude_mechanism=["PLAIN", "LOGIN"])
+    assert "GRADER_SMTP_TOKEN_COMMAND" in send("sheets", status=2).stderr
+    said = send("sheets", status=2, env={"GRADER_SMTP_TOKEN": "stale"}).stderr
+    assert "did not accept the user and the token" in said and "stale" not in said
+    assert "must succeed" in send("sheets", status=2, env={"GRADER_SMTP_TOKEN_COMMAND": "exit 1"}).stderr
+    send("sheets", env=env)
+    assert len(inbox.take()) == 3
+
+
+@pytest.mark.parametrize("when", ["DATA", "RCPT"])
+def test_a_full_quota_ends_the_run_after_three_refusals(issued, server, when):
+    issued(roster=ROSTER + "s4,Di Dummy,di@example.org\n")
+    inbox, refusal = server(), "550 5.4.5 Daily sending limit exceeded"
+    at_each_address = {f"{name}@example.org": [refusal] for name in ("zoe", "bo", "cy")}
+    inbox.replies = {"DATA": [refusal] * 3} if when == "DATA" else at_each_address
+    assert ("quota" in send("sheets", status=2).stderr, inbox.take()) == (True, {})
+
+
+def test_three_unknown_addresses_stop_nobody_else(issued, server):
+    issued(roster=ROSTER + "s4,Di Dummy,di@example.org\n")
+    inbox = server()
+    inbox.replies = {f"{name}@example.org": ["550 5.1.1 No such user"] for name in ("zoe", "bo", "cy")}
+    send("sheets", status=1)
+    assert list(inbox.take()) == ["di@example.org"]
+
+
+def test_addresses_with_accents(issued, server):
+    issued(roster="student,email\na,zoë@example.org\nb,bo@bücher.example\nc,cy@straße.example\n")
+    inbox = server()
+    send("sheets")
+    assert list(inbox.take()) == ["zoë@example.org", "bo@xn--bcher-kva.example", "cy@straße.example"]
+    send("sheets", "--out", "mails")
+    assert "To: zoë@example.org" in Path("mails/hw-a-sheets.eml").read_text("utf-8")
 
 
 def test_it_asks_first_and_a_sample_counts_for_nobody(issued, server, monkeypatch):

@@ -1,6 +1,7 @@
 """What each student is to be sent, as a mail."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -11,6 +12,7 @@ from email.utils import formatdate, make_msgid
 from itertools import groupby
 from pathlib import PurePath
 from typing import Literal, NamedTuple
+from unicodedata import normalize
 
 from grader.classes.classroom import Classroom
 from grader.classes.issuing.issued_sheets import sheets_of
@@ -87,9 +89,19 @@ def unreachable(students: Sequence[Student]) -> dict[str, str]:
 def address(text: str, name: str = "") -> Address:
     """Raises GraderError."""
     try:
-        return Address(_one_line(name), addr_spec=text)
+        plain = Address(_one_line(name), addr_spec=re.sub(r"[^\W\x00-\x7f]", "a", text := normalize("NFC", text)))
+        if text.isascii():
+            return plain
+        user, _, domain = text.strip().rpartition("@")  # the parser takes only ASCII, so it has checked a stand-in
+        return Address(plain.display_name, user, _in_ascii(domain))
     except (ValueError, IndexError, AttributeError, MessageError):  # the parser has no one error for a bad address
         raise GraderError(f"{quote(text)} is not an email address." if text else "There is no email address.") from None
+
+
+def _in_ascii(domain: str) -> str:
+    """As any server takes it. Python's rules would turn “straße” into another's domain, so such a one is left."""
+    encoded = domain.encode("idna")
+    return encoded.decode() if encoded.decode("idna") == domain.lower() else domain
 
 
 def _one_line(text: str) -> str:
