@@ -124,10 +124,11 @@ class _Tutor:
     def right(self) -> Finding | None:
         if not self.is_right:
             return None
-        for mistake, expected in mistake_within_the_band(self.case).items():
-            if mistake not in self.case.trail.charged:
-                feedback = self.case.question.mistake_text(mistake)
-                return Finding(Status.WRONG, Fraction(0), feedback, mistake, expected, (mistake,))
+        found = mistake_within_the_band(self.case)
+        if found and found.keys().isdisjoint(self.case.trail.charged):  # one that was charged explains it well enough
+            mistake, expected = next(iter(found.items()))
+            feedback = self.case.question.mistake_text(mistake)
+            return Finding(Status.WRONG, Fraction(0), feedback, mistake, expected, (mistake,))
         return Finding(Status.CORRECT, _FULL, "This is right.")
 
     def carried(self) -> Finding | None:

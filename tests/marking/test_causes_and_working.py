@@ -118,3 +118,13 @@ def test_working_makes_no_false_cause_likelier():
                         counts[shape] += bool(marked(exercise, number, **{name: text})[name].mistake)
     assert min(bare.values()) >= 5
     assert shown <= bare
+
+
+def test_a_repeated_mistake_is_not_charged_again_as_another_that_gives_the_same_value():
+    """With 11 tokens and 7 words, leaving no room gives 1.6/15.2, which is also Laplace's 2/19."""
+    parts = marked("oov", "181", laplace_seen="2/18", laplace_oov="1/18", lidstone_seen="1.6/15.2")
+    assert (parts["laplace_seen"].mistake, parts["lidstone_seen"].score) == (
+        "no_room",
+        parts["lidstone_seen"].max_score,
+    )
+    assert marked("oov", "181", laplace_seen="2/19", lidstone_seen="2/19")["lidstone_seen"].score == 0
