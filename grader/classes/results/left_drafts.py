@@ -16,15 +16,15 @@ class LeftDraft(NamedTuple):
 def left_draft(room: Classroom, entrant: Entrant) -> LeftDraft | None:
     """None if they have handed in, or if their draft has been taken in already."""
     handed = room.inbox.of(entrant)
-    arrivals = [each.arrival for each in (*handed.attempts, *handed.refused) if not each.arrival.is_blank]
-    if not room.has_drafts or any(arrival.on_site != "draft" for arrival in arrivals):
+    if not room.has_drafts or handed.has_more_than_drafts:
         return None
     draft = room.drafts.of(entrant.variant)
     if not any(saved.text.strip() for part, saved in draft.items() if part in room.assignment.points):
         return None
     last = max(draft.values(), key=lambda saved: saved.at)
     # Once one has been taken, late edits count only if they are handed in, since they may cost more than they earn.
-    if arrivals and not (handed.due and handed.terms.local(last.at) <= handed.due):
+    was_taken = any(attempt.arrival.on_site == "draft" for attempt in handed.attempts)
+    if was_taken and not (handed.due and handed.terms.local(last.at) <= handed.due):
         return None
     file = from_draft(room.assignment, entrant.variant, draft)._replace(how="draft")
     return None if room.store.has_content(file.data) else LeftDraft(file, last)  # a person may have taken it back

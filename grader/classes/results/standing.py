@@ -138,7 +138,7 @@ def _scored(handed: HandedIn, attempt: Attempt, marks: Marks, decisions: Decisio
         notes=marks.notes,
         flags=tuple(filter(None, flags)),
         doubts=doubts,
-        penalty=handed.terms.lost(attempt.handed_in, handed.extension),
+        penalty=handed.penalty_at(attempt.handed_in),
         extension=handed.extension,
         attempt=attempt,
         attempts=len(handed.attempts),

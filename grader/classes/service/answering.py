@@ -58,8 +58,8 @@ def hand_in(room: Classroom, actor: Actor, variant: str, file: SiteFile, at: str
             raise GraderError(f"You have handed in {MAX_ATTEMPTS} times, which is the limit. The last of those stands.")
         # Handing in a draft as it stands must never cost more than leaving it.
         handed = room.inbox.of(entrant)
-        if (cost := handed.terms.lost(at, handed.extension)) and (left := left_draft(room, entrant)):
-            if left.file.data == file.data and handed.terms.lost(left.last.at, handed.extension) < cost:
+        if (cost := handed.penalty_at(at)) and (left := left_draft(room, entrant)):
+            if left.file.data == file.data and handed.penalty_at(left.last.at) < cost:
                 _take_in(room, entrant, left)
         return _arrive(room, student, entrant, file, at)
 
@@ -84,7 +84,9 @@ def take_in_drafts(room: Classroom, actor: Actor, *, idle_since: float | None = 
     gate, taken = Gate(room), []
     for variant, (_, saved_at) in room.drafts.overview().items():
         entrant = room.roster.by_variant.get(variant)
-        if entrant is None or not (_is_released(room, gate, entrant) and left_draft(room, entrant)):
+        if entrant is None or room.inbox.of(entrant).has_more_than_drafts:
+            continue  # before asking the gate, which goes over every due date
+        if not (_is_released(room, gate, entrant) and left_draft(room, entrant)):
             continue
         if idle_since and datetime.fromisoformat(saved_at).timestamp() > max(idle_since, gate.last_due):
             continue

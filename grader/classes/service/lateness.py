@@ -46,7 +46,7 @@ def received(room: Classroom, actor: Actor, name: str, when: str, file: str | No
     event = event if value else f"the time given for {attempt.file} was taken back"
     rule(room, actor, Ruling(entrant.id, "received", attempt.digest, value), event)
     is_a_time, said = value not in ("", ON_TIME, AS_LISTED), f"{entrant.id}: {event}"
-    if is_a_time and (lost := handed.terms.lost(value, handed.extension)):
+    if is_a_time and (lost := handed.penalty_at(value)):
         return Done(f"{said}, which costs {points(lost * 100)}% for lateness.", members)
     if is_a_time and attempt.late and handed.terms.penalty and not (handed.extension or entrant.is_resit):
         return Done(f"{said}. That is on time, though the download says that it was late: check the date.", members)

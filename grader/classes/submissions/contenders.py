@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
+from fractions import Fraction
 from pathlib import PurePosixPath
 
 from grader.classes.decisions.doubts import Cause, Doubt
@@ -32,6 +33,15 @@ class HandedIn:
         """With any extension."""
         due = self.terms.due
         return due and max(map(self.terms.local, filter(None, [due.isoformat(), self.extension])))
+
+    @property
+    def has_more_than_drafts(self) -> bool:
+        """Whether anything has come besides drafts that were taken in, even if it cannot be graded."""
+        arrivals = (attempt.arrival for attempt in (*self.attempts, *self.refused))
+        return any(arrival.on_site != "draft" and not arrival.is_blank for arrival in arrivals)
+
+    def penalty_at(self, time: str) -> Fraction:
+        return self.terms.lost(time, self.extension)
 
     def is_known_to_be_on_time(self, attempt: Attempt) -> bool:
         """For one that has no time."""

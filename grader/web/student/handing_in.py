@@ -128,7 +128,7 @@ def receipt(visit: Visit, number: int) -> Page:
             how=arrival.on_site,
             time=on_the_clock(room, entrant, arrival.handed_in),
             unchanged_since=counts_as_of != arrival.handed_in and on_the_clock(room, entrant, counts_as_of),
-            penalty=handed.terms.lost(counts_as_of, handed.extension),
+            penalty=handed.penalty_at(counts_as_of),
             fate=fate_of(room, entrant, arrival.digest),
             rows=_rows(room, answers),
         )

@@ -43,8 +43,8 @@ def view_of(visit: Visit, room: Classroom, entrant: Entrant) -> VariantView:
 def lateness(room: Classroom, entrant: Entrant) -> Lateness:
     handed, now = room.inbox.of(entrant), exactly_now()
     is_past = handed.due is not None and handed.due < handed.terms.local(now)
-    penalty, saved = handed.terms.lost(now, handed.extension), None
-    if penalty and (at := _draft_counts_as_of(room, entrant)) and handed.terms.lost(at, handed.extension) < penalty:
+    penalty, saved = handed.penalty_at(now), None
+    if penalty and (at := _draft_counts_as_of(room, entrant)) and handed.penalty_at(at) < penalty:
         saved = on_the_clock(room, entrant, at)
     return Lateness(handed.due, is_past, penalty, bool(room.inbox.disclosure(entrant)), saved)
 
