@@ -23,7 +23,7 @@ class Limits:
         self._lock = threading.Lock()
         self._allowances: dict[Hashable, tuple[float, float]] = {}  # what was left, and when
         self._under_way: dict[Hashable, int] = {}
-        self._being_read: set[Hashable] = set()
+        self._being_read: list[Hashable] = []
 
     @contextmanager
     def request_by(self, person: Hashable) -> Iterator[None]:
@@ -42,13 +42,18 @@ class Limits:
                 self._under_way[person] -= 1
 
     @contextmanager
-    def reading_for(self, person: Hashable) -> Iterator[None]:
-        """Reading can be slow. One person has one worker at most, and saving always has threads left."""
+    def reading_for(self, person: Hashable, *, may_queue: bool = False) -> Iterator[None]:
+        """Reading can be slow. One person has one worker at most, and saving always has threads left.
+
+        A page that cannot ask again `may_queue` behind the person's own previews.
+        """
         with self._lock:
-            if person in self._being_read or len(self._being_read) >= THREADS * 3 // 4:
+            is_refused = person in self._being_read and not may_queue
+            if is_refused or len(self._being_read) >= THREADS * 3 // 4:
                 raise _too_many(1)
-            self._being_read.add(person)
+            self._being_read.append(person)
         try:
             yield
         finally:
-            self._being_read.discard(person)
+            with self._lock:
+                self._being_read.remove(person)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
@@ -315,3 +316,22 @@ def test_a_term_has_one_link_and_follows_the_command_line(issued, course, start,
     Path("term.toml").write_text('classes = ["class", "hw')
     assert "01 March" in zoe.open("/")
     assert "was not taken up" in site.instructor().open("/")
+
+
+def test_the_check_before_handing_in_waits_for_a_preview_that_is_under_way(issued, start, monkeypatch):
+    issued("sums")
+    site = start()
+    zoe, run_in_lane, pages = site.student("007"), site.site.lanes.run, []
+    zoe.type(total="1 +")
+
+    def open_the_check_meanwhile(*job):
+        monkeypatch.setattr(site.site.lanes, "run", run_in_lane)
+        checking = threading.Thread(target=lambda: pages.append(site.student("007").open("/hand-in")))
+        checking.start()
+        checking.join()
+        return run_in_lane(*job)
+
+    variant = zoe.variant
+    monkeypatch.setattr(site.site.lanes, "run", open_the_check_meanwhile)
+    fault = zoe.send("/reading", variant=variant, answers={"sums.total": "1 +"})["sums.total"]["fault"]
+    assert fault and fault in pages[0] and "could not check" not in pages[0]

@@ -57,7 +57,7 @@ def _check(
     except BadFile as fault:
         return visit.page(room.setup.course, "site/refused.html", error=str(fault), **context), 400
     try:
-        read = previews(visit, room, entrant, answers)
+        read = previews(visit, room, entrant, answers, may_queue=True)
     except TooManyRequests:  # a rush must not keep anyone from handing in
         read = {}
     to_read = (part for part in room.assignment.points.keys() - room.assignment.by_person if part in answers)

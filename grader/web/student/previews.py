@@ -21,12 +21,14 @@ class Preview(NamedTuple):
     fault: str = ""
 
 
-def previews(visit: Visit, room: Classroom, entrant: Entrant, answers: Mapping[str, Answer]) -> dict[str, Preview]:
+def previews(
+    visit: Visit, room: Classroom, entrant: Entrant, answers: Mapping[str, Answer], *, may_queue: bool = False
+) -> dict[str, Preview]:
     readable = room.assignment.points.keys() - room.assignment.by_person
     wanted = {part: answer for part, answer in answers.items() if part in readable and answer.text}
     if not wanted:
         return {}
-    with visit.limits.reading_for(visit.account.id):
+    with visit.limits.reading_for(visit.account.id, may_queue=may_queue):
         return visit.site.lanes.run(room.ticket(entrant), partial(_previews, wanted))
 
 
