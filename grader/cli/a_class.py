@@ -35,8 +35,11 @@ def issue(
     assignment: Annotated[
         str, typer.Argument(help="An assignment, an exercise, or the path of an assignment's TOML file.")
     ],
-    roster: Annotated[Path, typer.Option(metavar="FILE", help="CSV or xlsx: student,name,email, or an LMS's export.")],
     out: Annotated[Path, typer.Option(metavar="CLASS", help="The class folder. Issuing again adds new students.")],
+    roster: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="CSV or xlsx: student,name,email, or an LMS's export. Not needed with LTI."),
+    ] = None,
     seed: Annotated[str | None, typer.Option(help="Reproduces a class. Whoever guesses it has every key.")] = None,
     pdf: Annotated[bool, typer.Option("--pdf", help="Also write printable sheets, and keys in CLASS/keys.")] = False,
     rewrite: Annotated[
@@ -73,6 +76,9 @@ def issue(
                 publish(room)
     for remark in issued.remarks:
         say(remark)
+    if not issued.total:
+        say(f"{out} has no students yet. Issue again with --roster FILE, or serve it and link it in your LMS.")
+        return
     with_groups = f", with {count(issued.groups, 'group')}" if issued.groups else ""
     say(f"Issued to {count(issued.new, 'new student')}; the class has {issued.total}{with_groups}.")
     say(f"Give each student their own folder in {out / 'sheets'}. Keep the rest of {out} private.")

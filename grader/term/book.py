@@ -99,7 +99,10 @@ def book_of(term: Term, rooms: Mapping[str, Classroom], people: Mapping[str, Per
     classes = {name: _Class(name, room, now, is_closed=name in term.closed) for name, room in rooms.items()}
     book = Book(term, {name: room.assignment.title for name, room in rooms.items()}, [], [], [], now)
     for student, records in people.values():
-        if rooms[last := list(records)[-1]].roster.is_withdrawn(records[last]):
+        last = list(records)[-1]
+        if rooms[last].roster.is_test_student(records[last]):
+            continue
+        if rooms[last].roster.is_withdrawn(records[last]):
             book.withdrawn.append(student)
             continue
         for id in filter(None, (classes[name].canvas_id(record) for name, record in records.items())):

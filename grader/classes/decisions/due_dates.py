@@ -27,9 +27,14 @@ def accommodations(entrant: Entrant, roster: Roster, terms: Terms) -> list[str]:
     return [terms.later_by(Fraction(ruling.value)) for ruling in granted]
 
 
+def dates_in_the_lms(entrant: Entrant, roster: Roster) -> list[str]:
+    """Those that its members' launches gave. An LMS knows nothing of re-sits."""
+    members = [] if entrant.is_resit else roster.members(entrant)
+    return [ruling.value for member in members for ruling in roster.rulings(member.id, "lms_due")]
+
+
 def extension_of(entrant: Entrant, roster: Roster, terms: Terms, from_moodle: Iterable[str]) -> str:
     """The latest that anyone has granted, or nothing."""
     own = [ruling.value for ruling in roster.rulings(entrant.id, "extension")]
-    return max(
-        filter(None, [*own, *accommodations(entrant, roster, terms), *from_moodle]), key=terms.seconds, default=""
-    )
+    granted = [*own, *accommodations(entrant, roster, terms), *dates_in_the_lms(entrant, roster), *from_moodle]
+    return max(filter(None, granted), key=terms.seconds, default="")

@@ -1,5 +1,6 @@
 """Taking a roster into a class, and giving each new student a variant and a sheet."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -40,16 +41,20 @@ def take_roster(room: Classroom, roster_file: RosterFile, accept_changes: bool) 
     if maxima := canvas_maxima(roster_file.table):
         store.set("canvas_maxima", encode(maxima))
     remarks, known = [f"{id}: {change}." for id, change in matched.changes], room.roster.students
-    if clashes := [student.id for student in matched.new if student.id in room.roster.entrants]:
-        raise GraderError(f"The roster's {quote(clashes[0])} is the name of a group or a re-sit here. Give another id.")
-    taken = {folder.casefold() for student in known for folder in _folders(room, student)}
-    new = [replace(student, folder=safe_name(student.id, taken)) for student in matched.new]
+    new = with_folders(room, matched.new)
     column = store.setting("groups")
     if (cells := roster_file.groups(column) if column else {}) is None and new:
         remarks.append(f"The roster has no column {quote(column)}, so the new students are in no group.")
     placed = groups.grouped(room, [*known, *new], {matched.ids[id]: cell for id, cell in (cells or {}).items()})
     moved = [after for before, after in zip(known, placed, strict=False) if after != before]
     return Taken(placed[len(known) :], moved, set(matched.ids.values()), remarks)
+
+
+def with_folders(room: Classroom, new: Sequence[Student]) -> list[Student]:
+    if clashes := [student.id for student in new if student.id in room.roster.entrants]:
+        raise GraderError(f"The roster's {quote(clashes[0])} is the name of a group or a re-sit here. Give another id.")
+    taken = {folder.casefold() for student in room.roster.students for folder in _folders(room, student)}
+    return [replace(student, folder=safe_name(student.id, taken)) for student in new]
 
 
 def _folders(room: Classroom, student: Student) -> list[str]:

@@ -55,7 +55,8 @@ class Gate:
     @property
     def last_due(self) -> float:
         """Of anyone who counts, in seconds since 1970."""
-        return max(self._room.inbox.deadlines().values(), default=0)
+        due = None if self._room.roster.students else self._room.assignment.terms.due  # an LMS is yet to bring them
+        return max(self._room.inbox.deadlines().values(), default=due.timestamp() if due else 0)
 
     @property
     def still_working(self) -> StillWorking | None:

@@ -53,6 +53,8 @@ def _in_words(room: Classroom, ruling: Ruling, entrant: Entrant | None) -> str:
             return f"Re-sit: {resit_in_words(room, decode(value, Resit))}"
         case "extra_days":
             return f"Extra days, from the term's file: {points(Fraction(value))}"
+        case "lms_due":
+            return f"Their own due date in the LMS: {room.assignment.terms.local(value):%Y-%m-%d %H:%M}"
         case "extension" if entrant:
             return f"Extension until {room.inbox.of(entrant).terms.local(value):%Y-%m-%d %H:%M}"
         case "received" if entrant:

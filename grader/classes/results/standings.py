@@ -17,7 +17,8 @@ class Standings:
         self.room, self._store = room, room.store
 
     def __iter__(self) -> Iterator[Outcome]:
-        return map(self.outcome, self.room.roster.students)
+        roster = self.room.roster
+        return (self.outcome(student) for student in roster.students if not roster.is_test_student(student))
 
     def outcome(self, student: Student) -> Outcome:
         return outcome_of(student, self.room.roster, self.of)

@@ -33,7 +33,7 @@ def match(listed: Sequence[Student], lookup: Lookup[Student], *, accept_changes:
         matched.ids[row.id] = (known or row).id
         if known is None:
             matched.new.append(row)
-            if twins := [s for s in lookup.all("id", row.id) if s.name and row.name and not _agree(s, row)]:
+            if twins := [s for s in lookup.all("id", row.id) if s.name and row.name and not names_agree(s, row)]:
                 doubts.append(f"{row.id} ({row.name}) differs only in case from {twins[0].id} ({twins[0].name}).")
             continue
         if taken.setdefault(known.id, row.id) != row.id:
@@ -75,13 +75,13 @@ def _known(row: Student, roster: Lookup[Student], lookup: Lookup[Student]) -> St
     return next((other for other in others if other and other.id not in roster.by_id), None)
 
 
-def _words(student: Student) -> set[str]:
+def name_words(student: Student) -> set[str]:
     return set(map(letters, student.name.replace(",", " ").split())) - {""}
 
 
-def _agree(a: Student, b: Student) -> bool:
+def names_agree(a: Student, b: Student) -> bool:
     """Whether the names are one person's: the same words in any order, perhaps with more on one side."""
-    return _words(a) <= _words(b) or _words(b) <= _words(a) or letters(a.name) == letters(b.name)
+    return name_words(a) <= name_words(b) or name_words(b) <= name_words(a) or letters(a.name) == letters(b.name)
 
 
 def _is_doubtful(row: Student, known: Student, lookup: Lookup[Student]) -> bool:
@@ -91,12 +91,12 @@ def _is_doubtful(row: Student, known: Student, lookup: Lookup[Student]) -> bool:
         other.email.casefold() == row.email.casefold() for other in lookup.all("email", row.email)
     ):
         return True
-    if _agree(row, known):
+    if names_agree(row, known):
         return has_other_email and row.id != known.id and not (row.name and known.name)
-    if any(other.id != known.id and _agree(other, row) for other in lookup.all("name", row.name)):
+    if any(other.id != known.id and names_agree(other, row) for other in lookup.all("name", row.name)):
         return True
     # A new name is believed if two other things say that this is the same person.
-    signs = [row.id == known.id, has_same_email, bool(_words(row) & _words(known)) and not has_other_email]
+    signs = [row.id == known.id, has_same_email, bool(name_words(row) & name_words(known)) and not has_other_email]
     return sum(signs) < 2
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from grader.classes.roster.entrant import FIRST, Entrant, entrants_of
 from grader.classes.roster.lookup import Lookup, lookup_of
-from grader.classes.store.facts import EVERYONE, Resit, Ruling, RulingKind, Student
+from grader.classes.store.facts import EVERYONE, TEST_STUDENT, Resit, Ruling, RulingKind, Student
 from grader.errors import GraderError, closest, quote
 from grader.records import decode
 
@@ -41,6 +41,13 @@ class Roster:
 
     def is_withdrawn(self, student: Student) -> bool:
         return bool(self.rulings(student.id, "withdrawn"))
+
+    def is_test_student(self, student: Student) -> bool:
+        """An LMS's, by which staff see what students see. It is withdrawn from the start, and in no list."""
+        return any(ruling.value == TEST_STUDENT for ruling in self.rulings(student.id, "withdrawn"))
+
+    def may_use_the_site(self, student: Student) -> bool:
+        return not self.is_withdrawn(student) or self.is_test_student(student)
 
     def is_expected(self, student: Student) -> bool:
         """Whether their work counts."""

@@ -41,6 +41,9 @@ class RosterFile(NamedTuple):
         return found
 
 
+NO_ROSTER = RosterFile([], Table([], []), [], [])
+
+
 def canvas_maxima(table: Table) -> dict[str, str]:
     """The points possible of each column of a Canvas gradebook."""
     row = next((row for _, row in table.rows if row[0] == "Points Possible"), [])

@@ -10,6 +10,7 @@ from grader.classes.service.appealing import appeal, list_appeals, reply
 from grader.classes.service.backing_up import back_up
 from grader.classes.service.collections import list_collections, list_files, take_back_files
 from grader.classes.service.extensions import extend, extend_from_table
+from grader.classes.service.from_lms import add_students, lms_key, take_lms_due
 from grader.classes.service.grading_files import grade
 from grader.classes.service.handing_out import IssueChoices, issue, open_to_issue, regroup
 from grader.classes.service.lateness import received, received_together
@@ -26,6 +27,7 @@ __all__ = [
     "IssueChoices",
     "ResitTerms",
     "Role",
+    "add_students",
     "adjust",
     "appeal",
     "back_up",
@@ -43,6 +45,7 @@ __all__ = [
     "list_appeals",
     "list_collections",
     "list_files",
+    "lms_key",
     "local_user",
     "mark",
     "mark_from_sheet",
@@ -63,6 +66,7 @@ __all__ = [
     "take_back_files",
     "take_back_resit",
     "take_in_drafts",
+    "take_lms_due",
     "undo",
     "withdraw",
 ]  # fmt: skip

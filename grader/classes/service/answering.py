@@ -25,7 +25,7 @@ IDLE = 3600  # seconds after which a draft is taken to have been left
 def own_sitting(room: Classroom, actor: Actor, variant: str) -> tuple[Student, Entrant]:
     roster = room.roster
     student = roster.by_id.get(actor.name) if actor.role is Role.STUDENT else None
-    if student is None or roster.is_withdrawn(student):
+    if student is None or not roster.may_use_the_site(student):
         raise Forbidden("Only a student of this class can do that.")
     if (entrant := roster.by_variant.get(variant)) is None or entrant not in roster.sittings(student):
         raise Conflict("This is not your sheet, or is no longer. Go back to your homework, and open it again.")

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from grader.classes.classroom import Classroom
-from grader.classes.decisions.due_dates import accommodations
+from grader.classes.decisions.due_dates import accommodations, dates_in_the_lms
 from grader.classes.decisions.extension_table import SPAN, ExtensionTable
 from grader.classes.decisions.typed import checked_reason
 from grader.classes.roster.entrant import Entrant
@@ -81,5 +81,7 @@ def _granted(room: Classroom, entrant: Entrant, asked: str) -> str:
         return f"{entrant.id} has until {until}."
     if handed.extension in accommodations(entrant, room.roster, handed.terms):
         return f"An accommodation in the term's file gives {entrant.id} until {until}, and that counts."
+    if handed.extension in dates_in_the_lms(entrant, room.roster):
+        return f"The LMS gives {entrant.id} until {until}, and that counts."
     remedy = "To shorten it, change it in Moodle and grade a fresh worksheet."
     return f"Moodle's worksheet gives {entrant.id} until {until}, and that counts. {remedy}"

@@ -12,7 +12,7 @@ from grader.classes.issuing.enrolling import enrol, take_roster
 from grader.classes.issuing.issued_sheets import outdated_sheets, write_sheets
 from grader.classes.roster.entrant import group_id
 from grader.classes.roster.matching import check_nothing_is_shared
-from grader.classes.roster.roster_file import RosterFile, read_roster
+from grader.classes.roster.roster_file import NO_ROSTER, RosterFile, read_roster
 from grader.classes.roster.worksheet_file import is_worksheet
 from grader.classes.service.acting import Actor, Done, Role, check_seen, needs
 from grader.classes.store.facts import Student
@@ -43,10 +43,12 @@ class Issued(NamedTuple):
 
 
 def open_to_issue(
-    name: str, roster: Path, folder: Path, course: Path | None, workers: Workers, choices: IssueChoices
+    name: str, roster: Path | None, folder: Path, course: Path | None, workers: Workers, choices: IssueChoices
 ) -> tuple[Classroom, RosterFile]:
     """Makes the class if there is none, but only once all that it takes has been checked."""
-    listed = read_roster(roster)
+    if roster is None and (choices.groups or choices.sections):
+        raise GraderError("--groups and --sections name columns of a roster. Give that with --roster.")
+    listed = read_roster(roster) if roster else NO_ROSTER
     if choices.pdfs:
         require_typst()
     for column in filter(None, [choices.groups, choices.sections]):
@@ -79,7 +81,8 @@ def issue(room: Classroom, actor: Actor, name: str, listed: RosterFile, choices:
     enrol(room, taken.new)
     moves = groups.move(room, taken.moved, choices.reason)
     write_sheets(room, pdfs=choices.pdfs, rewrite=choices.rewrite)
-    remarks = [*listed.remarks, *taken.remarks, *moves, *_absent(room, taken.listed), *outdated_sheets(room)]
+    absent = _absent(room, taken.listed) if listed.students else []
+    remarks = [*listed.remarks, *taken.remarks, *moves, *absent, *outdated_sheets(room)]
     remarks += [f"{s.id} gets the mark of {group_id(s.group)}, which has handed in already." for s in joining]
     inbox = room.inbox
     if room.edited_setup() != room.setup:
@@ -90,7 +93,7 @@ def issue(room: Classroom, actor: Actor, name: str, listed: RosterFile, choices:
 def _begin(room: Classroom, name: str, seed: str | None) -> None:
     store, course = room.store, room.named_course
     secret = secrets.token_hex(32) if seed is None else derive(seed, "secret")
-    if store.students():
+    if store.students() or store.setting("lms_key"):
         if Path(name).stem.casefold() != room.setup.name:
             remedy = "Give another assignment another --out."
             raise GraderError(f"{room.folder} is the class for “{room.setup.name}”. {remedy}")

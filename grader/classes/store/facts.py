@@ -98,9 +98,10 @@ class Collection(NamedTuple):
 
 RulingKind = Literal[
     "extension", "extra_days", "received", "collected", "credit", "excused", "withdrawn", "adjustment", "resit",
-    "moved", "released", "solutions", "aside", "appeal", "reply",
+    "moved", "released", "solutions", "aside", "appeal", "reply", "lms_due",
 ]  # fmt: skip
 EVERYONE = ""  # in place of a student's id
+TEST_STUDENT = "test student"  # the value of a withdrawal that leaves the site open to them
 ON_TIME, AS_LISTED = "on-time", "as-listed"  # in place of a time of handing in
 
 
@@ -108,8 +109,8 @@ class Ruling(NamedTuple):
     """A person's word on a student. The latest of each kind and subject holds, and an empty value takes it back.
 
     The subject of `received` and `aside` is a digest; of `collected`, a collection; of `credit`, a part; of
-    `adjustment`, its reason; of `resit`, the sitting's number; of `solutions`, a variant; and of `appeal` and `reply`,
-    a variant and a part.
+    `adjustment`, its reason; of `resit`, the sitting's number; of `solutions`, a variant; of `lms_due`, the LMS's
+    course; and of `appeal` and `reply`, a variant and a part.
     """
 
     student: str

@@ -37,7 +37,7 @@ T = TypeVar("T")
 FILE = "class.sqlite"
 Setting = Literal[
     "secret", "assignment", "spec", "parts", "feedback", "course", "assignment_file", "worksheet", "worksheet_used",
-    "canvas_maxima", "graded_individually", "groups", "upgrade", "followed", "sections",
+    "canvas_maxima", "graded_individually", "groups", "upgrade", "followed", "sections", "lms_key",
 ]  # fmt: skip
 _RULING = "student, kind, subject, value, reason, who, id"
 _IN_FORCE = (
