@@ -10,13 +10,14 @@ from grader.classes.service import Role
 from grader.web.address import Address
 from grader.web.entrance import entrance_routes
 from grader.web.limits import Limits
+from grader.web.lms.routes import open_routes
 from grader.web.routes import Route, routes_of
 from grader.web.server import guarded_app, script_response
 from grader.web.signing_in import ByLink, SigningIn, is_same
 from grader.web.site import Site
 from grader.web.visit import Page, Visit
 
-_SCRIPTS = {"app": "web/review.js", "sheet": "site/sheet.js", "practice": "web/practice.js"}
+_SCRIPTS = {"app": "web/review.js", "sheet": "site/sheet.js", "practice": "web/practice.js", "lms": "lms/framed.js"}
 
 
 def site_app(site: Site, signing_in: SigningIn, address: Address) -> Flask:
@@ -52,7 +53,9 @@ def site_app(site: Site, signing_in: SigningIn, address: Address) -> Flask:
     for name, template in _SCRIPTS.items():
         add("GET", f"/{name}.js", partial(script_response, course, template))
     if isinstance(signing_in, ByLink):
-        for method, rule, view in entrance_routes(site, signing_in, limits):
+        for method, rule, view in entrance_routes(site, signing_in, limits) + open_routes(
+            site, signing_in, address, course
+        ):
             add(method, rule, view)
 
     @app.after_request

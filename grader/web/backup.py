@@ -7,7 +7,7 @@ from typing import IO
 
 from grader.classes import service
 from grader.files import write
-from grader.web.site import Served, Site, accounts_file
+from grader.web.site import Served, Site, accounts_file, lms_file
 from grader.web.store.accounts import Accounts
 
 
@@ -20,8 +20,11 @@ def write_backup(site: Site, accounts: Accounts | None, actor: service.Actor, fi
                 service.back_up(room, actor, root / _place(site, served))
         if site.term:
             write(root / site.path.name, site.path.read_bytes())
+        copy = root / (site.path.name if site.term else site.classes[""].name)
         if accounts:
-            accounts.back_up(accounts_file(root / (site.path.name if site.term else site.classes[""].name)))
+            accounts.back_up(accounts_file(copy))
+        if site.has_lms:
+            site.lms.back_up(lms_file(copy))
         for path in sorted(root.rglob("*")):
             archive.write(path, path.relative_to(root))
 

@@ -9,7 +9,8 @@ import sys
 import threading
 import time
 import traceback
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -63,33 +64,52 @@ class Watch:
                 self._unpublished_since = None
 
 
-def _watch(path: Path, course: Path | None, parent: Connection) -> None:
+def _watch(path: Path, course: Path | None, parent: Connection, with_lms: bool) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)  # the parent says when to end, after one last round
     if hasattr(os, "nice"):
         os.nice(10)
     watches: dict[Served, Watch] = {}
     size = max(1, cores() - 1)  # one core is left to the pages
-    with Workers(size=size) as workers, Site(path, course, workers) as site:
+    with Workers(size=size) as workers, Site(path, course, workers) as site, ExitStack() as keeping:
         is_last = False
         while not is_last:
             is_last = parent.poll(_PAUSE)  # its end of the pipe closes when it stops or dies
             site.refresh()
             for served in site.classes.values():
                 watches.setdefault(served, Watch(served)).look(is_last=is_last)
+            if with_lms and site.has_lms:
+                keeping.enter_context(_keeping_lms_in_step(site))
+                with_lms = False
+
+
+@contextmanager
+def _keeping_lms_in_step(site: Site) -> Iterator[None]:
+    """In a thread, so that marking never waits for an LMS."""
+    from grader.web.lms.keeper import keep_in_step
+
+    site.workers.warm_up()  # while it can still fork
+    stopping = threading.Event()
+    (thread := threading.Thread(target=keep_in_step, args=[site, stopping])).start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join()
 
 
 class Follower(AbstractContextManager["Follower"]):
-    def __init__(self, path: Path, course: Path | None) -> None:
+    def __init__(self, path: Path, course: Path | None, *, with_lms: bool = False) -> None:
         os.environ["PYTHONSAFEPATH"] = "1"  # the new Python must not import from the current folder
         self._far_end, self._pipe = get_context("spawn").Pipe(duplex=False)
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._keep_running, args=[path, course], daemon=True)
+        self._thread = threading.Thread(target=self._keep_running, args=[path, course, with_lms], daemon=True)
         self._thread.start()
 
-    def _keep_running(self, path: Path, course: Path | None) -> None:
+    def _keep_running(self, path: Path, course: Path | None, with_lms: bool) -> None:
         while True:
-            (process := get_context("spawn").Process(target=_watch, args=[path, course, self._far_end])).start()
+            process = get_context("spawn").Process(target=_watch, args=[path, course, self._far_end, with_lms])
+            process.start()
             process.join()
             if self._stopping.wait(_RETRY_AFTER):
                 return

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from grader.answer_files.submission import MAX_FILE_SIZE
 from grader.classes.service import Role
+from grader.web.lms.routes import lms_view
 from grader.web.server import MAX_REQUEST, MAX_UPLOAD
 from grader.web.site import Site
 from grader.web.staff import appeal_pages, correcting, downloads, overview, people_page, settling
@@ -15,6 +16,8 @@ from grader.web.visit import Page, Visit
 
 STUDENT, STAFF, INSTRUCTOR = {Role.STUDENT}, {Role.MARKER, Role.INSTRUCTOR}, {Role.INSTRUCTOR}
 _WITH_A_FILE = 2 * MAX_FILE_SIZE  # a form carries it in base 64
+
+_LMS_ACTIONS = "invite, register, deployments, unregister, rotate, tie, untie, roster, settle, unmatch"
 
 
 class Route(NamedTuple):
@@ -76,6 +79,13 @@ def routes_of(site: Site) -> list[Route]:
         Route("POST", "/downloads", INSTRUCTOR, desks.view(downloads.export)),
         Route("GET", "/downloads/grades.csv", INSTRUCTOR, downloads.gradebook),
         Route("GET", "/downloads/exports/<name>", INSTRUCTOR, downloads.exported),
+        Route("GET", "/lms-grades", INSTRUCTOR, lms_view("grades_page.show")),
+        Route(
+            "POST",
+            "/lms-grades/<any(again, send, column, individually):action>",
+            INSTRUCTOR,
+            lms_view("grades_page.change"),
+        ),
         Route("GET", "/as/<as_student>/", INSTRUCTOR, homework.listing),
         *(route._replace(rule=f"/as/<as_student>{route.rule}", roles=INSTRUCTOR) for route in to_read),
     ]
@@ -88,5 +98,7 @@ def routes_of(site: Site) -> list[Route]:
         Route("GET", "/people", INSTRUCTOR, people_page.people),
         Route("POST", "/people/<any(show, replace, add, remove):action>", INSTRUCTOR, people_page.change),
         Route("GET", "/people/links.csv", INSTRUCTOR, people_page.table),
+        Route("GET", "/lms", INSTRUCTOR, lms_view("setup_page.show")),
+        Route("POST", f"/lms/<any({_LMS_ACTIONS}):action>", INSTRUCTOR, lms_view("setup_page.change")),
         *(route._replace(rule=prefix + route.rule) for route in of_a_class),
     ]

@@ -45,7 +45,7 @@ def run_site(
         else:
             link, *more = _first_links(site, accounts, address.url or here)
             ready = partial(invite, link, announce, *more, open_browser=open_browser)
-        with Follower(path, course):
+        with Follower(path, course, with_lms=True):
             serve(site_app(site, ByLink(accounts, address), address), listener, address, ready)
 
 

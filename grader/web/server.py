@@ -28,9 +28,11 @@ THREADS = 16
 _OUR_FAULT = (
     "The site has a fault, which is not yours. Nothing was saved or handed in just now. Try again, or tell staff."
 )
+_POLICY = "default-src 'self'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'"
+_POSTED_BY_AN_LMS = ("/lti/login", "/lti/launch")
+_FRAMED_BY_AN_LMS = ("/lti/", "/in/lms/")  # no session is of any use on these
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": f"{_POLICY}; form-action 'self'; frame-ancestors 'none'",
     "Referrer-Policy": "strict-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
@@ -52,12 +54,14 @@ def guarded_app(course: Path | None, address: Address) -> Flask:
         ours = address.origin if address.is_behind_a_proxy else f"http://{request.host}"
         origin, site = request.headers.get("Origin"), request.headers.get("Sec-Fetch-Site")
         is_foreign = origin not in (None, ours) or site not in (None, "same-origin", "none")
-        if is_foreign and request.method not in ("GET", "HEAD"):
+        if is_foreign and request.method not in ("GET", "HEAD") and request.path not in _POSTED_BY_AN_LMS:
             abort(403, "Another site sent this request, so it was refused.")
 
     @app.after_request
     def harden(response: Response) -> Response:
         response.headers.update(_HEADERS)
+        if request.path.startswith(_FRAMED_BY_AN_LMS):
+            response.headers["Content-Security-Policy"] = _POLICY
         return response
 
     def refusal(message: str, status: int) -> tuple[Response | str, int]:

@@ -44,14 +44,14 @@ class ByLink:
 
     def account(self) -> Account:
         account = self.accounts.with_session(request.cookies.get(self._cookie, ""))
-        return account or abort(401, "You are not signed in. Open your own link, which your instructor gave you.")
+        return account or abort(401, "You are not signed in. Open your own link, or the homework's link in your LMS.")
 
     def token_of(self, account: Account) -> str:
         return account.token
 
-    def start_session(self, account: Account) -> None:
+    def start_session(self, account: Account, seconds: int = SESSION_SECONDS) -> None:
         self.end_session()
-        g.session = self.accounts.sign_in(account)
+        g.session = self.accounts.sign_in(account, seconds)
 
     def end_session(self) -> None:
         if session := request.cookies.get(self._cookie):

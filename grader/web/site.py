@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.classes.classroom import Classroom
 from grader.classes.results.gate import Gate
@@ -17,12 +18,19 @@ from grader.term.term_file import DEFAULT_TITLE, Term, read_term
 from grader.web.lanes import Lanes
 from grader.workers.pool import Workers
 
+if TYPE_CHECKING:
+    from grader.web.store.lms import LmsStore
+
 THE_SITE = Actor("the site", Role.INSTRUCTOR)  # the author of what nobody does by hand
 
 
 def accounts_file(path: Path) -> Path:
     """Of a class's folder or a term's file."""
     return path / "site.sqlite" if path.is_dir() else path.with_suffix(".site.sqlite")
+
+
+def lms_file(path: Path) -> Path:
+    return path / "lms.sqlite" if path.is_dir() else path.with_suffix(".lms.sqlite")
 
 
 class Served:
@@ -71,13 +79,29 @@ class Site(AbstractContextManager["Site"]):
         self._stamp: object = None
         self._rosters: object = None
         self._accommodated: object = None
+        self._lms: LmsStore | None = None
         self._lock = threading.RLock()
         self.read_classes()
 
     def __exit__(self, *exception: object) -> None:
         self.lanes.__exit__()
+        if self._lms:
+            self._lms.close()
         for served in self.classes.values():
             served.close()
+
+    @property
+    def has_lms(self) -> bool:
+        return lms_file(self.path).exists()
+
+    @property
+    def lms(self) -> "LmsStore":
+        """Its libraries take 13 MB, which a site with no LMS is spared."""
+        from grader.web.store.lms import LmsStore
+
+        with self._lock:
+            self._lms = self._lms or LmsStore(lms_file(self.path))
+            return self._lms
 
     def read_classes(self) -> None:
         if self.path.is_dir():

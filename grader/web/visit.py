@@ -59,7 +59,7 @@ class Visit:
             person = self.site.person(self.account.name)
             record = person.records.get(served.name) if person else None
             student = roster.by_id.get(record.id) if record else None
-        return student if student and not roster.is_withdrawn(student) else None
+        return student if student and roster.may_use_the_site(student) else None
 
     def student(self, room: Classroom) -> Student:
         return self.student_in(room, self.served) or abort(404, "There is no such homework.")
@@ -70,13 +70,15 @@ class Visit:
     def context(self) -> dict[str, Any]:
         """What every page may use."""
         person = self.site.person(self.account.name) if self.account.role is Role.STUDENT else None
+        is_instructor = self.account.role is Role.INSTRUCTOR
         return {
             "root": request.script_root,
             "token": self.token,
             "who": (person and person.student.name) or self.account.name,
-            "is_instructor": self.account.role is Role.INSTRUCTOR,
+            "is_instructor": is_instructor,
             "is_term": self.site.term is not None,
             "has_links": self.accounts is not None,
+            "lms_waiting": self.site.lms.waiting() if is_instructor and self.accounts and self.site.has_lms else 0,
             "is_looking_on": bool(self.as_student),
             "error": "",
         }

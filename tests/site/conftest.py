@@ -15,7 +15,7 @@ from grader.web.app_factory import site_app
 from grader.web.follower import Watch
 from grader.web.signing_in import ByLink
 from grader.web.site import Site, accounts_file
-from grader.web.store.accounts import Accounts
+from grader.web.store.accounts import Account, Accounts
 from grader.workers.pool import Workers
 
 _numbers = count(1)
@@ -24,20 +24,21 @@ _numbers = count(1)
 class Browser:
     def __init__(self, app, account, base=""):
         self.client, self.account, self.base = app.test_client(), account, base
-        self._shows(self.client.post(f"/in/{account.link}", follow_redirects=True))
+        if account.link:
+            self.shows(self.client.post(f"/in/{account.link}", follow_redirects=True))
 
-    def _shows(self, response):
+    def shows(self, response):
         self.status, self.url, self.page = response.status_code, response.request.path, response.get_data()
         self.page = self.page.decode(errors="replace")
         return " ".join(html.unescape(re.sub(r"<[^>]+>", "", self.page.partition("<body>")[2])).split())
 
     def open(self, path):
         """Gives the page's words."""
-        return self._shows(self.client.get(path if path == "/" else self.base + path, follow_redirects=True))
+        return self.shows(self.client.get(path if path == "/" else self.base + path, follow_redirects=True))
 
     def post(self, path, **fields):
         data = {"token": self.account.token, **fields}
-        return self._shows(self.client.post(self.base + path, data=data, follow_redirects=True))
+        return self.shows(self.client.post(self.base + path, data=data, follow_redirects=True))
 
     def submit(self, action, containing="", **fields):
         """The page's first form that goes there and holds those words, with its hidden fields."""
@@ -90,6 +91,9 @@ class Running:
 
     def instructor(self, base=""):
         return Browser(self.app, self.accounts.add_staff("ida", Role.INSTRUCTOR), base)
+
+    def stranger(self):
+        return Browser(self.app, Account(0, "", Role.STUDENT))
 
     def follow(self):
         """What the site's other process does."""

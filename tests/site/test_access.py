@@ -10,7 +10,9 @@ from support import TERMS, contents, rows, run
 
 from grader.web import limits
 
-OPEN = {"/app.js", "/sheet.js", "/practice.js", "/in/<link>"}
+POSTED_BY_AN_LMS = {"/lti/login", "/lti/launch"}
+OPEN = {"/app.js", "/sheet.js", "/practice.js", "/lms.js", "/in/<link>", "/in/lms/<code>", "/lti/jwks", "/lti/choose"}
+OPEN |= POSTED_BY_AN_LMS
 STUDENTS = (
     "/sheet",
     "/answers.txt",
@@ -77,7 +79,7 @@ def test_each_role_has_its_own_routes_and_no_others(site):
 def test_no_write_is_taken_without_its_token_or_from_another_site(site):
     for browser in (site.student("007"), site.instructor()):
         for method, rule, address in routes(site.app):
-            if method == "POST":
+            if method == "POST" and rule not in POSTED_BY_AN_LMS:
                 own = {"token": browser.account.token}
                 forged = [{"data": own, "headers": {"Origin": "http://localhost:1"}}]
                 forged += [{"data": own, "headers": {"Sec-Fetch-Site": "same-site"}}]

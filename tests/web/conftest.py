@@ -2,12 +2,15 @@ import os
 import shutil
 import socket
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
+import time_machine
 from playwright.sync_api import expect, sync_playwright
 from support import GRADER, rows, run
 
+_BROWSER_OPTIONS = ["--disable-background-networking", "--test-third-party-cookie-phaseout"]
 expect.set_options(timeout=20_000)
 
 
@@ -16,7 +19,7 @@ def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+        yield playwright.chromium.launch(executable_path=chromium, args=_BROWSER_OPTIONS)
 
 
 @pytest.fixture
@@ -31,7 +34,9 @@ def visit(browser):
         page.on(
             "request",
             lambda request: (
-                request.url.startswith(("http://127.0.0.1", "https://127.0.0.1", "file:", "data:", "blob:"))
+                request.url.startswith(
+                    ("http://127.0.0.1", "http://localhost", "https://127.0.0.1", "file:", "data:", "blob:")
+                )
                 or errors.append(request)
             ),
         )
@@ -72,7 +77,9 @@ def free_port():
 
 
 # Every Python that the site starts runs this first.
-_SETS_THE_CLOCK = "import os, time_machine\ntime_machine.travel(os.environ['TEST_CLOCK']).start()\n"
+_SETS_THE_CLOCK = (
+    "import os, time, time_machine\ntime_machine.travel(time.time() + float(os.environ['AHEAD'])).start()\n"
+)
 
 
 class LiveSite:
@@ -85,11 +92,16 @@ class LiveSite:
         Path("clock/sitecustomize.py").write_text(_SETS_THE_CLOCK)
 
     def start(self, *options, at="2027-01-04 09:05"):
-        self._clock(at)
+        """With no time, the clock goes on as it was."""
+        if at:
+            self._clock(at)
+        ahead = time.time() - time_machine.escape_hatch.time.time()
         command = [*GRADER, "serve", self.path, "--port", str(self.port), "--no-open", *options]
-        environment = os.environ | {"PYTHONPATH": str(Path("clock").resolve()), "TEST_CLOCK": f"{at}+00:00"}
+        self.environment = os.environ | {"PYTHONPATH": str(Path("clock").resolve()), "AHEAD": str(ahead)}
         with Path("site.log").open("a") as log:
-            self._process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True, env=environment)
+            self._process = subprocess.Popen(
+                command, stdout=subprocess.PIPE, stderr=log, text=True, env=self.environment
+            )
         return self._process.stdout.readline()
 
     def stop(self, *, abruptly=False):

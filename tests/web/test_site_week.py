@@ -1,10 +1,10 @@
 """A week on the site, each person in a browser of their own. In `sums`, the parts are worth 1, 3 and 2."""
 
 import os
-import re
 from pathlib import Path
 
 import pytest
+from on_a_page import click, faults_of, fill, hand_in, numbers_on, wait_for
 from playwright.sync_api import expect
 from support import TERMS, filled_in, rows, run
 
@@ -24,37 +24,6 @@ def issue(course, out, more=""):
     (course / "exercises/hw.toml").write_text(f'exercises = ["sums"]\n{TERMS}{more}')
     Path("roster.csv").write_text(ROSTER)
     run("issue", "hw", "--roster", "roster.csv", "--groups", "group", "--out", out, "--course", course, "--seed", "1")
-
-
-def click(page, name):
-    with page.expect_navigation():
-        page.get_by_role("link", name=name).or_(page.get_by_role("button", name=name)).first.click()
-
-
-def numbers_on(page):
-    return map(int, re.search(r"a is (\d+) and b is (\d+)", page.inner_text("body")).groups())
-
-
-def fill(page, **answers):
-    for part, text in answers.items():
-        page.locator(f'[name="sums.{part}"]').fill(str(text))
-    return answers
-
-
-def hand_in(page):
-    click(page, "Hand in…")
-    click(page, "Hand in now")
-    expect(page.get_by_role("heading", name="Receipt")).to_be_visible()
-
-
-def wait_for(page, address, words):
-    """Marking follows in the background."""
-    for _ in range(200):
-        page.goto(address)
-        if words in " ".join(page.inner_text("body").split()):
-            return
-        page.wait_for_timeout(150)
-    pytest.fail(page.inner_text("body"))
 
 
 def mark_prose(marker, url, count):
@@ -157,11 +126,7 @@ def test_every_page_fits_and_passes_axe(course, site, visit, scheme, width):
     def look(page, path=None):
         if path is not None:
             page.goto(site.url + path)
-        page.add_script_tag(path=os.environ["AXE_CORE"])
-        found = page.evaluate("axe.run()")["violations"]
-        faults.extend((page.url, each["id"], each["nodes"][0]["html"]) for each in found)
-        if page.evaluate("document.documentElement.scrollWidth") > width:
-            faults.append((page.url, "too wide"))
+        faults.extend(faults_of(page))
 
     issue(course, "class", 'practice = "always"\n')
     Path("term.toml").write_text('classes = ["class"]')

@@ -103,33 +103,34 @@ class Accounts(AbstractContextManager["Accounts"]):
     def replace_link(self, account: Account) -> Account:
         with self._lock, self._db.transaction():
             self._db.run("UPDATE accounts SET link = ? WHERE id = ?", link := _new_link(), account.id)
-            self._db.run("DELETE FROM sessions WHERE account = ?", account.id)
+            self.end_sessions(account)
         return account._replace(link=link)
 
     def remove(self, account: Account) -> None:
         with self._lock, self._db.transaction():
-            self._db.run("DELETE FROM sessions WHERE account = ?", account.id)
+            self.end_sessions(account)
             self._db.run("DELETE FROM accounts WHERE id = ?", account.id)
 
     def note_mailed(self, account: Account, digest: str) -> None:
         with self._lock:
             self._db.run("UPDATE accounts SET mailed = ? WHERE id = ?", digest, account.id)
 
+    def with_id(self, id: int) -> Account | None:
+        return next(iter(self._where("id = ?", id)), None)
+
     def with_link(self, link: str) -> Account | None:
         return next(iter(self._where("link = ?", link)), None) if link.isascii() else None
 
     # Sessions
 
-    def sign_in(self, account: Account) -> str:
+    def sign_in(self, account: Account, seconds: int = SESSION_SECONDS) -> str:
         """Returns the new session's secret."""
-        session, newest = (
-            secrets.token_urlsafe(24),
-            "SELECT digest FROM sessions WHERE account = ?1 ORDER BY expires DESC",
-        )
+        session = secrets.token_urlsafe(24)
+        newest = "SELECT digest FROM sessions WHERE account = ?1 ORDER BY rowid DESC"
         with self._lock, self._db.transaction():
             if not self._where("link = ?", account.link):
                 raise GraderError("This link has just been replaced.")
-            self._db.insert("sessions", _digest(session), account.id, time.time() + SESSION_SECONDS)
+            self._db.insert("sessions", _digest(session), account.id, time.time() + seconds)
             self._db.run(
                 f"DELETE FROM sessions WHERE account = ?1 AND digest NOT IN ({newest} LIMIT ?2)",
                 account.id,
@@ -140,6 +141,10 @@ class Accounts(AbstractContextManager["Accounts"]):
     def sign_out(self, session: str) -> None:
         with self._lock:
             self._db.run("DELETE FROM sessions WHERE digest = ?", _digest(session))
+
+    def end_sessions(self, account: Account) -> None:
+        with self._lock:
+            self._db.run("DELETE FROM sessions WHERE account = ?", account.id)
 
     def with_session(self, session: str) -> Account | None:
         holder = "SELECT account FROM sessions WHERE digest = ? AND expires > ?"

@@ -21,7 +21,7 @@ class Card(NamedTuple):
     base: str
     entrant: Entrant
     lateness: Lateness
-    is_excused: bool
+    exempt: str  # why it does not count for them
     answered: int  # in the draft
     parts: int
     attempt: Attempt | None  # the latest
@@ -58,12 +58,13 @@ def _card(visit: Visit, served: Served, room: Classroom, student: Student) -> Ca
     if reports and not is_unasked and not visit.as_student:
         for report in reports:
             service.note_seen(room, Actor(student.id, Role.STUDENT), report, "marks")
+    is_a_test = room.roster.is_test_student(student)
     return Card(
         room.assignment.title,
         visit.own_base(served),
         entrant,
         lateness(room, entrant),
-        is_excused=bool(room.roster.rulings(student.id, "excused")),
+        exempt="Test student" if is_a_test else "Excused" if room.roster.rulings(student.id, "excused") else "",
         answered=sum(bool(each.text.strip()) for part, each in draft.items() if part in room.assignment.points),
         parts=len(room.assignment.points),
         attempt=attempt,

@@ -1,0 +1,149 @@
+"""Bringing one column of an LMS into line with one class's grades."""
+
+import time
+
+from msgspec.structs import replace
+
+from grader.classes.classroom import Classroom
+from grader.classes.results.gate import Gate
+from grader.classes.store.facts import Student
+from grader.integrations.lti import names
+from grader.integrations.lti.calls import CallFailed
+from grader.integrations.lti.services import SHORT_WAIT, Result, Score, Services
+from grader.web.lms.grades import GROUPS, Grade, Grades
+from grader.web.lms.refusals import back_off, refusal_of
+from grader.web.store.lms import Course, Delivery, Link, LmsStore
+
+_FAILURES_IN_A_ROW = 5  # then it is the LMS that fails, and not these grades
+_READ_AGAIN = 60  # seconds after which a long run looks for what staff have entered meanwhile
+CHANGED_THERE = "The LMS has another grade, which did not come from here."
+
+
+def share_of(held: tuple[float, float]) -> float:
+    return held[0] / held[1]
+
+
+def is_to_be_sent(score: Score, delivery: Delivery) -> bool:
+    return score != delivery.score or not (delivery.is_accepted or delivery.remedy)
+
+
+def was_changed_there(delivery: Delivery, score: Score) -> bool:
+    """A 0 is what an LMS fills in for missing work. It may round a grade to two places."""
+    if not (delivery.holds and delivery.holds[0]):
+        return False
+    held, leeway = share_of(delivery.holds), 0.0051 / delivery.holds[1]
+    return all(abs(held - share) > leeway for share in (*delivery.ours, score.points / score.maximum))
+
+
+def deliveries_to(store: LmsStore, link: Link) -> dict[str, Delivery]:
+    return {user: each for user, each in store.deliveries(link).all().items() if each.column == link.column}
+
+
+class Sender:
+    """Its methods raise GraderError for what bears on the whole column, or the whole LMS."""
+
+    def __init__(
+        self, store: LmsStore, lms: Services, room: Classroom, course: Course, link: Link, students: dict[str, Student]
+    ) -> None:
+        """`students` are the class's, by the LMS's ids."""
+        self._store, self._lms, self._room, self._course, self._link = store, lms, room, course, link
+        self._students, self._grades = students, Grades(room, course, link)
+        self._own_dates = store.own_dates(link).all()
+        self._results: dict[str, Result] = {}
+        self._read_at, self._started_at = 0.0, time.time()
+
+    def _delivery(self, user: str) -> Delivery:
+        kept = self._store.deliveries(self._link).get(user) or Delivery()
+        return kept if kept.column == self._link.column else Delivery(self._link.column, stamp=kept.stamp)
+
+    def _save(self, user: str, **fields: object) -> Delivery:
+        with self._store.transaction():
+            return self._store.deliveries(self._link).put(user, replace(self._delivery(user), **fields))
+
+    def _due_now(self, user: str) -> Grade | None:
+        grade, delivery = self._grades.of(self._students[user], self._own_dates.get(user)), self._delivery(user)
+        if not isinstance(grade, Grade) or not is_to_be_sent(grade.score, delivery):
+            return None
+        return grade if delivery.next_at <= time.time() or grade.score != delivery.score else None
+
+    def run(self, *, reads_anyway: bool) -> None:
+        users = [user for user in self._students if self._due_now(user)]
+        is_unread = any(each.is_accepted and not each.is_read_back for each in map(self._delivery, self._students))
+        if users or is_unread or reads_anyway:
+            self._read()
+        failures = 0
+        for user in users:
+            if self._lms.stopping.is_set():
+                return
+            if time.time() > self._read_at + _READ_AGAIN:
+                self._read()
+                self._grades = Grades(self._room, self._course, self._link)
+            if grade := self._due_now(user):  # it may have changed, or been held, since the run began
+                failures = self._send(user, grade, failures)
+        if users:
+            self._read()
+
+    def next_try(self) -> float:
+        """Of a grade that has failed. One that is withheld by now waits for the class to change."""
+        times = [each.next_at for each in map(self._delivery, self._students) if each.next_at > self._started_at]
+        return min(times, default=float("inf"))
+
+    def needing_a_person(self) -> int:
+        grades = (self._grades.of(student, self._own_dates.get(user)) for user, student in self._students.items())
+        pairs = zip(grades, map(self._delivery, self._students), strict=True)
+        return sum(grade == GROUPS or (isinstance(grade, Grade) and bool(sent.remedy)) for grade, sent in pairs)
+
+    def _read(self) -> None:
+        self._read_at = time.time()
+        if names.RESULTS not in self._link.scopes:
+            return
+        self._results, self._read_at = self._lms.results(self._link.column), time.time()
+        with self._store.transaction():
+            for user in self._students:
+                result, old = self._results.get(user), self._delivery(user)
+                holds = None
+                if result and result.result_score is not None:
+                    holds = (result.result_score, result.result_maximum or 1)
+                # What it makes of our grade, as by pass or fail, is ours too.
+                made = [share_of(holds)] if holds and old.is_accepted and not old.is_read_back else []
+                self._save(user, holds=holds, is_read_back=True, ours=tuple(dict.fromkeys([*old.ours, *made])))
+
+    def _send(self, user: str, grade: Grade, failures: int) -> int:
+        """Takes and returns how many have failed in a row."""
+        old, score = self._delivery(user), grade.score
+        if was_changed_there(old, score):
+            remedy = "Correct it here, or send this one in its place."
+            self._save(user, score=score, is_accepted=False, next_at=0, fault=CHANGED_THERE, remedy=remedy)
+            return failures
+        Gate(self._room).note_seen(grade.outcome, "marks", on_site=True)
+        stamp = max(int(time.time()), old.stamp) + 1  # Moodle wants a later whole second, even for a repeat
+        ours = tuple(dict.fromkeys([*old.ours, score.points / score.maximum]))
+        # Saved first, since a post may arrive though its reply does not.
+        self._save(user, score=score, is_accepted=False, stamp=stamp, ours=ours, next_at=0, fault="", remedy="")
+        try:
+            self._lms.send(self._link.column, user, score, stamp, self._comment_on(user))
+        except CallFailed as error:
+            return self._note_failure(user, error, old.failures + 1, failures + 1)
+        self._save(user, is_accepted=True, is_read_back=False, failures=0)
+        self._store.pauses.remove(self._course.lms)
+        return 0
+
+    def _comment_on(self, user: str) -> str | None:
+        """A score without one clears staff's. Canvas alone keeps it, and would add it again."""
+        result = self._results.get(user)
+        return result.comment if result and self._course.family != "canvas" else None
+
+    def _note_failure(self, user: str, error: CallFailed, own: int, in_a_row: int) -> int:
+        reach, remedy = refusal_of(error)
+        is_brief = (error.is_throttled or error.wait) and error.wait <= SHORT_WAIT
+        if reach != "student" and not is_brief:
+            raise error
+        if remedy:
+            self._save(user, fault=str(error), remedy=remedy)
+            return 0
+        self._save(user, fault=str(error), failures=own, next_at=time.time() + back_off(own))
+        if in_a_row >= _FAILURES_IN_A_ROW:
+            raise error
+        if is_brief:
+            self._lms.stopping.wait(max(error.wait, back_off(in_a_row)))
+        return in_a_row
