@@ -54,7 +54,7 @@ def _in_words(room: Classroom, ruling: Ruling, entrant: Entrant | None) -> str:
         case "extra_days":
             return f"Extra days, from the term's file: {points(Fraction(value))}"
         case "lms_due":
-            return f"Their own due date in the LMS: {room.assignment.terms.local(value):%Y-%m-%d %H:%M}"
+            return f"Their due date in the LMS: {room.assignment.terms.local(value):%Y-%m-%d %H:%M}"
         case "extension" if entrant:
             return f"Extension until {room.inbox.of(entrant).terms.local(value):%Y-%m-%d %H:%M}"
         case "received" if entrant:

@@ -36,11 +36,11 @@ def add_students(room: Classroom, actor: Actor, students: Sequence[Student], tes
 
 
 @needs(Role.INSTRUCTOR)
-def take_lms_due(room: Classroom, actor: Actor, student: Student, course: str, due: datetime) -> None:
-    """It counts as an extension, so only where it is later than the assignment's."""
+def take_lms_due(room: Classroom, actor: Actor, students: Sequence[Student], source: str, due: datetime) -> None:
+    """It counts as an extension, so only where it is later than the assignment's. It replaces that source's last."""
     terms = room.assignment.terms
-    if terms.due and due > terms.due:
-        value = due.astimezone(terms.zone).isoformat()
-        rule(room, actor, Ruling(student.id, "lms_due", course, value), f"has until {value} in the LMS")
-    else:
-        rule(room, actor, Ruling(student.id, "lms_due", course, ""), "has no later date in the LMS")
+    value = due.astimezone(terms.zone).isoformat() if terms.due and due > terms.due else ""
+    event = f"has until {value} in the LMS" if value else "has no later date in the LMS"
+    with room.store.transaction():
+        for student in students:
+            rule(room, actor, Ruling(student.id, "lms_due", source, value), event)

@@ -37,6 +37,10 @@ class CallFailed(GraderError):
         return self.status in (0, 408) or self.status >= 500 or self.is_throttled
 
 
+class BadAddress(GraderError):
+    """It is not called."""
+
+
 class Reply(NamedTuple):
     url: httpx.URL
     body: bytes
@@ -50,17 +54,17 @@ class Reply(NamedTuple):
 
 
 def checked_address(text: str) -> httpx.URL:
-    """Raises GraderError."""
+    """Raises BadAddress."""
     with suppress(httpx.InvalidURL, ValueError):
         url = httpx.URL(text)
         is_private = url.scheme == "https" or (url.scheme == "http" and url.host in _LOOPBACK)
         if is_private and url.host and not url.userinfo:
             return url
-    raise GraderError(f"{quote(text, 80)} is not an https:// address.")
+    raise BadAddress(f"{quote(text, 80)} is not an https:// address.")
 
 
 def is_at_the_same_host(one: str, other: str) -> bool:
-    """Raises GraderError."""
+    """Raises BadAddress."""
     first, second = checked_address(one), checked_address(other)
     return (first.scheme, first.netloc) == (second.scheme, second.netloc)
 
@@ -71,7 +75,7 @@ def _trusted() -> ssl.SSLContext:
 
 
 def call(method: str, address: str, headers: dict[str, str], *, seconds: float = SECONDS, **content: Any) -> Reply:
-    """Raises CallFailed, or GraderError for an address that may not be called."""
+    """Raises CallFailed, or BadAddress."""
     url = checked_address(address)
     headers = {"User-Agent": f"grader/{__version__}", "Accept-Encoding": "identity", **headers}
     with httpx.Client(verify=_trusted(), timeout=seconds, trust_env=url.host not in _LOOPBACK) as client:

@@ -1,4 +1,4 @@
-"""An LMS's roster and gradebook. Each method raises CallFailed, or GraderError for a forbidden address."""
+"""An LMS's roster and gradebook. Each method raises CallFailed, or BadAddress."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -9,9 +9,8 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 import msgspec
 from msgspec import Meta, Struct, field
 
-from grader.errors import GraderError
 from grader.integrations.lti import names
-from grader.integrations.lti.calls import CallFailed, Reply, call, checked_address, is_at_the_same_host
+from grader.integrations.lti.calls import BadAddress, CallFailed, Reply, call, checked_address, is_at_the_same_host
 from grader.integrations.lti.keys import signed
 from grader.integrations.lti.registration import Registration
 from grader.integrations.lti.users import Described, User
@@ -82,7 +81,7 @@ class Services:
     def add_column(self, url: str, column: dict[str, Any]) -> LineItem:
         made = self._post(url, names.COLUMNS, _TYPE.format("v2.lineitem"), column).read(LineItem)
         if not is_at_the_same_host(made.url, url):
-            raise GraderError("The LMS put the new column at another host.")
+            raise BadAddress("The LMS put the new column at another host.")
         return made
 
     def results(self, column: str, user: str = "") -> dict[str, Result]:
@@ -115,9 +114,9 @@ class Services:
         url, seen = first, set[str]()
         while url:
             if url in seen or len(seen) == _MOST_PAGES:
-                raise GraderError("The LMS's pages do not come to an end.")
+                raise BadAddress("The LMS's pages do not come to an end.")
             if not is_at_the_same_host(url, first):  # it would get our token
-                raise GraderError("The LMS's next page is at another host, and was not fetched.")
+                raise BadAddress("The LMS's next page is at another host, and was not fetched.")
             seen.add(url)
             page = self._page(url, scope, media)
             yield page.read(kind)

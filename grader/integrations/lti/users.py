@@ -8,7 +8,7 @@ from msgspec import Struct
 from grader.files import on_one_line
 from grader.integrations.lti import names
 
-Part = Literal["instructor", "assistant", "student", "test student", "other"]
+Part = Literal["instructor", "assistant", "student", "test student", "some staff", "other"]
 
 
 class User(Struct, frozen=True):
@@ -54,5 +54,6 @@ def part_in(roles: Collection[str]) -> Part:
         return "assistant"
     if names.INSTRUCTOR in roles or names.ADMINISTRATOR in roles:
         return "instructor"
-    is_learner = names.LEARNER in roles or "Learner" in roles  # Moodle's roster has short names
-    return "student" if is_learner and "Instructor" not in roles else "other"
+    if "Instructor" in roles:  # Moodle's roster has short names, which do not say of what
+        return "some staff"
+    return "student" if names.LEARNER in roles or "Learner" in roles else "other"

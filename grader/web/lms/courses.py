@@ -1,12 +1,14 @@
 """An LMS's courses, and which homework each of their links is for."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.integrations.lti.launch import Gradebook, Launch
+from grader.integrations.lti.launch import Gradebook, Launch, time_in
 from grader.integrations.lti.registration import Registration, short_id
+from grader.integrations.lti.services import LineItem
 from grader.integrations.lti.users import tidy
 from grader.web.store.lms import Course, Link, LmsStore
 
@@ -16,13 +18,14 @@ class Placement(Struct):
 
     id: str
     gradebook: Gradebook
-    has_groups: bool
+    has_groups: bool | None  # only a student's launch tells
 
 
 def placement_of(launch: Launch) -> Placement:
     if launch.link is None or launch.choosing:  # then any column is that of the link which is being replaced
-        return Placement("", replace(launch.gradebook or Gradebook(), lineitem=None), has_groups=False)
-    return Placement(launch.link.id, launch.gradebook or Gradebook(), bool(launch.value("canvas_group")))
+        return Placement("", replace(launch.gradebook or Gradebook(), lineitem=None), has_groups=None)
+    has_groups = bool(launch.value("canvas_group")) if launch.person.part == "student" else None
+    return Placement(launch.link.id, launch.gradebook or Gradebook(), has_groups)
 
 
 def course_of(store: LmsStore, lms: Registration, launch: Launch) -> Course:
@@ -65,29 +68,55 @@ def link_of(store: LmsStore, course: Course, launch: Launch) -> Link | None:
 def make_link(store: LmsStore, course: Course, homework: str, placement: Placement) -> Link:
     store.courses.change(course.id, course, read_at=0)  # its students are to get their sheets
     link = note_launch(store, Link(course.id, homework, datetime.now(UTC).replace(microsecond=0)), placement)
-    return store.change_link(link, read_at=0, fault="", remedy="")
+    return resume(store, link)
+
+
+def resume(store: LmsStore, link: Link) -> Link:
+    return store.change_link(link, nudges=link.nudges + 1, read_at=0, fault="", remedy="", is_stopped=False)
+
+
+def _with(items: tuple[str, ...], item: str | None) -> tuple[str, ...]:
+    return (*items, item) if item and item not in items else items
+
+
+def _without(items: tuple[str, ...], item: str | None) -> tuple[str, ...]:
+    return tuple(each for each in items if each != item)
 
 
 def note_launch(store: LmsStore, link: Link, placement: Placement) -> Link:
-    links, gradebook = store.links(link.course), placement.gradebook
+    gradebook, column = placement.gradebook, placement.gradebook.lineitem
     with store.transaction():
-        for other in links.all().values():
-            # One column must never get the grades of two homeworks.
-            if other.homework != link.homework and (
-                placement.id in other.places or gradebook.lineitem in other.columns
-            ):
-                places = tuple(each for each in other.places if each != placement.id)
-                columns = tuple(each for each in other.columns if each != gradebook.lineitem)
-                store.change_link(other, places=places, columns=columns)
-        old = links.get(link.homework) or link
-        new = replace(
+        others = store.links(link.course).all()
+        old = others.pop(link.homework, link)
+        is_taken_over = any(column in other.columns for other in others.values())
+        for other in others.values():  # one column must never get the grades of two homeworks
+            columns, taken_over = _without(other.columns, column), _without(other.taken_over, column)
+            store.change_link(
+                other, places=_without(other.places, placement.id), columns=columns, taken_over=taken_over
+            )
+        new = store.change_link(
             old,
-            places=tuple(dict.fromkeys(filter(None, [*old.places, placement.id]))),
-            columns=tuple(dict.fromkeys(filter(None, [*old.columns, gradebook.lineitem]))),
+            places=_with(old.places, placement.id),
+            columns=_with(old.columns, column),
+            taken_over=_with(old.taken_over, column if is_taken_over else None),
             columns_url=gradebook.lineitems or old.columns_url,
             scopes=tuple(gradebook.scope) or old.scopes,
-            has_groups=old.has_groups or placement.has_groups,
+            has_groups=old.has_groups if old.has_groups or placement.has_groups is None else placement.has_groups,
         )
-        if (new.columns, new.scopes) != (old.columns, old.scopes):
-            new = replace(new, read_at=0, fault="", remedy="")
-        return links.put(link.homework, new)
+        return new if (new.columns, new.scopes) == (old.columns, old.scopes) else resume(store, new)
+
+
+def note_columns(store: LmsStore, link: Link, listed: Sequence[LineItem]) -> Link:
+    """A column's tag says whose it is, unless a launch has shown otherwise."""
+    with store.transaction():
+        others = store.links(link.course).all()
+        link = others.pop(link.homework)
+        tags, taken = (
+            {each.id for each in others.values()},
+            {url for each in others.values() for url in each.taken_over},
+        )
+        lost = taken | {each.url for each in listed if each.resource_id in tags and each.url not in link.taken_over}
+        found = (each.url for each in listed if each.resource_id == link.id or each.resource_link_id in link.places)
+        columns = tuple(url for url in dict.fromkeys([*link.columns, *found]) if url not in lost)
+        due = next((time_in(each.end_date_time) for each in listed if each.url in columns[:1]), link.due)
+        return store.change_link(link, columns=columns, due=due)

@@ -1,6 +1,6 @@
 """What an LMS is to hold for a student: their grade, or why none can go."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from grader.classes.classroom import Classroom
@@ -33,7 +33,7 @@ _BY_STATE = {
 }
 GROUPS = Withheld(
     "Canvas may give one member's grade to a whole group.",
-    "In Canvas, choose “Assign grades to each student individually”, and say so above.",
+    "If it is a group assignment there, assign grades to each student individually. Then tick the box above.",
 )
 
 
@@ -52,7 +52,8 @@ class Grades:
         if self._may_spread(outcome):
             return GROUPS
         given, maximum = float(points(outcome.earned)), float(outcome.max_score)
-        return Grade(Score(given, maximum, self._time_to_report(outcome, own_due)), outcome)
+        time = self._time_to_report(outcome, own_due).astimezone(UTC).replace(microsecond=0)
+        return Grade(Score(given, maximum, time), outcome)
 
     def _released(self, student: Student) -> Outcome | Withheld:
         room, gate = self._room, Gate(self._room)
@@ -72,11 +73,11 @@ class Grades:
         return outcome if outcome.max_score else Withheld("The homework has no points.")
 
     def _may_spread(self, outcome: Outcome) -> bool:
-        """Canvas's groups cannot be listed. Where it has not said that there are any, they may be the class's."""
+        """Canvas's groups cannot be listed. Even where no launch has shown one, they may be the class's."""
         link, roster = self._link, self._room.roster
         if self._course.family != "canvas" or link.is_graded_individually:
             return False
-        if link.has_groups:
+        if link.has_groups is not False:
             return True
         others = (
             self._released(each) for each in roster.members(roster.first(outcome.student)) if each != outcome.student
@@ -89,8 +90,10 @@ class Grades:
         dates = [each for each in (own_due, self._link.due, self._room.assignment.terms.due) if each]
         time = handed.terms.local(attempt.handed_in).astimezone(UTC) if attempt and attempt.handed_in else None
         if time is None or time > datetime.now(UTC):
-            time = min([self._link.made_at, *dates])
-        elif dates and (handed.due or outcome.entrant.is_resit):
-            late_by = time - handed.due if handed.due and not handed.terms.penalty else timedelta(0)
-            time = min(time, dates[0] + late_by if late_by > timedelta(0) else min(dates))
-        return time.astimezone(UTC).replace(microsecond=0)
+            return min([self._link.made_at, *dates])
+        only_the_lms_has_a_date = not handed.due and not outcome.entrant.is_resit
+        if only_the_lms_has_a_date:
+            return time
+        if handed.due and time > handed.due and not handed.terms.penalty and dates:
+            return min(time, dates[0] + (time - handed.due))
+        return min([time, *dates])

@@ -12,6 +12,7 @@ from grader.integrations.lti import names
 from grader.integrations.lti.deep_linking import Offer
 from grader.integrations.lti.services import Services
 from grader.web.lms import people
+from grader.web.lms.courses import resume
 from grader.web.lms.grades import Grade, Grades, Withheld
 from grader.web.lms.sending import CHANGED_THERE, deliveries_to, is_to_be_sent, share_of, was_changed_there
 from grader.web.lms.setup_page import accounts_of
@@ -40,6 +41,7 @@ class Column(NamedTuple):
     arrived: int
     can_be_added: bool
     may_have_groups: bool
+    can_be_read: bool
 
 
 def _links(visit: Visit, room: Classroom) -> list[tuple[Course, Link]]:
@@ -74,14 +76,18 @@ def _column(visit: Visit, room: Classroom, course: Course, link: Link) -> Column
             Withheld("They have left the course.") if members[user].has_left else grades.of(student, dates.get(user))
         )
         rows.append(_row(user, student, grade, deliveries.get(user, Delivery()), link))
+    for user in (user for user, sent in deliveries.items() if sent.ours and user not in kept and user in members):
+        nobody, remedy = Student("", members[user].user.name), "Match them again, or remove that grade in the LMS."
+        rows.append(Row(user, nobody, "", "", "They were sent a grade before their match was undone.", remedy))
     return Column(
         course,
         link,
         store.pauses.get(course.lms),
         sorted(rows, key=lambda row: (not row.remedy, row.state == _ARRIVED, row.student.id)),
         arrived=sum(row.state == _ARRIVED for row in rows),
+        can_be_read=names.RESULTS in link.scopes,
         can_be_added=bool(link.columns_url) and names.COLUMNS in link.scopes,
-        may_have_groups=course.family == "canvas" and (link.has_groups or bool(room.roster.groups)),
+        may_have_groups=course.family == "canvas" and (link.has_groups is not False or bool(room.roster.groups)),
     )
 
 
@@ -136,5 +142,5 @@ def change(visit: Visit, action: str) -> Page:
                 store.deliveries(link).change(user, sent, next_at=0, remedy="")
         if not (store.pauses.get(course.lms) or Pause()).is_asked_for:
             store.pauses.remove(course.lms)
-        store.change_link(link, nudges=link.nudges + 1, read_at=0, fault="", remedy="")
+        resume(store, link)
     return visit.go_to("/lms-grades")

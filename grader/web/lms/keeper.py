@@ -8,16 +8,18 @@ from contextlib import suppress
 from functools import partial
 
 from filelock import FileLock, Timeout
+from msgspec.structs import replace
 
+from grader.classes import service
 from grader.classes.results.gate import Gate
 from grader.classes.store.facts import Student
 from grader.errors import GraderError, StoreError
 from grader.integrations.lti import names
 from grader.integrations.lti.calls import CallFailed
-from grader.integrations.lti.launch import time_in
 from grader.integrations.lti.registration import Registration
 from grader.integrations.lti.services import Services
 from grader.web.lms import people
+from grader.web.lms.courses import note_columns
 from grader.web.lms.refusals import CHECK_THE_TOOL, back_off, refusal_of
 from grader.web.lms.sending import Sender
 from grader.web.lms.signing import own_key
@@ -28,6 +30,7 @@ from grader.web.store.lms import Course, Link, Pause
 _BETWEEN_ROUNDS, _AFTER_A_FAULT = 1, 10  # seconds
 _READ_EVERY = 3600  # seconds, for a roster and for a gradebook
 _AFTER_A_REFUSAL = 600  # of a roster, or of grades for an assignment that is not yet published
+_BEFORE_THE_END = 120
 _SHEETS_AT_ONCE = 50
 
 
@@ -63,15 +66,15 @@ class Keeper:
 
     def _read_roster(self, lms: Services, course: Course) -> None:
         courses = self._store.courses
+        courses.change(course.id, course, read_at=time.time())
         try:
-            listed = lms.members(course.roster_url)
+            people.take_roster(self._site, course, lms.members(course.roster_url))
         except GraderError as error:
             if isinstance(error, CallFailed) and error.may_pass:
                 self._pause(course, error)
-            courses.change(course.id, course, fault=str(error), read_at=time.time())
+            courses.change(course.id, course, fault=str(error))
             return
-        people.take_roster(self._site, course, listed)
-        courses.change(course.id, course, fault="", read_at=time.time())
+        courses.change(course.id, course, fault="")
         self._store.pauses.remove(course.lms)
         with Accounts(accounts_file(self._site.path)) as accounts:
             people.shut_out_former_staff(self._site, accounts, course.issuer)
@@ -80,21 +83,20 @@ class Keeper:
         members, kept = self._store.members(course.id).all(), self._store.students(course.issuer).all()
         students = {id: kept[id] for id, member in members.items() if id in kept and people.is_a_student(member)}
         with served.room() as room:
-            facts = room.store.changes.latest(), Gate(room).last_due > time.time()
-            state, (done, until) = (facts, link, list(students)), self._done.get(link.id, (None, 0))
-            if state == done and time.time() < until:
-                return
+            last_due = Gate(room).last_due
+            state = room.store.changes.latest(), last_due > time.time(), replace(link, read_at=0), students
+        done, until = self._done.get(link.id, (None, 0))
+        if state == done and time.time() < until:
+            return
+        try:
             self._give_sheets(served, list(students.values()))
             if self._is_paused(course):
                 return
-            until = float("inf")
-            try:
-                if not link.remedy:
-                    until = self._send(lms, course, link, served, students)
-            except StoreError:
-                raise
-            except GraderError as error:
-                until = self._note_failure(course, link, error)
+            until = float("inf") if link.is_stopped else self._send(lms, course, link, served, students, last_due)
+        except StoreError:
+            raise
+        except GraderError as error:
+            until = self._note_failure(course, link, error)
         self._done[link.id] = state, until
 
     def _give_sheets(self, served: Served, students: list[Student]) -> None:
@@ -102,48 +104,57 @@ class Keeper:
             if not self._stopping.is_set():
                 people.give_sheets(self._site, served, students[start : start + _SHEETS_AT_ONCE])
 
-    def _send(self, lms: Services, course: Course, link: Link, served: Served, students: dict[str, Student]) -> float:
+    def _send(
+        self, lms: Services, course: Course, link: Link, served: Served, students: dict[str, Student], last_due: float
+    ) -> float:
         """Returns when to look again, if nothing changes."""
-        is_stale = time.time() > link.read_at + _READ_EVERY
-        if is_stale or not link.column or link.fault:
-            link = self._find_columns(lms, link)
-        if not link.column:
-            age = time.time() - link.made_at.timestamp()
-            return time.time() + min(max(age, 2), _READ_EVERY)  # the LMS makes it once the instructor has saved
+        records = people.records_in(self._site, served, students)
         with served.room(files_too=True) as room:
-            sender = Sender(self._store, lms, room, course, link, people.records_in(self._site, served, students))
-            sender.run(reads_anyway=is_stale)
-            if is_stale:
-                self._store.change_link(link, read_at=time.time())
-            link = self._store.change_link(link, fault="", waiting=sender.needing_a_person())
-            return min(sender.next_try(), link.read_at + _READ_EVERY)
+            is_stale = time.time() >= _next_reading(link, last_due)
+            # The date may have been moved there, or the column given to another homework.
+            if (
+                is_stale
+                or not link.column
+                or Sender(self._store, lms, room, course, link, records).has_grades_to_send()
+            ):
+                link = self._find_columns(lms, link)
+            if link.due:
+                service.take_lms_due(room, people.THE_LMS, list(records.values()), f"{course.id} column", link.due)
+            sender = Sender(self._store, lms, room, course, link, records)
+            if link.column:
+                sender.run(reads_anyway=is_stale)
+            link = self._store.change_link(link, fault="", remedy="", waiting=sender.needing_a_person())
+        if not link.column:  # the LMS makes it once the instructor has saved
+            return time.time() + min(max(time.time() - link.made_at.timestamp(), 2), _READ_EVERY)
+        return min(sender.next_try(), _next_reading(link, last_due))
 
     def _find_columns(self, lms: Services, link: Link) -> Link:
+        link = self._store.change_link(link, read_at=time.time())
         scope = next((each for each in (names.COLUMNS, names.COLUMNS_TO_READ) if each in link.scopes), "")
-        if not (scope and link.columns_url):
-            return link
-        listed = lms.columns(link.columns_url, scope)
-        with self._store.transaction():
-            links = self._store.links(link.course).all()
-            link = links.pop(link.homework)
-            places = {place for other in links.values() for place in other.places}
-            tagged = (each for each in listed if each.resource_id == link.id and each.resource_link_id not in places)
-            own = [*tagged, *(each for each in listed if each.resource_link_id in link.places)]
-            columns = tuple(dict.fromkeys([*link.columns, *(each.url for each in own)]))
-            due = next((time_in(each.end_date_time) for each in listed if each.url in columns[:1]), link.due)
-            return self._store.change_link(link, columns=columns, due=due)
+        return (
+            note_columns(self._store, link, lms.columns(link.columns_url, scope))
+            if scope and link.columns_url
+            else link
+        )
 
     def _note_failure(self, course: Course, link: Link, error: GraderError) -> float:
-        reach, remedy = refusal_of(error)
+        reach, remedy, may_pass = refusal_of(error)
         link = self._store.links(link.course).get(link.homework) or link
-        if isinstance(error, CallFailed) and error.status in (404, 410) and link.columns[1:]:
-            self._store.change_link(link, columns=link.columns[1:], read_at=0)  # it was deleted, and linked again
-        elif remedy or reach == "column":
-            self._store.change_link(link, fault=str(error), remedy=remedy if reach == "column" else CHECK_THE_TOOL)
-            return time.time() + _AFTER_A_REFUSAL
+        if isinstance(error, CallFailed) and error.status in (404, 410, 412) and link.columns[1:]:
+            self._store.change_link(link, columns=link.columns[1:], read_at=0)  # the homework has been linked again
+        elif reach == "column" or not may_pass:
+            remedy = remedy if reach == "column" else CHECK_THE_TOOL
+            self._store.change_link(link, fault=str(error), remedy=remedy, is_stopped=not may_pass)
+            return time.time() + (_AFTER_A_REFUSAL if remedy else _AFTER_A_FAULT)
         else:
             self._pause(course, error)
         return 0
+
+
+def _next_reading(link: Link, last_due: float) -> float:
+    """Of the LMS's gradebook: each hour, and just before the solutions go out."""
+    last_call = last_due - _BEFORE_THE_END
+    return min(link.read_at + _READ_EVERY, last_call if link.read_at < last_call else float("inf"))
 
 
 def keep_in_step(site: Site, stopping: threading.Event) -> None:

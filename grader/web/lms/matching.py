@@ -130,10 +130,9 @@ class Matcher:
             return Doubt(f"Their match to {self._unmatched[user.id]} was undone.")
         if user.is_nameless:
             return NAMELESS
-        if (found := self._vouched_for(user)) or {
-            user.email.casefold(),
-            self._school_id(user).casefold(),
-        } & self._added:
+        found = self._vouched_for(user)
+        is_a_newcomers = any(claim.casefold() in self._added for claim in (user.email, self._school_id(user)))
+        if found or is_a_newcomers:
             free = tuple(student.id for student in found if student.id in self.free)
             if not free:
                 return Doubt("Their id or address is that of a student who is another user of the LMS.")

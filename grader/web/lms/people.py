@@ -41,8 +41,8 @@ def take_roster(site: Site, course: Course, listed: Sequence[User]) -> None:
             if id not in users and (member.is_listed or member.user.part == "student"):
                 members.put(id, replace(member, has_left=True))
         for id, user in users.items():
-            if (old := known.get(id)) and old.user.is_staff and user.part != "student":
-                user = old.user  # a launch says more of a role than Moodle's roster does
+            if (old := known.get(id)) and old.user.is_staff and user.part == "some staff":
+                user = old.user
             elif old and user.is_nameless:
                 user = replace(old.user, part=user.part)
             members.put(id, Member(user, is_listed=True))

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from grader.errors import GraderError
-from grader.integrations.lti.calls import CallFailed
+from grader.integrations.lti.calls import BadAddress, CallFailed
 from grader.integrations.lti.services import NoToken
 
 LONGEST_WAIT = 1800  # seconds
@@ -12,7 +12,8 @@ CHECK_THE_TOOL = "Check in the LMS that the tool is still in this course, and ma
 
 class Refusal(NamedTuple):
     reach: Literal["lms", "column", "student"]  # who else would get the same
-    remedy: str = ""  # with none, it may pass
+    remedy: str = ""
+    may_pass: bool = False
 
 
 def back_off(failures: int) -> float:
@@ -21,15 +22,17 @@ def back_off(failures: int) -> float:
 
 
 def refusal_of(error: GraderError) -> Refusal:
-    if not isinstance(error, CallFailed):
+    if isinstance(error, BadAddress):
         return Refusal("column", "Ask the LMS's administrator to correct that address.")
+    if not isinstance(error, CallFailed):  # a fault in the class or the course
+        return Refusal("column", may_pass=True)
     said = str(error).casefold()
     if error.is_throttled or error.wait or isinstance(error, NoToken):
-        return Refusal("lms")
+        return Refusal("lms", may_pass=True)
     if "unpublished" in said:
-        return Refusal("column")
+        return Refusal("column", "Publish the assignment in the LMS.", may_pass=True)
     if error.may_pass or error.status == 409 or (error.status == 400 and "timestamp" in said):
-        return Refusal("student")
+        return Refusal("student", may_pass=True)
     if error.status in (401, 403):
         return Refusal("column", CHECK_THE_TOOL)
     if error.status == 412:

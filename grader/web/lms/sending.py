@@ -12,9 +12,8 @@ from grader.integrations.lti.calls import CallFailed
 from grader.integrations.lti.services import SHORT_WAIT, Result, Score, Services
 from grader.web.lms.grades import GROUPS, Grade, Grades
 from grader.web.lms.refusals import back_off, refusal_of
-from grader.web.store.lms import Course, Delivery, Link, LmsStore
+from grader.web.store.lms import MANY_FAILURES, Course, Delivery, Link, LmsStore
 
-_FAILURES_IN_A_ROW = 5  # then it is the LMS that fails, and not these grades
 _READ_AGAIN = 60  # seconds after which a long run looks for what staff have entered meanwhile
 CHANGED_THERE = "The LMS has another grade, which did not come from here."
 
@@ -48,6 +47,7 @@ class Sender:
         """`students` are the class's, by the LMS's ids."""
         self._store, self._lms, self._room, self._course, self._link = store, lms, room, course, link
         self._students, self._grades = students, Grades(room, course, link)
+        self._matches = store.students(course.issuer).all()
         self._own_dates = store.own_dates(link).all()
         self._results: dict[str, Result] = {}
         self._read_at, self._started_at = 0.0, time.time()
@@ -73,7 +73,7 @@ class Sender:
             self._read()
         failures = 0
         for user in users:
-            if self._lms.stopping.is_set():
+            if self._lms.stopping.is_set() or self._has_been_overtaken(user):
                 return
             if time.time() > self._read_at + _READ_AGAIN:
                 self._read()
@@ -83,15 +83,30 @@ class Sender:
         if users:
             self._read()
 
+    def has_grades_to_send(self) -> bool:
+        return any(map(self._due_now, self._students))
+
+    def _has_been_overtaken(self, user: str) -> bool:
+        """By an instructor or a launch, since the run began."""
+        store, ours = self._store, self._link
+        course, link = store.courses.get(ours.course), store.links(ours.course).get(ours.homework)
+        if not (course and course.is_tied and link):
+            return True
+        is_same = (link.column, link.has_groups, link.nudges) == (ours.column, ours.has_groups, ours.nudges)
+        return not is_same or store.students(course.issuer).get(user) != self._matches.get(user)
+
     def next_try(self) -> float:
         """Of a grade that has failed. One that is withheld by now waits for the class to change."""
         times = [each.next_at for each in map(self._delivery, self._students) if each.next_at > self._started_at]
         return min(times, default=float("inf"))
 
     def needing_a_person(self) -> int:
-        grades = (self._grades.of(student, self._own_dates.get(user)) for user, student in self._students.items())
-        pairs = zip(grades, map(self._delivery, self._students), strict=True)
-        return sum(grade == GROUPS or (isinstance(grade, Grade) and bool(sent.remedy)) for grade, sent in pairs)
+        count = 0
+        for user, student in self._students.items():
+            grade, sent = self._grades.of(student, self._own_dates.get(user)), self._delivery(user)
+            is_stuck = not self._link.column or sent.remedy or sent.failures >= MANY_FAILURES
+            count += grade == GROUPS or (isinstance(grade, Grade) and bool(is_stuck))
+        return count
 
     def _read(self) -> None:
         self._read_at = time.time()
@@ -105,7 +120,8 @@ class Sender:
                 if result and result.result_score is not None:
                     holds = (result.result_score, result.result_maximum or 1)
                 # What it makes of our grade, as by pass or fail, is ours too.
-                made = [share_of(holds)] if holds and old.is_accepted and not old.is_read_back else []
+                is_just_sent = old.is_accepted and not old.is_read_back and time.time() < old.stamp + 2 * _READ_AGAIN
+                made = [share_of(holds)] if holds and is_just_sent else []
                 self._save(user, holds=holds, is_read_back=True, ours=tuple(dict.fromkeys([*old.ours, *made])))
 
     def _send(self, user: str, grade: Grade, failures: int) -> int:
@@ -134,7 +150,7 @@ class Sender:
         return result.comment if result and self._course.family != "canvas" else None
 
     def _note_failure(self, user: str, error: CallFailed, own: int, in_a_row: int) -> int:
-        reach, remedy = refusal_of(error)
+        reach, remedy, _ = refusal_of(error)
         is_brief = (error.is_throttled or error.wait) and error.wait <= SHORT_WAIT
         if reach != "student" and not is_brief:
             raise error
@@ -142,7 +158,7 @@ class Sender:
             self._save(user, fault=str(error), remedy=remedy)
             return 0
         self._save(user, fault=str(error), failures=own, next_at=time.time() + back_off(own))
-        if in_a_row >= _FAILURES_IN_A_ROW:
+        if in_a_row >= MANY_FAILURES:  # so it is the LMS that fails, and not these grades
             raise error
         if is_brief:
             self._lms.stopping.wait(max(error.wait, back_off(in_a_row)))

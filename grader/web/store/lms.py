@@ -19,6 +19,7 @@ from grader.integrations.lti.users import User
 from grader.records import encode
 
 T = TypeVar("T")
+MANY_FAILURES = 5  # in a row
 _TABLES = [
     """CREATE TABLE IF NOT EXISTS records (
         kind TEXT, scope TEXT, key TEXT, record TEXT NOT NULL, PRIMARY KEY (kind, scope, key))""",
@@ -66,15 +67,17 @@ class Link(Struct, frozen=True):
     made_at: datetime
     places: tuple[str, ...] = ()  # the LMS's ids of the links that lead to it
     columns: tuple[str, ...] = ()  # grades go to the first
+    taken_over: tuple[str, ...] = ()  # those of them that a launch has moved here from another homework
     columns_url: str = ""
     scopes: tuple[str, ...] = ()
     due: datetime | None = None  # the column's
-    has_groups: bool = False
+    has_groups: bool | None = None  # as far as students' launches show
     is_graded_individually: bool = False
     read_at: float = 0  # when the LMS's gradebook was last read
     nudges: int = 0  # each makes the grades be gone over again
     fault: str = ""
-    remedy: str = ""  # with one, nothing is sent until someone acts
+    remedy: str = ""
+    is_stopped: bool = False  # until someone acts
     waiting: int = 0  # grades that need a person
 
     @property
@@ -178,7 +181,10 @@ class LmsStore:
         """How many things need an instructor."""
         courses = self.tied()
         links = (link for course in courses for link in self.links(course.id).all().values())
-        return sum(course.doubts for course in courses) + sum(link.waiting + bool(link.fault) for link in links)
+        failing = sum(pause.failures >= MANY_FAILURES for pause in self.pauses.all().values())
+        return (
+            failing + sum(course.doubts for course in courses) + sum(link.waiting + bool(link.fault) for link in links)
+        )
 
     def links(self, course: str) -> Records[Link]:
         """By homework."""

@@ -6,6 +6,8 @@ import pytest
 from fake_lms import GRADING, ROSTER, SYSTEMS, Assignment, Cell, Person
 from support import TERMS, answers, edit, run, standing
 
+from grader.integrations.lti.services import Services
+
 AFTER = "2027-01-16 09:00"
 GROUPS = "student,name,email,Team\n007,Zoë Example,,A\ns_2,Bo Sample,,A\ns3,Cy Specimen,,B\n"
 
@@ -222,10 +224,11 @@ def test_a_clock_that_is_ahead_in_the_lms_only_delays(graded):
     assert school.lms.points() == {"z": 4, "b": 1} and len(school.lms.posts) < 12
 
 
-def test_grades_follow_a_homework_that_is_deleted_and_linked_again(graded):
+@pytest.mark.parametrize("fault", [{"maximum": 0}, {"refusal": ("Another tool's", 412)}])
+def test_grades_follow_a_homework_that_is_linked_again(graded, fault):
     school = graded()
+    vars(school.lms.assignments["a1"]).update(fault)
     school.sync()
-    school.lms.assignments["a1"].maximum = 0
     school.link()
     school.sync(3)
     assert school.lms.points("a2") == {"z": 4, "b": 1}
@@ -285,3 +288,86 @@ def test_a_thousand_grades_reach_an_lms_that_throttles_and_fails(school, clock):
     assert lms.points() == wanted | {"u3": 3}
     assert lms.too_early == 0 and len(lms.calls) < 1500
     assert "Arrived: 1000 of 1000" in school.ida.open("/lms-grades")
+
+
+def test_a_date_that_is_moved_in_the_lms_holds_grades_and_solutions_back(school, clock):
+    school = school()
+    school.hand_in("z")
+    clock("2027-01-15 15:30")
+    school.sync()
+    school.lms.assignments["a1"].due = "2027-01-22T17:00:00+01:00"
+    clock("2027-01-15 15:59")
+    school.sync()
+    clock(AFTER)
+    assert "Read your report" not in school.site.student("007").open("/")
+    school.sync()
+    assert school.lms.posts == []
+    clock("2027-01-22 16:01")
+    school.sync()
+    assert school.lms.points() == {"z": 4}
+
+
+def test_a_column_that_is_tagged_for_another_homework_gets_nothing_even_before_a_launch(graded, course):
+    school = graded(path="term.toml")
+    run("issue", "hw", "--out", "two", "--course", course)
+    Path("term.toml").write_text('classes = ["class", "two"]')
+    school.link("two")
+    school.lms.assignments["a1"] = school.lms.assignments.pop("a2")
+    school.sync(2)
+    assert school.lms.posts == [] and "LMS (2)" in school.ida.open("/lms")
+
+
+def test_grades_follow_a_match_that_is_corrected(graded):
+    school = graded()
+    school.sync(2)
+    school.ida.open("/lms")
+    for student in ("007", "s_2"):
+        school.ida.submit("/lms/unmatch", student=student)
+    assert school.ida.open("/lms-grades").count("before their match was undone") == 2
+    school.ida.open("/lms")
+    school.ida.submit("/lms/settle", "Who is <b>Zoë", student="s_2")
+    school.ida.submit("/lms/settle", "Who is <b>Bo", student="007")
+    school.sync()
+    assert school.lms.points() == {"z": 1, "b": 4}
+
+
+def test_a_typo_in_the_course_delays_grades_only_while_it_lasts(graded, course):
+    school = graded()
+    edit(course / "exercises/hw.toml", "prose = false", "prose = flase")
+    school.sync(2)
+    edit(course / "exercises/hw.toml", "flase", "false")
+    school.sync(2, every=20)
+    assert school.lms.points() == {"z": 4, "b": 1}
+
+
+def test_failures_that_last_are_counted_in_the_menu(graded):
+    school = graded()
+    school.lms.assignments["a1"].refusal = "Oops", 500
+    school.sync(8, every=100)
+    assert "LMS (" in school.ida.open("/")
+    school.lms.assignments["a1"].refusal = ()
+    school.sync(2, every=2000)
+    assert "LMS (" not in school.ida.open("/")
+    school.lms.client_id = "switched off"
+    school.sync(8, every=4000)
+    assert "LMS (1)" in school.ida.open("/")
+
+
+def test_canvas_gets_nothing_until_its_groups_are_known(school, clock):
+    school = school()
+    Path("zoe.txt").write_text(answers("007"))
+    run("grade", "--class", "class", "zoe.txt")
+    clock(AFTER)
+    school.sync()
+    assert school.lms.posts == [] and "LMS (1)" in school.ida.open("/")
+    school.launch("c")
+    school.sync()
+    assert school.lms.points() == {"z": 4}
+
+
+def test_untying_stops_a_run_that_is_under_way(graded, monkeypatch):
+    school, send = graded(), Services.send
+    school.ida.open("/lms")
+    monkeypatch.setattr(Services, "send", lambda *call: (send(*call), school.ida.submit("/lms/untie")))
+    school.sync()
+    assert len(school.lms.posts) == 1

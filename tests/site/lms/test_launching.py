@@ -3,6 +3,7 @@ from copy import copy
 from pathlib import Path
 
 import jwt
+import pytest
 from fake_lms import DL, LTI, Assignment, Person
 from support import run
 
@@ -176,3 +177,23 @@ def test_a_place_that_takes_no_link_is_told_so(school):
     claims = school.lms.claims(asked)
     claims[f"{DL}deep_linking_settings"]["accept_types"] = ["file"]
     assert "cannot go here" in school.finish(browser, asked, school.lms.sign(claims)).words
+
+
+@pytest.mark.parametrize("by", ["launch", "roster"])
+def test_a_demotion_takes_the_sites_role_away(school, by):
+    school = school()
+    teacher = school.launch("t")
+    for role, pages in (("assistant", (200, 403)), ("observer", (401, 401))):
+        school.people["t"].role = role
+        school.launch("t") if by == "launch" else school.fetch_roster()
+        assert tuple(teacher.open(path) and teacher.status for path in ("/queue", "/lms")) == pages
+
+
+def test_a_teacher_who_switches_role_is_a_test_student(school):
+    school = school("moodle")
+    teacher = school.launch("t")
+    school.people["t"].role = "student"
+    assert "Test student" in school.launch("t").open("/")
+    school.people["t"].role = "teacher"
+    school.sync()
+    assert "Tess" not in school.ida.open("/students") and (teacher.open("/lms") and teacher.status) == 200
