@@ -128,7 +128,7 @@ def test_from_the_invitation_to_the_sheet_at_another_site(course, site, visit, m
     expect(zoe.locator("#saving")).to_be_attached()
     assert "Zoë Example" in zoe.inner_text("nav")
 
-    for path, words in (("/lms", "Who is Bo Sample"), ("/lms-grades", "It waits until")):
+    for path, words in (("/lms", "Who is Bo Sample"), ("/lms-grades", "It waits for")):
         wait_for(tess, site.url + path, words)
         faults += faults_of(tess)
     assert faults == []

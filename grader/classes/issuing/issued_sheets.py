@@ -93,7 +93,7 @@ def outdated_sheets(room: Classroom) -> list[str]:
     name = room.store.setting("assignment_file") or room.setup.name
     return [
         f"The wording, points or due date have changed since {outdated:,} of the issued sheets were written. "
-        f"To write them again, with the same numbers: grader issue {name} --roster ROSTER --out {room.folder} --rewrite"
+        f"To write them again, with the same numbers: grader issue {name} --out {room.folder} --rewrite"
     ]
 
 

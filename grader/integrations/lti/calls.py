@@ -92,7 +92,7 @@ def call(method: str, address: str, headers: dict[str, str], *, seconds: float =
             alarm.cancel()
     if not response.is_success:
         said = quote(body[:1000].decode(errors="replace"), 200) if body.strip() else response.reason_phrase
-        raise CallFailed(f"{url.host} answered {response.status_code}: {said}", response.status_code, _wait(response))
+        raise CallFailed(f"{url.host} answered {response.status_code}: {said}.", response.status_code, _wait(response))
     return Reply(url, body, response.links.get("next", {}).get("url", ""))
 
 

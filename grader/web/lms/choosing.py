@@ -42,7 +42,7 @@ def offer(caller: Caller, choice: Choice) -> Page:
         "privacy": privacy_advice(course) if choice.user.is_nameless else "",
     }
     if not course.is_tied:
-        return caller.page("untied.html", url=caller.url, **context)
+        return caller.page("untied.html", url=caller.url, is_second_try="choice" in request.form, **context)
     linked, rows = site.lms.links(course.id).all(), []
     for served in site.classes.values():
         with served.room() as room:

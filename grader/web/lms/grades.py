@@ -17,6 +17,7 @@ from grader.web.student.state import released
 class Withheld(NamedTuple):
     why: str
     remedy: str = ""
+    page: str = ""  # of the class, on which that is done
 
 
 class Grade(NamedTuple):
@@ -24,9 +25,10 @@ class Grade(NamedTuple):
     outcome: Outcome
 
 
+_RELEASING = "/decisions#released"
 _BY_STATE = {
-    "pending": Withheld("The grade is not final.", "See the Queue, and To settle."),
-    "unreadable": Withheld("Their file cannot be graded.", "See To settle."),
+    "pending": Withheld("The grade is not final.", "Mark it, or settle it.", "/doubts"),
+    "unreadable": Withheld("Their file cannot be graded.", "Settle it.", "/doubts"),
     "missing": Withheld("Nothing was handed in, and no 0 is sent."),
     "excused": Withheld("They are excused.", "Excuse them in the LMS too."),
     "withdrawn": Withheld("They are withdrawn."),
@@ -58,18 +60,19 @@ class Grades:
     def _released(self, student: Student) -> Outcome | Withheld:
         room, gate = self._room, Gate(self._room)
         if self._is_outdated:
-            return Withheld("The course or the assignment has changed.", "Regrade, under To settle.")
+            return Withheld("The course or the assignment has changed.", "Regrade.", "/doubts#regrade")
         if gate.is_held(student):
-            return Withheld("Their report is held.", "Release it, under Progress.")
+            return Withheld("Their report is held.", "Release it.", _RELEASING)
         if not any(gate.is_open(student, entrant) for entrant in room.roster.sittings(student)):
-            remedy = "" if gate.still_working else "There is no due date, so release them under Progress."
-            return Withheld("It waits until reports are released.", remedy)
+            if gate.still_working:
+                return Withheld("It waits for the due date.")
+            return Withheld("It waits until reports are released.", "There is no due date: release them.", _RELEASING)
         outcome = Standings(room).outcome(student)
         if not is_final(outcome):
             return _BY_STATE[outcome.state]
         if outcome.entrant.is_resit or outcome.student.resits:
             if outcome not in released(room, student):
-                return Withheld("It waits until the re-sit's report is released.", "You can release it under Progress.")
+                return Withheld("It waits until the re-sit's report is released.")
         return outcome if outcome.max_score else Withheld("The homework has no points.")
 
     def _may_spread(self, outcome: Outcome) -> bool:

@@ -14,7 +14,7 @@ from grader.integrations.lti.services import Services
 from grader.web.lms import people
 from grader.web.lms.courses import resume
 from grader.web.lms.grades import Grade, Grades, Withheld
-from grader.web.lms.sending import CHANGED_THERE, deliveries_to, is_to_be_sent, share_of, was_changed_there
+from grader.web.lms.sending import CHANGED_THERE, CHOOSE_ONE, deliveries_to, is_to_be_sent, share_of, was_changed_there
 from grader.web.lms.setup_page import accounts_of
 from grader.web.lms.signing import own_key
 from grader.web.store.lms import Course, Delivery, Link, Pause
@@ -31,6 +31,7 @@ class Row(NamedTuple):
     state: str
     remedy: str = ""
     can_be_sent: bool = False
+    page: str = ""
 
 
 class Column(NamedTuple):
@@ -98,8 +99,8 @@ def _out_of(given: float, maximum: float) -> str:
 def _row(user: str, student: Student, grade: Grade | Withheld, sent: Delivery, link: Link) -> Row:
     there = _out_of(*sent.holds) if sent.holds else "nothing" if names.RESULTS in link.scopes else "not known"
     if isinstance(grade, Withheld):
-        stays = "The grade that was sent earlier stays there until another goes, or you remove it." if sent.ours else ""
-        return Row(user, student, "", there, grade.why, f"{grade.remedy} {stays}".strip())
+        stays = "The grade that was sent earlier stays there until another goes, or you remove it." * bool(sent.ours)
+        return Row(user, student, "", there, grade.why, f"{grade.remedy} {stays}".strip(), page=grade.page)
     row = partial(Row, user, student, _out_of(grade.score.points, grade.score.maximum), there)
     if is_to_be_sent(grade.score, sent):
         if link.fault or not link.column:
@@ -112,7 +113,7 @@ def _row(user: str, student: Student, grade: Grade | Withheld, sent: Delivery, l
     if not sent.is_read_back:
         return row("Sent, and about to be read back.")
     if was_changed_there(sent, grade.score):
-        return row(CHANGED_THERE, "Correct it here, or send this one in its place.", can_be_sent=True)
+        return row(CHANGED_THERE, CHOOSE_ONE, can_be_sent=True)
     if not sent.holds or abs(share_of(sent.holds) - grade.score.points / grade.score.maximum) > 0.0051 / sent.holds[1]:
         remedy = "See whether the LMS grades this by pass or fail, deducts for lateness, or has the grade locked."
         return row("The LMS took the grade, but holds another.", remedy, can_be_sent=True)

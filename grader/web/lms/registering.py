@@ -57,4 +57,4 @@ def accept(caller: Caller, code: str) -> Page:
     except GraderError as error:
         store.add_ticket(ticket, expires, time.time())
         return caller.says("Nothing was registered", str(error), "The invitation can be used again.", status=400)
-    return caller.page("registered.html")
+    return caller.page("registered.html", client_id=lms.client_id)

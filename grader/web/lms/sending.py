@@ -16,6 +16,7 @@ from grader.web.store.lms import MANY_FAILURES, Course, Delivery, Link, LmsStore
 
 _READ_AGAIN = 60  # seconds after which a long run looks for what staff have entered meanwhile
 CHANGED_THERE = "The LMS has another grade, which did not come from here."
+CHOOSE_ONE = "Give the same grade on this site, or send the site's in its place."
 
 
 def share_of(held: tuple[float, float]) -> float:
@@ -105,7 +106,7 @@ class Sender:
         for user, student in self._students.items():
             grade, sent = self._grades.of(student, self._own_dates.get(user)), self._delivery(user)
             is_stuck = not self._link.column or sent.remedy or sent.failures >= MANY_FAILURES
-            count += grade == GROUPS or (isinstance(grade, Grade) and bool(is_stuck))
+            count += bool(is_stuck) if isinstance(grade, Grade) else grade == GROUPS or bool(grade.page)
         return count
 
     def _read(self) -> None:
@@ -128,8 +129,7 @@ class Sender:
         """Takes and returns how many have failed in a row."""
         old, score = self._delivery(user), grade.score
         if was_changed_there(old, score):
-            remedy = "Correct it here, or send this one in its place."
-            self._save(user, score=score, is_accepted=False, next_at=0, fault=CHANGED_THERE, remedy=remedy)
+            self._save(user, score=score, is_accepted=False, next_at=0, fault=CHANGED_THERE, remedy=CHOOSE_ONE)
             return failures
         Gate(self._room).note_seen(grade.outcome, "marks", on_site=True)
         stamp = max(int(time.time()), old.stamp) + 1  # Moodle wants a later whole second, even for a repeat

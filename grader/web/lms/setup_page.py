@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from flask import abort, request
+from flask import abort, redirect, request
 from msgspec.structs import replace
 
 from grader.classes.store.facts import Student
@@ -29,14 +29,19 @@ class Tied(NamedTuple):
     doubtful: list[Member]
     nameless: str  # what to do about them, if there are any
     left: list[Student]  # and have not been withdrawn
+    back: list[Student]  # in it, though withdrawn
+
+
+_outcomes: dict[str, tuple[str, str]] = {}  # by person, until their next page: what was done, or an invitation
 
 
 def accounts_of(visit: Visit) -> Accounts:
     return visit.accounts or abort(404, "`grader review` cannot be reached by an LMS. That takes `grader serve`.")
 
 
-def show(visit: Visit, said: str = "", error: str = "", invitation: str = "") -> str:
+def show(visit: Visit, error: str = "") -> str:
     accounts_of(visit)
+    said, invitation = _outcomes.pop(visit.token, ("", ""))
     store, code = visit.site.lms, request.args.get("course", "").strip().lower()
     asking = store.courses.get(code)
     if code and not asking:
@@ -75,6 +80,7 @@ def _tied(visit: Visit, course: Course) -> Tied:
     courses = (each for each in store.tied() if each.issuer == course.issuer)
     staying = {id for each in courses for id, member in store.members(each.id).all().items() if not member.has_left}
     left = [kept[id] for id, each in members.items() if id in kept and id not in staying]
+    present = [kept[id] for id, each in members.items() if id in kept and people.is_a_student(each)]
     return Tied(
         course,
         links,
@@ -82,6 +88,7 @@ def _tied(visit: Visit, course: Course) -> Tied:
         doubtful=doubtful,
         nameless=privacy_advice(course) if len(doubtful) < len(waiting) else "",
         left=[student for student in left if not people.has_withdrawn(site, student)],
+        back=[student for student in present if people.has_withdrawn(site, student)],
     )
 
 
@@ -89,10 +96,12 @@ def change(visit: Visit, action: str) -> Page:
     accounts_of(visit)
     try:
         if action == "invite":
-            return show(visit, invitation=invite(visit.site.lms, visit.url))
-        return show(visit, _ACTIONS[action](visit))
+            _outcomes[visit.token] = "", invite(visit.site.lms, visit.url)
+        else:
+            _outcomes[visit.token] = _ACTIONS[action](visit), ""
     except GraderError as error:
         return show(visit, error=str(error)), status_of(error)
+    return redirect(f"{request.script_root}/lms", 303)
 
 
 def _typed(name: str) -> str:
@@ -147,7 +156,8 @@ def _course(visit: Visit) -> Course:
 def _tie(visit: Visit) -> str:
     course = _course(visit)
     visit.site.lms.courses.change(course.id, course, is_tied=True, read_at=0)
-    return f"{course.title} is tied. Go back to the LMS, and choose a homework."
+    next_step = "Its links work again." if visit.site.lms.links(course.id).all() else "Go back to the LMS, and choose a homework."
+    return f"{course.title} is tied. {next_step}"
 
 
 def _untie(visit: Visit) -> str:

@@ -109,6 +109,7 @@ def test_with_no_due_date_grades_wait_for_their_release(graded):
     school = graded(terms="")
     school.sync()
     assert school.lms.posts == [] and "release them" in school.ida.open("/lms-grades")
+    assert "LMS (3)" in school.ida.open("/")
     run("release", "class")
     school.sync()
     assert school.lms.points() == {"z": 4, "b": 1}

@@ -149,7 +149,7 @@ def test_a_copied_course_leads_nowhere_until_its_instructor_chooses(school, cour
     assert "is a copy of Course <nlp>" in teacher.words
     school.tie(teacher.page)
     school.sync()
-    assert "may have been copied" in school.launch("n", "a2").words
+    assert "was copied" in school.launch("n", "a2").words
     assert "Nia" not in school.ida.open("/c/class/students")
 
     run("issue", "hw", "--out", "next", "--course", course, "--seed", "1")

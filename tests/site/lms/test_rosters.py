@@ -97,6 +97,9 @@ def test_someone_who_has_left_is_listed_and_not_withdrawn(school):
     assert standing("s3") == ("missing", "")
     run("withdraw", "class", "s3", "--reason", "Left.")
     assert "No longer in" not in school.ida.open("/lms")
+    school.people["c"] = Person("Cy Specimen", "cy@example.org")
+    school.fetch_roster()
+    assert "Withdrawn here, but in this course: Cy Specimen" in school.ida.open("/lms")
 
 
 def test_the_test_student_can_try_everything_and_is_in_no_statistic(school, clock):
