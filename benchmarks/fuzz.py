@@ -20,6 +20,7 @@ with atheris.instrument_imports(include=["grader"]):
 
     # The package imports on first use, and only what is imported here is instrumented.
     VARIANT, ALGORITHMS = (draw(Course(None).assignment(name)) for name in ("tutorial", "algorithms"))
+    MATHEMATICS = draw(Course(Path(__file__).parent / "fuzzed").assignment("mathematics"))
     mark(VARIANT, from_answers({"spans.f1": grader.compare("1", "1").read_as}))
 
 PARTS = ["spans.precision", "spans.lopsided", "generation.next_word", "generation.sentences", "smoothing.interp_seen"]
@@ -29,22 +30,27 @@ STRUCTURES = ["hmm.viterbi", "hmm.path", "edit_distance.table", "edit_distance.a
 STRUCTURES += ["retrieval.idf", "retrieval.ranking", "logistic.gradient", "confidence.interval", "confidence.meaning"]
 STRUCTURES += ["likelihood.sample", "likelihood.general"]
 LATER |= {"hmm.total": "0.004", "edit_distance.distance": "3", "cky.probability": "0.004", "retrieval.cosine": "0.4"}
+FORMULAS = list(MATHEMATICS.assignment.points)
 FILES = ["a.txt", "a.json", "a.yaml"]
+
+
+def variant_for(choice: int):
+    return VARIANT if choice < 16 else ALGORITHMS if choice < 16 + len(STRUCTURES) else MATHEMATICS
 
 
 def one_input(data: bytes) -> None:
     """The first byte picks the reader. Only a refusal may come of bad input: no other exception, and no `error`."""
-    choice, text = data[0] % (16 + len(STRUCTURES)) if data else 0, data[1:].decode(errors="replace")
+    choice, text = data[0] % (16 + len(STRUCTURES) + len(FORMULAS)) if data else 0, data[1:].decode(errors="replace")
     if choice < 5:
         grader.compare(text, ["3/4", "x/7+y", "{(0,1)}", "sqrt(x)/3", "{1, 2}"][choice])
         return
     try:
         if not 13 <= choice < 16:
-            part = PARTS[choice - 5] if choice < 13 else STRUCTURES[choice - 16]
+            part = PARTS[choice - 5] if choice < 13 else [*STRUCTURES, *FORMULAS][choice - 16]
             submission = from_answers({part: text} | {k: v for k, v in LATER.items() if k[:3] == part[:3]})
         else:
             submission = read_submission(data[1:], FILES[choice - 13])
-        result = mark(VARIANT if choice < 16 else ALGORITHMS, submission)
+        result = mark(variant_for(choice), submission)
     except BadFile:
         return
     assert all(part.status != "error" for part in result.parts), result.notes
@@ -61,8 +67,8 @@ if __name__ == "__main__":
         for choice in range(16):
             (corpus / f"seed-{at}-{choice}").write_bytes(bytes([choice]) + text.encode())
     fresh = list(map(json.loads, (samples / "structures.jsonl").read_text("utf-8").splitlines()))
-    for choice, part in enumerate(map(PartId, STRUCTURES), 16):
-        question = ALGORITHMS.questions[part.exercise]
+    for choice, part in enumerate(map(PartId, [*STRUCTURES, *FORMULAS]), 16):
+        question = variant_for(choice).questions[part.exercise]
         key = question.form(part.name).as_key(question.key(part.name).value)
         for at, text in enumerate([key, *(case["answer"] for case in fresh if case["part"] == part)]):
             (corpus / f"seed-{part}-{at}").write_bytes(bytes([choice]) + text.encode())

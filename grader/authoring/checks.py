@@ -65,14 +65,13 @@ def key_earns_full_marks(sample: Sample) -> Iterator[str]:
     question = sample.question
     for part in result.parts:
         name = part.id.name
-        if part.status not in (Status.CORRECT, Status.PENDING, Status.ERROR):
+        is_marked = part.status not in (Status.PENDING, Status.ERROR, Status.UNREADABLE)
+        if is_marked and (fault := verifying(question.form(name)).key_fault(question.key(name).value)):
+            yield f"parts.{name}: {fault}"
+        elif part.status not in (Status.CORRECT, Status.PENDING, Status.ERROR):
             is_example = not question.spec.parts[name].own.by_person and question.key(name).entry.check
             what = "the example does not meet its own condition" if is_example else f"the key is marked {part.status}"
             yield f"parts.{name}: {what}. {to_text(part.feedback)} Mend the key, or the part's kind."
-        elif part.status == Status.CORRECT and (
-            fault := verifying(question.form(name)).key_fault(question.key(name).value)
-        ):
-            yield f"parts.{name}: {fault}"
 
 
 def _earns_full_marks(question: Question, name: str, text: str) -> bool | None:

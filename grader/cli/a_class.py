@@ -260,7 +260,11 @@ def term(
             file, Choices(out, to.value if to else "", now, accept_changes, dry_run), options
         )
     totals = Counter(each.status for each in book.courses) + Counter(withdrawn=len(book.withdrawn))
-    say("\n".join([*changes, *book.remarks, f"Totals: {', '.join(f'{n} {state}' for state, n in totals.items()) or 'none'}."]))
+    say(
+        "\n".join(
+            [*changes, *book.remarks, f"Totals: {', '.join(f'{n} {state}' for state, n in totals.items()) or 'none'}."]
+        )
+    )
     if dry_run:
         say("This was a dry run: nothing was saved.")
         return

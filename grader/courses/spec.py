@@ -5,7 +5,7 @@ import tomllib
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import msgspec
 from msgspec import Meta, Struct
@@ -18,6 +18,8 @@ from grader.kinds.base import Spec
 NAME = re.compile(r"[a-z][a-z0-9_]*")
 Level = Literal["marks", "hints", "solutions"]
 S = TypeVar("S", bound=Struct)
+_TYPES = {"str": "text in quotes", "int": "a whole number", "bool": "true or false", "array": "a list in [ ]"}
+_TYPES |= {"object": "a table", "decimal": "a number", "float": "a number", "Decimal": "a number"}
 
 
 class RubricSpec(Struct, frozen=True):
@@ -103,13 +105,30 @@ def convert(table: Any, record: type[S], place: str) -> S:
     if not isinstance(table, dict):
         raise CourseError(f"{place}: this must be a table. Put its keys under a [{place}] heading.")
     for key in table:
-        if key not in record.__struct_fields__:
-            raise CourseError(f"{place}: “{key}” is not a known key. {suggest(key, record.__struct_fields__)}")
+        if key not in record.__struct_encode_fields__:
+            raise CourseError(f"{place}: “{key}” is not a known key. {suggest(key, record.__struct_encode_fields__)}")
     try:
         return msgspec.convert(table | _inner_tables(table, record, place), record)
     except msgspec.ValidationError as error:
-        cause = str(error).replace("Object missing required field", "add the key").replace("`$.", "`")
-        raise CourseError(f"{place}: {cause}. See the manual for what this key takes.") from None
+        raise CourseError(f"{place}: {_in_plain_words(str(error), table, record)}") from None
+
+
+def _in_plain_words(fault: str, table: dict[str, Any], record: type[Struct]) -> str:
+    if missing := re.search(r"missing required field (`\w+`)", fault):
+        return f"add the key {missing[1]}."
+    cause, _, path = fault.partition(" - at `$.")
+    key = re.split(r"\W", path)[0]
+    if (field := next((each for each in msgspec.structs.fields(record) if each.encode_name == key), None)) is None:
+        return f"{cause}. See the manual for what this takes."
+    literals = (each for each in (field.type, *get_args(field.type)) if get_origin(each) is Literal)
+    if choices := [f'"{choice}"' for each in literals for choice in get_args(each) if choice]:
+        return f"`{key}` cannot be {table[key]}. It takes {' or '.join(choices)}."
+    cause = re.sub(
+        r"`([\w |]+)`",
+        lambda types: " or ".join(filter(None, map(_TYPES.get, types[1].split(" | ")))) or types[0],
+        cause,
+    )
+    return f"`{path.rstrip('`')}`: {cause[0].lower()}{cause[1:]}. See the manual for what this key takes."
 
 
 def _inner_tables(table: dict[str, Any], record: type[Struct], place: str) -> dict[str, Any]:
@@ -117,7 +136,7 @@ def _inner_tables(table: dict[str, Any], record: type[Struct], place: str) -> di
     converted = {}
     for key, items in table.items():
         if isinstance(items, dict) and items:
-            (kind,) = (field.type for field in msgspec.structs.fields(record) if field.name == key)
+            (kind,) = (field.type for field in msgspec.structs.fields(record) if field.encode_name == key)
             for inner in get_args(kind)[1:]:
                 if isinstance(inner, type(Struct)):
                     converted[key] = {
@@ -152,15 +171,17 @@ def _part(name: str, table: Any, exercise: ExerciseSpec) -> PartSpec:
         raise CourseError(f'{place}: a tolerance is text. Write "abs {amount}", or one like "2sf" or "rel 1%".')
     if (kind := KINDS.get(written := str(table.get("kind", DEFAULT_KIND)))) is None:
         raise CourseError(f"{place}: “{written}” is not a kind of answer. {suggest(written, KINDS)}")
-    known = [*_CommonKeys.__struct_fields__, *kind.__struct_fields__]
+    known = [*_CommonKeys.__struct_encode_fields__, *kind.__struct_encode_fields__]
     for key in (key for key in table if key not in known):
-        if owners := [other for other, keys in KINDS.items() if key in keys.__struct_fields__]:
+        if owners := [other for other, keys in KINDS.items() if key in keys.__struct_encode_fields__]:
             remedy = f"Remove it, or set `kind` to one that has it: {', '.join(owners)}."
             raise CourseError(f"{place}: “{key}” is not a key of a {written} part. {remedy}")
         raise CourseError(f"{place}: “{key}” is not a known key. {suggest(key, known)}")
 
     def keys_of(record: type[S]) -> S:
-        return convert({key: value for key, value in table.items() if key in record.__struct_fields__}, record, place)
+        return convert(
+            {key: value for key, value in table.items() if key in record.__struct_encode_fields__}, record, place
+        )
 
     part = PartSpec(**msgspec.structs.asdict(keys_of(_CommonKeys)), own=keys_of(kind))
     try:

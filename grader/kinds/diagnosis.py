@@ -25,7 +25,7 @@ class Fault(NamedTuple):
     detail: str = ""  # what may be said besides, where the solutions are shown
     is_habit: bool = False  # the value meant is right, and the fault is charged once in a submission
     is_arithmetic: bool = False  # the working is right
-    is_in_unit: bool = False  # no mistake in the method is then looked for
+    is_in_writing: bool = False  # as a unit or a form is. No mistake in the method is then looked for
 
 
 class Outcome(NamedTuple, Generic[V]):

@@ -177,7 +177,7 @@ class _Tutor:
                 return Finding(Status.CARRIED, self._carry, feedback, SLIP + fault.name, expected)
             if fault.is_habit:
                 return self._for_fault(fault)._replace(matched=expected, is_habit=True)
-            if fault.is_in_unit:
+            if fault.is_in_writing:
                 return self._for_fault(fault)
             if fault.is_arithmetic:
                 share = self.case.sheet.method

@@ -18,6 +18,7 @@ _MAX_FACTORIAL = 2000
 CONTEXT = Context(
     prec=60, Emax=MAX_EXPONENT, Emin=-MAX_EXPONENT, traps=[DivisionByZero, InvalidOperation, Overflow, Underflow]
 )
+PI = Decimal("3.14159265358979323846264338327950288419716939937510582097494")
 _NOISE = Decimal("1e-52")
 
 

@@ -1,7 +1,7 @@
 """Where a formula's variables live, and the fixed points at which formulas are compared."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
@@ -19,6 +19,7 @@ _POINTS = 24
 class Domain:
     ranges: tuple[tuple[str, Bounds], ...]
     constraints: tuple[Expr, ...] = ()  # each is zero on the domain
+    constants: tuple[str, ...] = ()  # of integration. Each takes positive values of its own
 
     @cached_property
     def points(self) -> list[Point]:
@@ -38,7 +39,7 @@ class Domain:
                 break
         if len(points) < _POINTS or not all(self._holds(point) for point in points):
             raise CourseError("the constraints cannot be met. Make each linear in one variable, and check the ranges.")
-        return points
+        return [point | {name: Fraction(rng.randrange(11, 97), 29) for name in self.constants} for point in points]
 
     def _holds(self, point: Point) -> bool:
         return all(equal(evaluate(constraint, point), Fraction(0)) for constraint in self.constraints)
@@ -54,6 +55,11 @@ class Domain:
                 at_0, at_1 = (substitute(constraint, name, Fraction(value)) for value in (0, 1))
                 solved.append((name, ("div", at_0, ("add", at_0, ("neg", at_1)))))
         return solved
+
+
+@lru_cache(maxsize=256)
+def with_constants(plain: Domain, constants: tuple[str, ...]) -> Domain:
+    return replace(plain, constants=constants)
 
 
 @lru_cache(maxsize=256)

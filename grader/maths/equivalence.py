@@ -6,11 +6,13 @@ from fractions import Fraction
 from functools import reduce
 
 from grader.errors import CourseError, Unreadable
-from grader.maths.domain import Domain
-from grader.maths.expression import Expr, equal, evaluate, substitute, variables
+from grader.maths.domain import Domain, Point
+from grader.maths.expression import Expr, equal, evaluate, is_complex, substitute, subtrees, variables
 from grader.maths.tolerance import Tolerance
 
 _ENOUGH = 3
+_FAR, _LOST = 20, Fraction(1, 10**10)
+_STEEP_AT_ONE = ("ln", "log", "arcsin", "arccos", "artanh", "arcosh")
 _MAX_WORK = 4000
 _Monomial = frozenset[tuple[str, int]]
 _Polynomial = dict[_Monomial, Fraction]
@@ -27,7 +29,7 @@ def _is_rational(expr: Expr) -> bool:
 
 
 def values(answer: Expr, key: Expr, domain: Domain) -> Iterator[tuple[Fraction, Fraction]]:
-    """Both values at each point where both have one. Raises if those are too few to tell by."""
+    """Both values at each point where both have one that can be trusted. Raises if those are too few to tell by."""
     shared = keys = 0
     failure = Unreadable("This formula has no value where its variables are allowed to be.")
     for point in domain.points:
@@ -37,14 +39,40 @@ def values(answer: Expr, key: Expr, domain: Domain) -> Iterator[tuple[Fraction, 
             continue
         keys += 1
         try:
-            yield evaluate(answer, point), expected
-            shared += 1
+            value = evaluate(answer, point)
         except Unreadable as error:
             failure = error
+            continue
+        if equal(value, expected) or not may_differ_by_rounding(answer, key, point, value - expected):
+            yield value, expected
+            shared += 1
     if keys < _ENOUGH:
         raise CourseError("the key has no value on most of its domain. Give its variables ranges where it has one.")
     if shared < _ENOUGH:
         raise failure
+
+
+def may_differ_by_rounding(answer: Expr, key: Expr, point: Point, gap: Fraction) -> bool:
+    """At x = 40, 1 - tanh(x)^2 has lost half of its 60 digits. At x = 100 it has none left."""
+    is_far_out = any(abs(value) > _FAR for value in point.values())
+    if _is_rational(answer) and _is_rational(key):
+        return False
+    is_tiny = abs(gap) < _LOST * _LOST * max(Fraction(1), abs(evaluate(key, point)))
+    return (is_far_out or is_tiny) and (_loses_digits(answer, point) or _loses_digits(key, point))
+
+
+def _loses_digits(expr: Expr, point: Point) -> bool:
+    for tree in subtrees(expr):
+        if _is_rational(tree) or tree[0] not in ("add", *_STEEP_AT_ONE):
+            continue
+        try:
+            operands = [evaluate(operand, point) for operand in tree[1:]]
+        except Unreadable:
+            continue
+        remainder = sum(operands, Fraction(0)) if tree[0] == "add" else abs(operands[0]) - 1
+        if abs(remainder) < _LOST * max(abs(operand) for operand in operands):
+            return True
+    return False
 
 
 def agree(answer: Expr, key: Expr, domain: Domain) -> bool:
@@ -80,6 +108,21 @@ def agree_roughly(answer: Expr, key: Expr, domain: Domain, tolerance: Tolerance)
     return False
 
 
+def are_roughly_in_proportion(answer: Expr, key: Expr, domain: Domain, tolerance: Tolerance) -> Fraction:
+    """For two things that are to be 0: the factor from `key` to `answer`, or 0 if their coefficients have none."""
+    try:
+        expansion = _Expansion(domain, tolerance)
+        ours, theirs = expansion.of(answer)[0], expansion.of(key)[0]
+    except (OverflowError, ZeroDivisionError):
+        return Fraction(0)
+    shared = [term for term in ours if term in theirs]
+    for term in [term for term in shared if ours[term].denominator == 1] or shared:  # a whole one is not rounded
+        factor = ours[term] / theirs[term]
+        if _close(ours, {each: value * factor for each, value in theirs.items()}, Fraction(1), tolerance):
+            return factor
+    return Fraction(0)
+
+
 def _close(ours: _Polynomial, theirs: _Polynomial, scale: Fraction, tolerance: Tolerance) -> bool:
     zero = Fraction(0)
     return all(tolerance.accepts(ours.get(term, zero) * scale, theirs.get(term, zero)) for term in {*ours, *theirs})
@@ -97,6 +140,8 @@ class _Expansion:
         return {name for atom in self.atoms for name in variables(atom)}
 
     def of(self, expr: Expr) -> _Ratio:
+        if is_complex(expr):
+            raise OverflowError
         if not variables(expr):
             value = Fraction(evaluate(expr))
             return {frozenset(): value} if value else {}, _ONE

@@ -12,8 +12,8 @@ from lark import Lark, Token, Transformer, UnexpectedInput
 from grader.errors import Unreadable, quote
 from grader.files import cache_folder
 from grader.maths.arithmetic import MAX_EXPONENT, TooLarge
-from grader.maths.expression import CONSTANTS, Expr
-from grader.maths.functions import ANY_FUNCTION, FUNCTIONS
+from grader.maths.expression import CONSTANTS, Expr, subtrees
+from grader.maths.functions import ANY_FUNCTION, FUNCTIONS, SEVERAL
 from grader.maths.spelling import mathematics
 
 MAX_LENGTH = 2000
@@ -92,6 +92,8 @@ def _parse(text: str, start: str, names: Collection[str] | None, log_base: int |
     for pattern, complaint in _DOUBTFUL:
         if pattern.search(spelt):
             raise Unreadable(f"{quote(text)} {complaint}")
+    if names and "a" in names and (word := re.search(r"(?<![A-Za-z])a((?:sin|cos|tan|sec|csc|cot)h?)\b", text)):
+        raise Unreadable(f"{quote(word[0])} may be an inverse or a product. Write arc{word[1]}, or a*{word[1]}.")
     if re.search(r"(?<![\w.])\d[\d.]*\.\d*\.|\.\d+\.", spelt):
         raise Unreadable(f"{quote(text)} has a number with two decimal points.")
     try:
@@ -213,11 +215,17 @@ class _Builder(Transformer[Token, Any]):
         return ("neg", items[1]) if items[0].value == "-" else items[1]
 
     def call(self, items: list[Any]) -> Expr:
-        function, _, index = items[0].value.partition("_")
+        name, _, power = items[0].value.partition("^")
+        called = self._called(name, items)
+        return ("pow", called, _literal(power)) if power else called
+
+    def _called(self, name: str, items: list[Any]) -> Expr:
+        function, _, index = name.partition("_")
         arguments = [*items[1:], *([_literal(index)] if index else [])]
         wanted = 2 if function == "root" else FUNCTIONS[function].arguments
         is_without_base = function == "log" and len(arguments) == 1
-        if len(arguments) != wanted and not is_without_base:
+        is_right = len(arguments) > 1 if wanted == SEVERAL else len(arguments) == wanted
+        if not is_right and not is_without_base:
             raise Unreadable(f"{function} is given the wrong number of values.")
         if function == "root":
             return ("pow", arguments[0], ("div", Fraction(1), arguments[1]))
@@ -247,8 +255,19 @@ def _check_argument_ends(items: list[Any], at: int) -> None:
     if at + 1 == len(items) or _is(items, at + 1, "TIMES"):
         return
     over = _is(items, at + 1, "OVER")
-    if _shape(items[at + 1 + over]) not in ("bare", "ln", "log", "sqrt") and not (over and call[1][0] == "sqrt"):
-        raise Unreadable(f"It is not clear how much belongs to {call[1][0]}. Put that in brackets, like ln(5/2).")
+    name, following = _function_in(call[1]), items[at + 1 + over]
+    is_a_function = _shape(following) == "bare" or _function_in(following) not in ("", "abs")
+    is_over_functions = over and any(tree[0] in FUNCTIONS for tree in subtrees(following))
+    if not (is_a_function or is_over_functions or (over and name == "sqrt")):
+        raise Unreadable(
+            f"It is not clear how much belongs to {name or 'the root'}. Put that in brackets, like ln(5/2)."
+        )
+
+
+def _function_in(tree: Any) -> str:
+    """The sin of `sin(x)` and of `sin^2(x)`."""
+    tree = tree[1] if isinstance(tree, tuple) and tree[0] == "pow" else tree
+    return _shape(tree) if _shape(tree) in FUNCTIONS else ""
 
 
 @cache

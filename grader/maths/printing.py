@@ -4,7 +4,7 @@ import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
-from grader.maths.expression import Expr
+from grader.maths.expression import IMAGINARY, Expr, variables
 from grader.maths.functions import FUNCTIONS
 from grader.maths.spelling import GREEK
 
@@ -85,6 +85,7 @@ def _print(expr: Expr, tex: bool) -> tuple[str, int]:
         case ("add", first, *rest):
             terms = [inner(first)]
             for term in rest:
+                term = ("neg", -term) if type(term) is Fraction and term < 0 else term
                 negative = isinstance(term, tuple) and term[0] == "neg"
                 terms.append(f"- {inner(term[1], _PRODUCT)}" if negative else f"+ {inner(term, _PRODUCT)}")
             return " ".join(terms), _SUM
@@ -96,8 +97,19 @@ def _print(expr: Expr, tex: bool) -> tuple[str, int]:
             )
         case ("neg", a):
             return f"-{inner(a, _PRODUCT)}", _SUM
+        case ("mul", Fraction() as size, (unit,)) if unit in IMAGINARY and _print(size, tex)[1] == _ATOM:
+            return inner(size) + unit, _PRODUCT
         case ("mul", *factors):
-            return (" \\cdot " if tex else "*").join(inner(factor, _PRODUCT) for factor in factors), _PRODUCT
+            first, *others = (inner(factor, _PRODUCT) for factor in factors)
+            if (
+                tex
+                and others
+                and first.isdecimal()
+                and re.match(r"[a-df-z](?![a-z])|\\left\(", others[0])
+                and variables(factors[1])
+            ):
+                first = f"{first} {others.pop(0)}"  # a coefficient needs no dot
+            return (" \\cdot " if tex else "*").join([first, *others]), _PRODUCT
         case ("div", a, b):
             return (
                 f"\\frac{{{inner(a)}}}{{{inner(b)}}}" if tex else f"{inner(a, _PRODUCT)}/{inner(b, _POWER)}",
@@ -107,8 +119,19 @@ def _print(expr: Expr, tex: bool) -> tuple[str, int]:
             return f"{inner(a, _ATOM)}^{{{inner(b)}}}" if tex else f"{inner(a, _ATOM)}^{inner(b, _ATOM)}", _POWER
         case ("factorial", a):
             return f"{inner(a, _ATOM)}!", _POWER
+        case ("transpose", a):
+            return inner(a, _ATOM) + ("^{\\top}" if tex else "^T"), _POWER
+        case ("hadamard" | "dot" as product, a, b):
+            sign = {"hadamard": (" ⊙ ", " \\odot "), "dot": (" · ", " \\cdot ")}[product][tex]
+            return inner(a, _POWER) + sign + inner(b, _POWER), _SUM
+        case ("diag", a) if tex:
+            return f"\\operatorname{{diag}}\\left({inner(a)}\\right)", _ATOM
+        case ("complex", a):
+            return _print(a, tex)
+        case ("radians", a) if tex:
+            return f"{inner(a, _ATOM)}^{{\\circ}}", _POWER
         case (function, *arguments) if tex and function in FUNCTIONS:
-            template = FUNCTIONS[function].latex
+            template = FUNCTIONS[function].latex.replace("##", ", ".join(map(inner, arguments)))
             spelling = re.sub(r"#(\d)", lambda place: inner(arguments[int(place[1]) - 1]), template)
             is_enclosed = template.startswith((r"\left", r"\lceil", r"\lfloor", r"\binom"))
             return spelling, _ATOM if is_enclosed else _POWER

@@ -8,12 +8,13 @@ from numbers import Rational, Real
 from typing import Any
 
 from grader.errors import CourseError
-from grader.maths.expression import Approximate, Expr
+from grader.maths.expression import IMAGINARY, Approximate, Expr, subtrees
 from grader.maths.functions import FUNCTIONS
 from grader.maths.spelling import canonical_name
 
 # sympy's log is always the natural one.
-_FROM_SYMPY = {function.sympy: name for name, function in FUNCTIONS.items()} | {"log": "ln", "factorial": "factorial"}
+_FROM_SYMPY = {function.sympy: name for name, function in FUNCTIONS.items() if function.sympy}
+_FROM_SYMPY |= {"log": "ln", "factorial": "factorial"}
 
 
 def is_truth(value: Any) -> bool:
@@ -30,6 +31,8 @@ def from_solver(value: Any, *, floats: bool = False) -> Expr:
     """With `floats`, one is taken without the noise in its last digits."""
     if getattr(value, "is_Rational", False):
         return Fraction(value.p, value.q)
+    if isinstance(value, complex):
+        return ("add", from_solver(value.real, floats=floats), ("mul", from_solver(value.imag, floats=floats), ("i",)))
     if isinstance(value, Rational) and not isinstance(value, bool):
         return Fraction(int(value.numerator), int(value.denominator))
     if is_float(value):
@@ -48,20 +51,38 @@ def from_solver(value: Any, *, floats: bool = False) -> Expr:
         return canonical_name(value.name)
     if name in ("Pi", "Exp1"):
         return ("pi",) if name == "Pi" else ("e",)
+    if name == "ImaginaryUnit":
+        return ("i",)
+    if name in ("ComplexInfinity", "NaN", "Infinity", "NegativeInfinity"):
+        raise CourseError(f"{value} is not a number that students can type. Check for a division by 0.")
+    if getattr(value, "is_Relational", False) or name in ("And", "Or"):
+        raise CourseError(f'{value} is not a number or a formula. Set kind = "equation".')
     if value.is_Add:
-        terms = sorted(value.args, key=lambda term: term.as_coeff_Mul(rational=True)[0].p < 0)
-        return ("add", *map(inner, terms))
+        return ("add", *map(inner, _in_order(value)))
     if value.is_Mul or value.is_Pow:
         return _product(value.args if value.is_Mul else (value,), inner)
     if name in _FROM_SYMPY:
         return (_FROM_SYMPY[name], *map(inner, value.args))
     if value.free_symbols or not value.is_real:
-        raise CourseError(
-            f"{value} is not a real number or a formula that students can type. Check for a division by 0."
-        )
+        remedy = "Work it out, with .doit()" if hasattr(value, "variables") else "Write it with the manual's functions"
+        raise CourseError(f"{value} has sympy's {name}, which students cannot type. {remedy}.")
     for argument in value.args:
         inner(argument)  # may refuse a float inside
     return Approximate(str(value.evalf(60)))
+
+
+def _in_order(total: Any) -> list[Any]:
+    """A polynomial's terms by falling power. Otherwise what is added comes first, as in 1 - p."""
+    terms = total.as_ordered_terms() if total.free_symbols else list(total.args)
+    if total.free_symbols and terms[2:]:
+        return list(terms)
+    return sorted(terms, key=lambda term: term.as_coeff_Mul(rational=True)[0].p < 0)
+
+
+def real_from_solver(value: Any, *, floats: bool = False) -> Expr:
+    if ("i",) in subtrees(expr := from_solver(value, floats=floats)):
+        raise CourseError(f'{value} is not real. Look for a root or a logarithm of a negative, or set imaginary = "i".')
+    return expr
 
 
 def _product(factors: tuple[Any, ...], inner: Callable[[Any], Expr]) -> Expr:
@@ -109,7 +130,7 @@ def to_solver(expr: Expr | int) -> Any:
         return sympy.Rational(expr.numerator, expr.denominator)
     if isinstance(expr, str):
         return sympy.Symbol(expr)
-    if expr[0] in FUNCTIONS:
+    if expr[0] in FUNCTIONS and FUNCTIONS[expr[0]].sympy:
         return getattr(sympy, FUNCTIONS[expr[0]].sympy)(*map(to_solver, expr[1:]))
     constructors = {
         "add": sympy.Add,
@@ -120,5 +141,9 @@ def to_solver(expr: Expr | int) -> Any:
         "factorial": sympy.factorial,
         "e": lambda: sympy.E,
         "pi": lambda: sympy.pi,
+        "sigmoid": lambda a: 1 / (1 + sympy.exp(-a)),
+        "radians": sympy.rad,
+        "complex": lambda a: a,
+        **dict.fromkeys(IMAGINARY, lambda: sympy.I),
     }
     return constructors[expr[0]](*map(to_solver, expr[1:]))

@@ -5,11 +5,13 @@ import unicodedata
 from collections.abc import Collection
 
 from grader.errors import Unreadable, quote
-from grader.maths.functions import FUNCTIONS, SYNONYMS, is_function
+from grader.maths.calls import with_listed_arguments, with_plain_calls, with_powers_and_arguments
+from grader.maths.functions import FUNCTIONS, NEED_BRACKETS, SYNONYMS, is_function
 
 _LETTERS = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
 GREEK = dict(zip("αβγδεζηθικλμνξπρστφχψω", _LETTERS.split(), strict=True))
 _SYNONYMS = SYNONYMS | {"percent": "%", "cbrt": "root_3"}
+_IN_WORDS = {*FUNCTIONS, "cosec"}.difference(NEED_BRACKETS)  # the functions that may be run together with names
 
 _SYMBOLS = str.maketrans(
     {
@@ -41,9 +43,9 @@ _COMMANDS = {
     **dict.fromkeys(["dots", "ldots"], "..."),
     **dict.fromkeys(["to", "rightarrow", "Rightarrow"], "->"),
     **{character: character for character in "%{}_*<>"},
-    **{name: f" {name}" for name in [*GREEK.values(), *FUNCTIONS]},
+    **{name: f" {name}" for name in [*GREEK.values(), *FUNCTIONS, *SYNONYMS] if name != "choose"},
     **{"div": "/", "langle": "<", "rangle": ">", "lbrace": "{", "rbrace": "}", "binom": "\\binom"},
-    "Omega": "Ω",
+    **{"Omega": "Ω", "mp": "∓", "cup": "∪", "angle": "∠", "dbinom": "\\binom", "tbinom": "\\binom"},
 }
 _WRAPPER = re.compile(r"\\(?:text\w*|math[a-z]+|operatorname|mbox|si|unit)\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
 _ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar", "\u0307": "dot", "\u20d7": "vec"}
@@ -164,6 +166,7 @@ _BRACKETS = str.maketrans("{[}]", "(())")
 
 def mathematics(text: str, names: Collection[str], *, in_list: bool = False) -> str:
     """Cleaned `text` in the grammar's own spelling. `names` are the variables that it may use."""
+    text = with_plain_calls(text, names)
     if not text.isascii():
         text = _with_accents_spelt(text)
         text = "".join(f" {GREEK[letter]}" if letter in GREEK else letter for letter in text)
@@ -176,6 +179,7 @@ def mathematics(text: str, names: Collection[str], *, in_list: bool = False) -> 
     if "|" in text:
         text = re.sub(r"\|([^|]+)\|", r" (abs(\1))", text)
     if "," in text:
+        text = with_listed_arguments(text)
         text = re.sub(rf"\b(?:C|(?i:{_BINOMIAL}))\((\d+),\s*(\d+)\)", r"binom(\1; \2)", text)
     if not in_list and ("," in text or " " in text):
         text = _digit_groups(text)
@@ -183,7 +187,10 @@ def mathematics(text: str, names: Collection[str], *, in_list: bool = False) -> 
         text = re.sub(r"sqrt\s*\[(\d+)\]", r"root_\1 ", text).replace("per cent", "%")
         times = r"(?=\s*10\s*(?:\^|\*\*))" if "x" in names else r"(?=\s*[\d(.])"
         text = re.sub(rf"(?<=[\d)])\s*[xX]{times}", "*", text)
+        if "sigma" in text and "sigma" not in names:
+            text = re.sub(r"sigma(?= ?\()", "sigmoid", text)
         text = _WORD.sub(lambda match: _words(match, names) if match[1] else match[0], text)
+        return with_powers_and_arguments(text.replace("**", "^").translate(_BRACKETS))
     return text.replace("**", "^").translate(_BRACKETS)
 
 
@@ -225,17 +232,19 @@ def _words(match: re.Match[str], names: Collection[str]) -> str:
     if len(whole) > 3 and (accented := _accented_name(whole, names)):
         return f"{accented} "
     lower = whole.lower()
-    if lower in _SYNONYMS or is_function(lower):
+    is_english = lower in NEED_BRACKETS and not match.string[match.end() :].lstrip().startswith(("(", "{", "["))
+    is_a_product = lower in _SYNONYMS and set(letters) <= set(names)  # tg, where t and g are variables
+    if (lower in _SYNONYMS or is_function(lower)) and not is_english and not is_a_product:
         return f"{_SYNONYMS.get(lower, lower)} "
-    if letters.lower() in FUNCTIONS and index.isdigit():
+    if letters.lower() in _IN_WORDS and index.isdigit():
         return f"{letters.lower()} {index}"
     constants = ("pi", "e") if names else ("pi",)
-    stems = sorted({*FUNCTIONS, *constants, *(name.partition("_")[0] for name in names)}, key=len)
+    stems = sorted({*_IN_WORDS, *constants, *(name.partition("_")[0] for name in names)}, key=len)
     pieces = re.findall("|".join(map(re.escape, reversed(stems))), letters)
     if len(pieces) < 2 or "".join(pieces) != letters:
         return f"{whole} "
     last = _WORD.sub(lambda rest: _words(rest, names), pieces[-1] + index)
-    return f"{' '.join(pieces[:-1])} {last}"
+    return f"{' '.join(_SYNONYMS.get(piece, piece) if piece in _IN_WORDS else piece for piece in pieces[:-1])} {last}"
 
 
 def _accented_name(word: str, names: Collection[str]) -> str:

@@ -68,6 +68,13 @@ _FROM_PYTHON = [
         leaves="math.log(8, 2)",
     ),
     Rewrite(
+        "NumPy's maximum",
+        r"\b(?:np|numpy|torch)\.(min|max)imum\(",
+        r"\1(",
+        takes=("np.maximum(0, 1)", "max(0, 1)"),
+        leaves="the maximum(",
+    ),
+    Rewrite(
         "modules",
         r"\b(?:math|np|numpy|sympy|sp|torch|fractions|decimal|collections)\.(?=[A-Za-z])",
         "",

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from grader.errors import quote
-from grader.maths.functions import is_function
+from grader.errors import Unreadable, quote
+from grader.maths.functions import ANY_FUNCTION, is_function
 from grader.maths.spelling import canonical_name
 from grader.reading.clauses import Clause
 from grader.reading.english import pattern, phrases
@@ -81,6 +81,8 @@ def _chains(text: str, tokens: Sequence[Token], notation: Notation) -> list[list
     chains: list[list[_Run]] = []
     for run in _runs(text, tokens, notation):
         last = chains[-1][-1] if chains else None
+        if last and last.value.fault and tokens[last.stop].kind == Kind.EQUALS:
+            _function_that_cannot_be_read(last.value)
         if last is None or not _are_joined(last, run, text, tokens):
             chains.append([run])
         elif _step_of_a_chain(last, run, tokens):
@@ -92,6 +94,13 @@ def _chains(text: str, tokens: Sequence[Token], notation: Notation) -> list[list
         else:
             chains.append([run])
     return chains
+
+
+@rule(takes={"cos 1/2 = 0.5": PERSON, "ln 5/2 = 0.9": PERSON}, leaves={"2x = 10": "10"})
+def _function_that_cannot_be_read(value: Value) -> None:
+    """A function of a number is no label, so it must be understood."""
+    if re.match(rf"(?:{ANY_FUNCTION}) \d[\d./ ]*$", value.text):
+        raise Unreadable(value.fault)
 
 
 def _are_joined(left: _Run, right: _Run, text: str, tokens: Sequence[Token]) -> bool:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
+from grader.maths.angles import has_angles, in_degree_mode
 from grader.maths.conversion import conversion
 from grader.maths.expression import Expr, equal, evaluate
 from grader.reading.rules import FALSE_STEP, rule
@@ -101,7 +102,11 @@ def step(left: Value, right: Value, notation: Notation) -> Step:
     if not (left.measure and right.measure):
         ours, theirs = left.digits, right.digits
         note = _percentage(ours, theirs) or _running_equals_sign(ours, theirs, notation)
-        if note := note or _missing_brackets(ours, theirs, notation):
+        if (
+            note := note
+            or _degrees_without_their_sign(ours, theirs, notation)
+            or _missing_brackets(ours, theirs, notation)
+        ):
             return Step(left, right, note=note)
     return Step(left, right, True, f"{quote(left.with_unit)} does not equal {quote(right.with_unit)}.")
 
@@ -146,6 +151,18 @@ def _percentage(left: Value, right: Value) -> str:
     if any(_agree(left._replace(number=number), right) for number in (left.number * 100, left.number / 100)):
         return f"{quote(left.text)} and {quote(right.text)} differ by the 100 of a percentage: 0.5 = 50%."
     return ""
+
+
+@rule(takes={"10 sin(30) = 5": "5", "arctan(1) = 45": "45"}, leaves={"10 sin(30) = 6": FALSE_STEP})
+def _degrees_without_their_sign(left: Value, right: Value, notation: Notation) -> str:
+    """A step may be true with its angles in degrees. That gets a note."""
+    if notation.names or not has_angles(left.expr):
+        return ""
+    try:
+        meant = (value._replace(number=evaluate(in_degree_mode(value.expr))) for value in (left, right))
+        return f"{quote(left.text)} is in radians unless you write °." if _agree(*meant) else ""
+    except Unreadable:
+        return ""
 
 
 @rule(takes={"4+3+3+3 = 13/4": "13/4"}, leaves={"4+3+3+3 = 14/4": FALSE_STEP})

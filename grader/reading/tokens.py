@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from grader.maths.functions import ARCS, CIRCULAR, HYPERBOLIC, SYNONYMS
 from grader.maths.units import Unit, unit_at
 from grader.reading.clauses import bracketed
 from grader.reading.english import pattern, phrases
@@ -56,7 +57,8 @@ _TOKEN = "|".join(
 _KINDS = {**Kind.__members__, "number": Kind.OPERAND, "sign": Kind.OPERAND, "name": Kind.WORD}
 RELATIONS = (Kind.EQUALS, Kind.COPULA, Kind.COMPARISON)
 _ENDS_A_VALUE = (Kind.OPERAND, Kind.POSTFIX, Kind.CLOSE, Kind.UNIT)
-_ALSO_ENGLISH = ("choose", "log", "exp", "abs", "floor", "e", "pi")
+_ALSO_ENGLISH = ("choose", "log", "exp", "abs", "floor", "e", "pi", "sigmoid", "tanh")
+_ALSO_LABELS = {*CIRCULAR, *ARCS, *HYPERBOLIC, "sigmoid", "σ", "sigma", "min", "max"}
 _STARTS_A_UNIT = ("name", "sign", "SLASH", "OPEN")
 _UNITS_SQUARED = re.compile(r"units?(?:\^|\*\*)(?:[23]\b(?!\.\d)|[({][23][)}])")
 _MAX_NOUNS = 6
@@ -91,7 +93,8 @@ def _named(token: Token, text: str, notation: Notation) -> Token:
     if word == "C" and re.match(r"\(\d+, ?\d+\)", after):
         return token._replace(kind=Kind.OPERAND)
     is_english = word.lower() in _ALSO_ENGLISH and _function_name_as_english(word, after, notation)
-    if notation.is_maths(word) and not is_english:
+    is_called = after.startswith(("(", "{", "^")) and not word.startswith("\\") and notation.is_maths(f"{word}(")
+    if (is_called or notation.is_maths(word)) and not is_english and not _function_as_a_label(word, after, notation):
         return token._replace(kind=Kind.OPERAND)
     if after.startswith(("(", "{")):  # P(a | b) is one word
         end = token.end + next((end for start, end in bracketed(after) if not start), 0)
@@ -118,6 +121,18 @@ def _function_name_as_english(word: str, after: str, notation: Notation) -> bool
     if word.lower() == "choose":
         return not after.startswith("(")
     return bool(re.match(r"[ -][^\W\d]{3}|\.g", after)) and not notation.is_maths(after.split()[0].strip("-"))
+
+
+@rule(takes={"cos(q, d) = 0.5": "1/2", "σ(z) = 0.5": "1/2"}, leaves={"So cos(0) = 1": "1"})
+def _function_as_a_label(word: str, after: str, notation: Notation) -> bool:
+    """Where a number is asked for, a function of symbols only names it."""
+    name = SYNONYMS.get(word.lower(), word.lower())
+    if notation.names or name not in _ALSO_LABELS:
+        return False
+    argument = re.sub(r"^ ?\^ ?[({]?-?\d[)}]?", "", after).lstrip()
+    if end := next((end for start, end in bracketed(argument) if not start), 0):
+        return not all(notation.is_maths(f"{inner}(") for inner in re.findall(r"(?<![\w\\])[^\W\d]+", argument[:end]))
+    return not re.match(r"-?\.?\d|pi\b|π|\\frac|sqrt", argument)
 
 
 @rule(takes={"3:4": PERSON}, leaves={"Step 3: 4": "4"})

@@ -8,9 +8,10 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
+from grader.maths.complex_numbers import as_complex
 from grader.maths.conversion import Conversion, conversion, is_a_ratio, worked_out
 from grader.maths.expression import Expr, evaluate
-from grader.maths.functions import is_function
+from grader.maths.functions import ARCS, NEED_BRACKETS, is_function
 from grader.maths.grammar import parse
 from grader.maths.spelling import mathematics, plain_text
 from grader.maths.units import Powers, Unit, unit_at, unit_of_a_part
@@ -19,6 +20,7 @@ from grader.reading.question_words import NO_QUESTION, QuestionWords
 from grader.reading.rules import PERSON, rule
 
 _PERCENT = Unit("%", (("percent", 1),))
+_RADIAN = Unit("rad", (("radian", 1),))
 _PERCENT_SPELLINGS = ("%", "percent", "per cent")
 
 
@@ -73,6 +75,7 @@ class Notation(NamedTuple):
     unit: str = ""  # as the author wrote it. It may be only a noun
     needs_unit: bool = False  # the student must give one. `grader check` may know that, and not which
     question: QuestionWords = NO_QUESTION
+    imaginary: tuple[str, ...] = ()  # those of the names that stand for that unit
 
     @property
     def target(self) -> Unit | None:
@@ -91,12 +94,15 @@ class Notation(NamedTuple):
             if text[:1] == "{" and re.fullmatch(r"\{[^{}]*\}|\{\s*\{[^{}]*\}\s*\}", text):
                 raise Unreadable(f"{quote(text)} is written as a set. Give one value, without the braces.")
             expr = parse(text, self.names, self.log_base)
+            expr = as_complex(expr, self.imaginary) if self.imaginary else expr
         except Unreadable as error:
             return unreadable(text, str(error))
         try:
             value = Value(text, expr, evaluate(expr, self.point))
         except Unreadable as error:  # a formula may have a value elsewhere
             return Value(text, expr, None, "" if self.names else str(error))
+        if self.unit and self.target and _inverse_function_as_an_angle(expr, self.target):
+            return self._in_unit(value, _RADIAN)
         return (self.unit and _percentage_points(value, self.unit)) or value
 
     def measured(self, text: str, units: Sequence[Unit]) -> Value:
@@ -164,6 +170,12 @@ def _percentage_points(value: Value, unit: str) -> Value | None:
     return _converted(value, Measure(value.number, _PERCENT, Conversion(Fraction(100))))
 
 
+@rule(takes={"arctan(1)": "45 °"}, leaves={"45": "45"}, part={"unit": "°"})
+def _inverse_function_as_an_angle(expr: Expr, target: Unit) -> bool:
+    """arctan(1) is an angle, whatever unit the part asks for."""
+    return target.powers == (("degree", 1),) and isinstance(expr, tuple) and expr[0] in ARCS
+
+
 @rule(takes={"20 degrees": "20 °C", "68 F": "20 °C"}, leaves={"300 K": "26.85 °C"}, part={"unit": "°C"})
 def _degrees_of_temperature(unit: Unit, target: Unit) -> Unit | None:
     """Where a temperature is asked for, C and F are its scales, and "degrees" is the part's own."""
@@ -219,4 +231,9 @@ def _is_maths(word: str, names: tuple[str, ...]) -> bool:
     if word.startswith("\\"):
         return word in ("\\frac", "\\binom", "\\overline", "\\bar")
     pieces = re.findall(r"[^\W\d]\w*", mathematics(word, names))
+    is_also_english = (
+        pieces and pieces[-1] not in names and pieces[-1] in (*NEED_BRACKETS, *(() if names else ("sec",)))
+    )
+    if is_also_english and not word.endswith("("):
+        return False
     return bool(pieces) and all(is_function(piece) or piece in (*names, "e", "pi") for piece in pieces)

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
+from grader.maths.calls import with_plain_calls
 from grader.maths.spelling import clean, with_accents_joined
 from grader.maths.units import unit_at
 from grader.reading import numerals
@@ -112,7 +113,7 @@ def _clauses_of(text: str, notation: Notation, allows: Allows) -> list[Clause]:
     lines = _joined(unlisted(plain_lines(text), dashes=not can_be_negative))
     if len(lines) == 1 and re.match(r"⁃ [\d.(]", lines[0].text):
         raise Unreadable("The dash may be a bullet or a minus sign. Leave it out, or write it against the number.")
-    lines = [Line(number, text.removeprefix("⁃ ")) for number, text in lines]
+    lines = [Line(number, with_plain_calls(text.removeprefix("⁃ "), notation.names)) for number, text in lines]
     if notation.names:
         lines = [Line(number, _accent_in_words(text, notation) or text) for number, text in lines]
     else:

@@ -12,6 +12,7 @@ from flask import Flask, abort, redirect, request
 from werkzeug import Response
 
 from grader.answer_files.submission import from_answers
+from grader.classes import digests
 from grader.courses.course import Course
 from grader.courses.spec import ExerciseSpec
 from grader.courses.variant import Variant
@@ -57,6 +58,11 @@ class Practice:
     def __init__(self, course: Course, workers: Workers) -> None:
         self._course, self._workers = course, workers
         self._setups: dict[str, Setup] = {}
+
+    def read_afresh(self) -> None:
+        """For when the course's files have been edited. Raises GraderError."""
+        self._course, self._setups = Course(self._course.folder), {}
+        vars(self).pop("_listed", None)
 
     def exercises(self, root: str, script: str) -> str:
         """The list of the course's exercises, with the visitor's progress."""
@@ -138,9 +144,24 @@ class Practice:
         return _Attempt(PartId(posted.part), answers)
 
 
+def files_of(course: Course) -> str:
+    """Changes with any edit to its specs and solvers."""
+    folders = [course.folder / name for name in ("exercises", "solutions")] if course.folder else []
+    return digests.of_folders(folders)
+
+
 def practice_app(course: Course, workers: Workers, address: Address) -> Flask:
     app = guarded_app(course.folder, address)
     practice = Practice(course, workers)
+    stamps = [files_of(course)]
+
+    @app.before_request
+    def follow_edits() -> None:
+        if request.method == "GET" and (now := files_of(course)) != stamps[0]:
+            workers.start_afresh()
+            practice.read_afresh()
+            stamps[0] = now
+
     script, variant = "/app.js", "/exercise/<name>/<number>"
     exercise = partial(practice.exercise, root="", script=script, home=("/", "All exercises"))
     app.add_url_rule(script, "script", partial(script_response, course.folder, "web/practice.js"))

@@ -9,7 +9,19 @@ from grader.solutions.nlp.ngrams import END, START, Bigrams
 from grader.solutions.nlp.parsing import Pcfg, spans_by_length
 from grader.solutions.nlp.samples import draw_corpus, draw_reviews
 from grader.solutions.nlp.significance import binomial_p, mcnemar_p, standard_error, z_score
-from grader.solutions.nlp.vectors import cosine, dot, gradient, length, log_loss, sigmoid
+from grader.solutions.nlp.subwords import pair_counts, segment
+from grader.solutions.nlp.translation import bleu, brevity_penalty, ngram_matches
+from grader.solutions.nlp.vectors import (
+    cosine,
+    dot,
+    gradient,
+    length,
+    log_loss,
+    sigmoid,
+    softmax,
+    softmax_gradient,
+    weighted_sum,
+)
 
 __all__ = [
     "END",
@@ -24,6 +36,8 @@ __all__ = [
     "Score",
     "add_alpha",
     "binomial_p",
+    "bleu",
+    "brevity_penalty",
     "cosine",
     "cross_entropy",
     "dot",
@@ -38,9 +52,15 @@ __all__ = [
     "log_loss",
     "mcnemar_p",
     "mle",
+    "ngram_matches",
+    "pair_counts",
     "perplexity",
+    "segment",
     "sigmoid",
+    "softmax",
+    "softmax_gradient",
     "spans_by_length",
     "standard_error",
+    "weighted_sum",
     "z_score",
 ]

@@ -30,3 +30,17 @@ def log_loss(probability: Expr, label: int) -> Expr:
 def gradient(probability: Expr, label: int, features: Sequence[Any]) -> list[Expr]:
     """Of the log loss, by each weight and then by the bias."""
     return [(probability - label) * feature for feature in (*features, 1)]
+
+
+def softmax(scores: Sequence[Expr]) -> list[Expr]:
+    total = sum(map(exp, scores))
+    return [exp(score) / total for score in scores]
+
+
+def softmax_gradient(probabilities: Sequence[Expr], label: int) -> list[Expr]:
+    """Of the cross-entropy, by each score. `label` is the true class's place."""
+    return [probability - int(at == label) for at, probability in enumerate(probabilities)]
+
+
+def weighted_sum(weights: Sequence[Expr], vectors: Sequence[Sequence[Expr]]) -> list[Expr]:
+    return [dot(weights, column) for column in zip(*vectors, strict=True)]

@@ -1,3 +1,4 @@
+import math
 import re
 import subprocess
 import sys
@@ -5,6 +6,8 @@ from pathlib import Path
 
 import pytest
 from support import ROOT, edit, run
+
+import grader
 
 SPEC, SOLVER = "exercises/sums.toml", "solutions/sums.py"
 
@@ -63,7 +66,7 @@ def test_the_guides_examples_work():
         (SOLVER, 'work.part("third", total / 3)', "pass", r"parts.third: the part has no key. Call work.part\('third'"),
         (SOLVER, '"third"', '"thrid"', "Did you mean third"),
         (SOLVER, "given.a + given.b", "given.a + 0.5", r"sums.py: work.part\('total'\): .* is a float.*Rational"),
-        (SOLVER, "total / 3", "total / 0", "not a real number"),
+        (SOLVER, "total / 3", "total / 0", "not a number"),
         (SOLVER, "total / 3", "total / given.c", "sums.py, line 7: .*the data has no “c”"),
         (SOLVER, "total / 3", '"1 or 2"', "work.part.*third.*more than one answer"),
         (SOLVER, "total / 3", "total / 3, check=lambda x: x < 0", "did not meet its own condition"),
@@ -119,3 +122,61 @@ def test_a_course_is_used_only_when_named(course, monkeypatch):
     assert run("grade", "a.txt", "--course", ".").stdout == "Ours: 1\n"
     (course / "templates/report.txt").write_text("\n{{ reslt }}")
     assert "report.txt, line 2: 'reslt' is undefined" in run("grade", "a.txt", "--course", ".", status=2).stderr
+
+
+def test_the_page_on_mathematics_works():
+    page = (ROOT / "docs/mathematics.md").read_text("utf-8")
+    run("init", "maths")
+    for number, (path, text) in enumerate(re.findall(r"(?:`(\S+)`:\n\n)?```(?:toml|python)\n(.*?)```", page, re.S)):
+        Path(path or f"maths/exercises/part{number}.toml").write_text(text if path else f'title = "A"\n{text}', "utf-8")
+    assert "5 specs checked, 0 faulty" in run("verify", "--course", "maths", "--variants", 3).stdout
+    sheet = grader.draw(grader.load("slope", "maths"), 1)
+    run("sheet", "slope", "--variant", 1, "--out", "s", "--course", "maths")
+    mass, angle = map(int, re.search(r"of (\d+) kg .* of (\d+)°", Path("s/answers.txt").read_text("utf-8")).groups())
+
+    def marks(general, force):
+        Path("a.txt").write_text(f"slope.general: {general}\nslope.force: {force}\n", "utf-8")
+        return [part.mistake or part.status for part in grader.mark(sheet, grader.read("a.txt")).parts]
+
+    newtons = mass * 9.81 * math.cos(math.radians(angle))
+    assert marks("mg cos θ", f"{mass} * 9.81 * cos {angle}° = {newtons:.1f} N") == ["correct", "correct"]
+    assert marks("mg cos θ", f"{mass * 9.81 * math.cos(angle):.2f}") == ["correct", "slip:degrees_for_radians"]
+    assert marks("mg sin θ", f"{mass * 9.81 * math.sin(math.radians(angle)):.2f}")[0] == "along"
+
+
+@pytest.mark.parametrize(
+    ("keys", "says"),
+    [
+        ('kind = "formula"\nvariables = ["x"]\nform = "factored"\nkey = "x^2 - 1"', "the key is not fully factored"),
+        ('form = "lowest terms"\nkey = "2/4"', "not a fraction in lowest terms"),
+        ('kind = "equation"\nvariables = ["x"]\nform = "solved"\nkey = "2x = 1"', "the key is not solved"),
+        ('kind = "formula"\nvariables = ["x"]\nform = "simple"\nkey = "x"', 'It takes "expanded" or "factored" or'),
+        ('kind = "formula"\nvariables = ["x"]\nup_to = "constants"\nkey = "x"', "Did you mean constant"),
+        ('kind = "formula"\nshapes = { A = ["m", "n"] }\nkey = "A A"', "m × n with m × n"),
+        ('key = "1"\nunit = 3', "`unit`: expected text in quotes, got a whole number"),
+    ],
+)
+def test_a_fault_in_a_mathematical_part_is_named(course, keys, says):
+    (course / "exercises/one.toml").write_text(f'title = "A"\n[parts.a]\nask = "?"\n{keys}\n', "utf-8")
+    done = run("verify", "one", "--course", course, "--variants", 1, status=None)
+    assert done.returncode and says in " ".join((done.stdout + done.stderr).split())
+
+
+@pytest.mark.parametrize(
+    ("value", "says"),
+    [
+        ("sympy.sqrt(-4)", "set imaginary"),
+        ("sympy.erf(sympy.Symbol('x'))", "sympy's erf"),
+        ("sympy.S(1) / 0", "division by 0"),
+    ],
+)
+def test_a_solvers_value_is_refused_for_its_real_cause(course, value, says):
+    edit(course / "solutions/sums.py", "total / 3", value)
+    edit(course / "solutions/sums.py", "def draw", "import sympy\ndef draw")
+    assert says in " ".join(run("key", "sums", "--course", course, status=2).stderr.split())
+
+
+def test_a_key_with_a_few_choices_lists_them(course):
+    edit(course / "exercises/hw.toml", "prose = false", "attempts = 3")
+    said = " ".join(run("key", "hw", "--course", course, status=2).stderr.split())
+    assert '`attempts` cannot be 3. It takes "latest" or "best".' in said

@@ -19,6 +19,7 @@ from grader.markup import to_html
 
 X = sympy.Symbol("x")
 NUMBERS = st.fractions(-1000, 1000, max_denominator=500)
+COUNTS = st.integers(1, 9)
 WORDS = st.sampled_from(["red", "green", "blue", "cyan"])
 SENTENCES = st.lists(WORDS, min_size=1, max_size=5)
 SPANS = st.tuples(st.integers(0, 9), st.integers(9, 20))
@@ -38,6 +39,25 @@ EXAMPLES = [
         {"variables": ["x"]},
         st.builds(lambda a, b: a * X + sympy.Rational(b) / X, st.integers(1, 9), NUMBERS),
     ),
+    ("number", {"form": "lowest terms"}, NUMBERS),
+    (
+        "number",
+        {"imaginary": "j"},
+        st.builds(lambda a, b: sympy.Rational(a) + sympy.I * b, NUMBERS, st.integers(-9, 9)),
+    ),
+    (
+        "formula",
+        {"variables": ["x"], "up_to": "constant", "require_constant": True},
+        COUNTS.map(lambda a: sympy.sin(a * X)),
+    ),
+    ("formula", {"variables": ["x"], "form": "factored"}, COUNTS.map(lambda a: (X + a) * (X - 1))),
+    ("formula", {"variables": ["x"], "imaginary": "i"}, COUNTS.map(lambda a: sympy.exp(sympy.I * a * X))),
+    ("formula", {"shapes": {"A": ["m", "n"], "x": ["m"]}}, COUNTS.map("{} A^T (x ⊙ x)".format)),
+    ("equation", {"variables": ["x"]}, COUNTS.map(lambda a: sympy.Or(a < X**2, sympy.Eq(X, 0)))),
+    ("equation", {"variables": ["x", "e_1"]}, COUNTS.map("x + {} e_1 = 2".format)),
+    ("derivation", {"variables": ["x"]}, COUNTS.map(lambda a: [f"2x + 2 < {2 * a}", f"x + 1 < {a}", f"x < {a - 1}"])),
+    ("interval", {"strict": True}, COUNTS.map("(-inf, 0] U [{}, 20]".format)),
+    ("text", {}, st.text("ab` *\\|$<", min_size=1).filter(str.strip)),
     ("choice", {"options": ["red", "green", "blue", "cyan"]}, WORDS),
     ("choice", {}, st.booleans()),
     ("set", {}, st.sets(WORDS)),
@@ -76,6 +96,7 @@ PIECES = [
     " or ",
     "red",
     *("sum_i", "prod", "<=", "±", " to ", "&", "\t", "'", "\\\\", "inf"),
+    *("sin", "tanh", "°", "max(", "i", "j", "∠", " and ", " U ", "^T", "⊙", "C", "∈"),
 ]
 TEXTS = st.text(max_size=40) | st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 

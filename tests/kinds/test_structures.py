@@ -333,7 +333,7 @@ def test_partial_credit(part, text, credit, says):
         ("tree", f"{TREE} or something else", "outside the brackets|not clear"),
         ("tree", "(A " * 60 + "x" + ")" * 60, "limit"),
         ("interval", "0.5", "not an interval"),
-        ("interval", "[0.42, 0.58] or [0.4, 0.6]", "not an interval"),
+        ("interval", "[0.42, 0.58] or [0.4, 0.6]", "another answer"),
         ("interval", "not [0.42, 0.58]", "does not say"),
         ("interval", "0.5 ± 16%", "may be of the centre"),
         ("interval", "0.5 ± 0.3 = [0.42, 0.58]", "false"),

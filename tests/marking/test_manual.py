@@ -1,4 +1,4 @@
-"""The answers in docs/marking.md get the marks that stand beside them. A comment above each table gives its part."""
+"""The answers in the manual get the marks that stand beside them. A comment above each table gives its part."""
 
 import re
 import tomllib
@@ -6,7 +6,8 @@ import tomllib
 import pytest
 from support import ROOT, exercise_with
 
-TABLES = re.findall(r"<!-- (\{.*\}) -->\n\n((?:\|.*\n)+)", (ROOT / "docs/marking.md").read_text("utf-8"))
+PAGES = "".join((ROOT / f"docs/{name}.md").read_text("utf-8") for name in ("marking", "mathematics"))
+TABLES = re.findall(r"<!-- (\{.*\}) -->\n\n((?:\|.*\n)+)", PAGES)
 EXAMPLES = [
     pytest.param(tomllib.loads(f"part = {part}")["part"], answer.replace("⏎", "\n"), mark, id=answer)
     for part, table in TABLES
@@ -16,7 +17,7 @@ EXAMPLES = [
 
 
 def test_every_such_table_is_found():
-    assert len(TABLES) == 11
+    assert len(TABLES) == 15
 
 
 @pytest.mark.parametrize(("part", "answer", "mark"), EXAMPLES)

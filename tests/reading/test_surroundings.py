@@ -53,9 +53,9 @@ def test_earns_full_marks(tmp_path, part, answer):
     (
         PRECISION,
         r"""
-        sinh 0.5 ¦ \sin 0.5 ¦ \tanh{0.5} ¦ pas 0.5 ¦ no 0.5 ¦ ¬0.5 ¦ > 0.5 ¦ beyond 0.5 ¦ in excess of 0.5 ¦ hardly 0.5
-        it is far from 0.5 ¦ thrice 0.5 ¦ the cube root of 0.5 ¦ precision is nicht 0.5 ¦ Answer: cos 0.5 ¦ max 0.5
-        \cos \boxed{0.5} ¦ not \boxed{0.5} ¦ \boxed{0.5} or 0.4 ¦ recall = \boxed{0.5} ¦ Answer: 0.5, 0.4 ¦ within 0.5
+        erf 0.5 ¦ \erf 0.5 ¦ \Gamma{0.5} ¦ pas 0.5 ¦ no 0.5 ¦ ¬0.5 ¦ > 0.5 ¦ beyond 0.5 ¦ in excess of 0.5 ¦ hardly 0.5
+        it is far from 0.5 ¦ thrice 0.5 ¦ the cube root of 0.5 ¦ precision is nicht 0.5 ¦ Answer: erf 0.5 ¦ max 0.5
+        \erf \boxed{0.5} ¦ not \boxed{0.5} ¦ \boxed{0.5} or 0.4 ¦ recall = \boxed{0.5} ¦ Answer: 0.5, 0.4 ¦ within 0.5
         0.5 kg ¦ 3/6 = 0.5 kg ¦ 0.5° ¦ 0.5 nicht ¦ 0.5 millionths ¦ 0.5 per thousand ¦ 0.5 of a percent ¦ 0.5 tops
         0.5 and above ¦ 0.5 more than that ¦ 0.5 over n ¦ 0.5 to the fourth ¦ 0.5 is false ¦ 0.5 (false) ¦ 0.5, nicht
         0.5 recall ¦ 0.5 is the recall ¦ F_1 = 0.5 ¦ recall of 0.5 ¦ Recall = TP/(TP+FN) = 3/6 = 0.5 ¦ wrong: 0.5
@@ -64,12 +64,12 @@ def test_earns_full_marks(tmp_path, part, answer):
         3/6 = 0.5⏎It exceeded 0.5 ¦ 3/6 = 0.5⏎The tagger halves 0.5 ¦ every value but 0.5 ¦ 0.5. Now flip it
         """,
     ),
-    (FORMULA, r"tan x ¦ x sin x ¦ \hat{x} ¦ \bar{x} ¦ \vec{x} ¦ ẋ ¦ \int x dx ¦ x hat ¦ sum x ¦ variance of x"),
+    (FORMULA, r"erf x ¦ x erf x ¦ \hat{x} ¦ \bar{x} ¦ \vec{x} ¦ ẋ ¦ \int x dx ¦ x hat ¦ sum x ¦ variance of x"),
     (INTERVAL, "(5, 1) ¦ 5 < x < 1 ¦ 3 ± -2 ¦ nicht [1, 5] ¦ 1 < sin x < 5 ¦ [1, 5] km"),
     (NUMBERS, r"nicht {1,2} ¦ {1,2}^c ¦ {1,2} squared ¦ R \ {1,2} ¦ {1,2}'"),
-    (TABLE, "a = cos 0.2, b = 0.8 ¦ log(a) = 0.2, b = 0.8 ¦ a > 0.2, b = 0.8 ¦ a nicht 0.2, b 0.8"),
+    (TABLE, "a = erf 0.2, b = 0.8 ¦ log(a) = 0.2, b = 0.8 ¦ a > 0.2, b = 0.8 ¦ a nicht 0.2, b 0.8"),
     (CHOICE, "any genre but comedy ¦ nicht comedy ¦ no comedy ¦ ¬comedy ¦ non-comedy ¦ != comedy ¦ opposite of comedy"),
-    ({"kind": "grid", "key": "[1, 2, 3]"}, "nicht [1,2,3] ¦ [1,2,3] (times two) ¦ [cos 1, 2, 3] ¦ [1 km, 2, 3]"),
+    ({"kind": "grid", "key": "[1, 2, 3]"}, "nicht [1,2,3] ¦ [1,2,3] (times two) ¦ [erf 1, 2, 3] ¦ [1 km, 2, 3]"),
     (WALL, "5 km ¦ 5 m/s ¦ 5 m^2 ¦ 5 (km) ¦ 5⏎km ¦ 2 + 3 = 5 feet ¦ 2 km + 3 km"),
     (
         COUNT,
@@ -112,7 +112,7 @@ def test_labels_in_the_course(part, answer, status):
     assert marked(exercise, **{name: answer.format(key)})[name].status == status
 
 
-@pytest.mark.parametrize("key", ["x + 4y + z = 19", "tan x", "sin(x)", "{1, 2} (roughly)", "2x = 10"])
+@pytest.mark.parametrize("key", ["x + 4y + z = 19", "erf x", "erf(x)", "{1, 2} (roughly)", "2x = 10"])
 def test_compare_passes_over_no_word_of_a_key(key):
     with pytest.raises(GraderError, match="key cannot be read"):
         compare("19", key)
@@ -127,7 +127,7 @@ def test_compare_passes_over_no_word_of_a_key(key):
         {"key": "3/7 = 0.5"},
         {"key": "5 kg", "unit": "m"},
         {"key": "5 (or 6)"},
-        FORMULA | {"key": "tan x"},
+        FORMULA | {"key": "erf x"},
         INTERVAL | {"key": "[1, 5] because it is"},
     ],
     ids=lambda part: part["key"],
@@ -147,7 +147,7 @@ def test_check_explains_and_needs_no_course(tmp_path):
     run("sheet", "case", "--course", course, "--out", tmp_path / "sheet")
     blank = (tmp_path / "sheet/answers.txt").read_text()
     (file := tmp_path / "a.txt").write_text(
-        blank.replace("\ncase.value:", "\ncase.value: 2 x 2.5 = 5 m").replace("\ncase.other:", "\ncase.other: cos 2")
+        blank.replace("\ncase.value:", "\ncase.value: 2 x 2.5 = 5 m").replace("\ncase.other:", "\ncase.other: erf 2")
     )
     plain, explained = (" ".join(run("check", file, *more, status=1).stdout.split()) for more in ([], ["--explain"]))
     assert "case.value 5 " in plain

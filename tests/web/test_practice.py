@@ -6,7 +6,7 @@ import threading
 import pytest
 from flask import Flask, Response, abort, request
 from playwright.sync_api import expect
-from support import exercise_with
+from support import edit, exercise_with
 from werkzeug.serving import make_server
 
 from grader.courses.course import Course
@@ -128,3 +128,18 @@ def test_practice_under_a_prefix_with_a_token(mounted, visit):
     form.get_by_role("button", name="Check").click()
     form.get_by_role("button", name="Hint").click()
     expect(form.locator(".hint")).to_have_text("Add them.")
+
+
+def test_an_edit_shows_on_reload_and_a_fault_takes_the_pages_place(serve, visit, course):
+    page = visit(serve("practice", "--course", course)[1] + "exercise/sums/1")
+    edits = [
+        ("exercises/sums.toml", "What is a + b?", "Add the two.", "Add the two."),
+        ("solutions/sums.py", '"a": rng.randint(100, 9000)', '"a": 77', "a is 77 and"),
+        ("solutions/sums.py", "total / 3", "totl / 3", "sums.py, line 7: NameError"),
+        ("solutions/sums.py", "totl / 3", "total / 3 + 0", "a is 77 and"),
+        ("exercises/sums.toml", "points = 3", "pionts = 3", "Did you mean points?"),
+    ]
+    for file, old, new, shown in edits:
+        edit(course / file, old, new)
+        page.reload()
+        assert shown in page.inner_text("body")

@@ -89,7 +89,7 @@ class Argument:
         if route.direction == "=" or self.milestones_passed:
             return bool(own)
         # Where the goal is a bound, no rewriting is worth anything without one.
-        return any(relation != "=" and (left in own or right in own) for left, relation, right in self._steps)
+        return any(relation != "=" and (left in own or right in own) for left, relation, right, _ in self._steps)
 
     def _may_serve(self, line: Expr) -> bool:
         """A line that hangs from the start and leads nowhere is no part of a proof. Nor is N >= 0, said aside."""

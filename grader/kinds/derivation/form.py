@@ -16,14 +16,16 @@ from grader.kinds.base import Check, Form, Judgement, Prompt, Reading, Setting, 
 from grader.kinds.carrying import Carrying
 from grader.kinds.derivation import printed_steps, verdict
 from grader.kinds.derivation.links import Links
-from grader.kinds.derivation.printed_steps import SPELT, START, Step, Steps
+from grader.kinds.derivation.printed_steps import SPELT, START, Step, Steps, step_of
 from grader.kinds.derivation.reader import read_line, read_steps
 from grader.kinds.derivation.route import Route
 from grader.kinds.derivation.shapes import shape_of
+from grader.kinds.derivation.solving import Solving, is_a_solution
 from grader.kinds.derivation.sums import Symbols
 from grader.kinds.derivation.trials import Counterexample, Trials
 from grader.kinds.diagnosis import Diagnosis, Fault
-from grader.kinds.formula import is_modest
+from grader.kinds.equation.form import Equation, EquationSpec
+from grader.kinds.formula.form import is_modest
 from grader.kinds.simulation import Simulation
 from grader.kinds.verifying import Verifying
 from grader.maths.bounds import Range, ranges_of
@@ -49,6 +51,7 @@ class DerivationSpec(Spec, frozen=True):
     # Lines of the key, by number or written out; by default all. Of those in an inner list, any one will do.
     milestones: tuple[int | str | tuple[int | str, ...], ...] = ()
     log_base: Annotated[int, msgspec.Meta(ge=2)] | None = None
+    solving: bool = False  # from equation to equation. A key of that shape implies it
 
     def check(self) -> None:
         if not self.variables:
@@ -57,7 +60,13 @@ class DerivationSpec(Spec, frozen=True):
     def as_answer(self, value: Any, options: tuple[str, ...]) -> Any:
         return self.read_back(value, options)
 
-    def form(self, terms: str = "") -> "Derivation":
+    def form(self) -> Form[Any]:
+        return Solving(self.equation()) if self.solving else self.chain()
+
+    def equation(self) -> Equation:
+        return EquationSpec(self.variables, log_base=self.log_base).form()
+
+    def chain(self, terms: str = "") -> "Derivation":
         ranges = ranges_of(self.variables)
         families = tuple(name.removesuffix("_i") for name, _ in ranges if name.endswith("_i"))
         names = [name for name, _ in ranges if not name.endswith("_i")]
@@ -82,9 +91,13 @@ class Derivation(Form[Steps], Diagnosis[Steps], Carrying[Steps], Verifying[Steps
     fill: Callable[[str, str], str] = field(default=lambda text, place: text, compare=False)
     example: Any = field(default=None, compare=False)  # the key, as the solver gave it
 
-    def in_variant(self, setting: Setting) -> "Derivation":
+    def in_variant(self, setting: Setting) -> Form[Any]:
+        if not (self.trials.symbols.terms or self.spec.constraints) and is_a_solution(
+            setting.value, self.spec.equation()
+        ):
+            return Solving(self.spec.equation())
         limit = _UPPER_LIMIT.search(str(setting.value))
-        trials = self.spec.form(limit[1] if limit else "").trials
+        trials = self.spec.chain(limit[1] if limit else "").trials
         return replace(self, trials=trials, fill=setting.fill, example=setting.value)
 
     def prompt(self) -> Prompt:
@@ -113,7 +126,7 @@ class Derivation(Form[Steps], Diagnosis[Steps], Carrying[Steps], Verifying[Steps
         if all(isinstance(line, str) for line in value):
             return self.read("\n".join(value)).value
         triples = value if isinstance(value[0], list | tuple) else [(a, "=", b) for a, b in pairwise(value)]
-        return tuple(Step(from_solver(a), _RELATIONS[sign], from_solver(b)) for a, sign, b in triples)
+        return tuple(step_of(from_solver(a), _RELATIONS[sign], from_solver(b)) for a, sign, b in triples)
 
     def release(self, value: Steps) -> Any:
         """As (left, sign, right) for each step, with sums written out for three terms."""
@@ -121,7 +134,7 @@ class Derivation(Form[Steps], Diagnosis[Steps], Carrying[Steps], Verifying[Steps
         def released(line: Expr) -> Any:
             return to_solver(self.trials.written_out(line, _RELEASED_TERMS))
 
-        return [(released(left), SPELT[sign], released(right)) for left, sign, right in self._with_start(value)]
+        return [(released(step.left), SPELT[step.sign], released(step.right)) for step in self._with_start(value)]
 
     def parse(self, text: str, question: QuestionWords) -> Reading[Steps]:
         return Reading(read_steps(text, self.trials.symbols, self.spec.definitions))
@@ -133,7 +146,11 @@ class Derivation(Form[Steps], Diagnosis[Steps], Carrying[Steps], Verifying[Steps
         return printed_steps.typeset(value, {})
 
     def judge(self, answer: Steps, key: Steps) -> Judgement:
-        return verdict.judged(self._route(key), answer)
+        judgement = verdict.judged(self._route(key), answer)
+        is_weaker = any(step.is_strict for step in key) and not any(step.is_strict for step in answer)
+        if judgement.credit == 1 and is_weaker:
+            return Judgement(Fraction(1, 2), "This allows the two ends to be equal. Show which step is strict.")
+        return judgement
 
     def accepts(self, answer: Steps, key: Steps) -> bool:
         """A key with a false step is a named mistake. An answer matches it by going astray in the same step."""
@@ -168,6 +185,8 @@ class Derivation(Form[Steps], Diagnosis[Steps], Carrying[Steps], Verifying[Steps
         return all(is_modest(self.trials.written_out(line, _RELEASED_TERMS)) for line in printed_steps.lines_of(answer))
 
     def key_fault(self, key: Steps) -> str:
+        if self._false_steps(key):
+            return ""  # its mark names the step
         if not printed_steps.is_one_way(key) or len(printed_steps.chains_of(key)) > 1:
             return "the key is not one chain in one direction. Join its lines with =, and with either <= or >=."
         if not self._route(key).milestones:

@@ -14,7 +14,7 @@ def is_claim(route: Route, chain: Steps) -> bool:
     """Whether it only states the goal, with its terms on either side: L(q) <= L(p), for L(q) - L(p) <= 0."""
     if len(chain) > 1:
         return False
-    left, relation, right = chain[0]
+    left, relation, right, _ = chain[0]
     goal = route.shape(_difference(route.start, route.end))
     if relation == route.direction and route.shape(_difference(left, right)) == goal:
         return True
@@ -36,7 +36,7 @@ def rescaled(route: Route, chain: Steps) -> Steps:
 def times(chain: Steps, factor: Expr, *, is_negative: bool) -> Steps:
     return tuple(
         Step(_product(factor, left), TURNED[relation] if is_negative else relation, _product(factor, right))
-        for left, relation, right in chain
+        for left, relation, right, _ in chain
     )
 
 

@@ -13,6 +13,7 @@ from grader.reading.rules import Rewrite, rewritten
 
 IsMaths = Callable[[str], bool]
 RELATION = re.compile(r"[=≤≥]")
+_STRICT = re.compile(r"(?<![-<>])[<>](?![-<>])")  # each is cut at as its loose sign is, and then stands after that
 _REWRITES = [
     Rewrite("a step down", r"<=|=<|⩽|≦|\\leqslant", "≤", takes=("a <= b", "a ≤ b"), leaves="a < b"),
     Rewrite("a step up", r">=|⩾|≧|\\geqslant", "≥", takes=("a >= b", "a ≥ b"), leaves="a > b"),
@@ -83,6 +84,7 @@ def algebra_lines(text: str, is_maths: IsMaths) -> Iterator[str]:
     if re.search(r"\\(?:wide)?hat|\u0302", text):
         raise Unreadable("A letter with a hat has no meaning here. Use the names that the question gives.")
     for _, typed in unlisted(plain_lines(rewritten(text, _REWRITES)), dashes=False, letters=False):
+        typed = _STRICT.sub(lambda sign: {"<": "≤<", ">": "≥>"}[sign[0]], typed)
         if typed.endswith(":") and _english(typed, is_maths):  # it leads in
             continue
         for sentence in _sentences(pattern(_ENDING).sub("", typed)):

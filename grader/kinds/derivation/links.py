@@ -9,7 +9,9 @@ from grader.kinds.derivation.trials import Trials
 
 class Links:
     def __init__(self, trials: Trials, steps: Steps) -> None:
-        self._links = [(shape_of(trials, left), relation, shape_of(trials, right)) for left, relation, right in steps]
+        self._links = [
+            (shape_of(trials, left), relation, shape_of(trials, right)) for left, relation, right, _ in steps
+        ]
         self._links += [(right, TURNED[relation], left) for left, relation, right in self._links]
 
     def reached(self, starts: Iterable[str], direction: str | None, stop: str = "") -> set[str]:

@@ -8,18 +8,28 @@ from grader.maths import printing
 from grader.maths.expression import Expr
 
 START = "start"  # in place of a first line that was left to the question
-SPELT = {"=": "=", "≤": "<=", "≥": ">="}
+SPELT = {"=": "=", "≤": "<=", "≥": ">=", "<": "<", ">": ">"}
+LOOSE, _STRICT = {"<": "≤", ">": "≥"}, {"≤": "<", "≥": ">"}
 TURNED = {"=": "=", "≤": "≥", "≥": "≤"}
-_TYPESET = {"=": "=", "≤": "\\le", "≥": "\\ge"}
+_TYPESET = {"=": "=", "≤": "\\le", "≥": "\\ge", "<": "<", ">": ">"}
 
 
 class Step(NamedTuple):
     left: Expr
     relation: str
     right: Expr
+    is_strict: bool = False
+
+    @property
+    def sign(self) -> str:
+        return _STRICT[self.relation] if self.is_strict else self.relation
 
 
 Steps = tuple[Step, ...]
+
+
+def step_of(left: Expr, sign: str, right: Expr) -> Step:
+    return Step(left, LOOSE.get(sign, sign), right, sign in LOOSE)
 
 
 def chains_of(steps: Steps) -> list[Steps]:
@@ -77,4 +87,4 @@ def _rows(steps: Steps) -> Iterator[tuple[int | None, str, Expr]]:
     for at, step in enumerate(steps):
         if at == 0 or step.left != steps[at - 1].right:
             yield None, "", step.left
-        yield at, step.relation, step.right
+        yield at, step.sign, step.right

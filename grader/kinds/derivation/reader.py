@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from grader.errors import Unreadable, quote
 from grader.kinds.derivation.lines import RELATION, IsMaths, algebra_lines
-from grader.kinds.derivation.printed_steps import START, Step, Steps
+from grader.kinds.derivation.printed_steps import START, Steps, step_of
 from grader.kinds.derivation.sums import Symbols, parse_with_sums, written_out
 from grader.maths.expression import Expr
 from grader.maths.functions import ANY_FUNCTION
@@ -41,7 +41,7 @@ def read_steps(text: str, symbols: Symbols, definitions: Mapping[str, str]) -> S
     if any(step.right == START for step in typed):
         raise Unreadable(f"{quote(START)} can only open a chain. Write that line out.")
     _check_work(read.values(), symbols)
-    return tuple(Step(read[left], relation, read[right]) for left, relation, right in typed)
+    return tuple(step_of(read[left], relation, read[right]) for left, relation, right in typed)
 
 
 def read_line(text: str, symbols: Symbols) -> Expr:
@@ -111,8 +111,10 @@ def _for_the_first_term(chain: str, symbols: Symbols) -> str:
 
 
 def _steps(chain: str) -> list[_Typed]:
-    if sign := re.search(r"[<>≠~]", chain):
-        raise Unreadable(f"{quote(sign[0].replace('~', '≈'))} cannot be checked. Join the lines with =, <= or >=.")
+    if sign := re.search(r"(?<!≤)<|(?<!≥)>|[≠~]", chain):
+        raise Unreadable(
+            f"{quote(sign[0].replace('~', '≈'))} cannot be checked. Join the lines with =, <, >, <= or >=."
+        )
     steps = _split(chain)
     if not steps:
         raise Unreadable(f"{quote(chain)} is joined to no other line. Start it with =, <= or >=.")
@@ -125,8 +127,9 @@ def _split(chain: str) -> list[_Typed]:
     left, *others = split_outside_brackets(chain, RELATION)
     steps, at = [], len(left)
     for right in others:
-        steps.append(_Typed(left.strip(), chain[at], right.strip()))
-        left = right
+        sign, side = (right[0], right[1:]) if right.startswith(("<", ">")) else (chain[at], right)
+        steps.append(_Typed(left.strip(), sign, side.strip()))
+        left = side
         at += 1 + len(right)
     return steps
 

@@ -107,13 +107,13 @@ class Trials:
         except (Unreadable, KeyError):  # it has no value there, or names a member past the last
             return None
 
-    def counterexample(self, left: Expr, relation: str, right: Expr) -> Counterexample | None:
+    def counterexample(self, left: Expr, relation: str, right: Expr, is_strict: bool = False) -> Counterexample | None:
         """Raises Unreadable if the two sides have values at too few points to tell."""
         shared = 0
         for trial, a, b in zip(self.all, _values(self, left), _values(self, right), strict=True):
             if a is None or b is None:
                 continue
-            if not _is_true(a, relation, b):
+            if not _is_true(a, relation, b) or (is_strict and a == b and _is_near_home(trial)):
                 return Counterexample(trial, a, b)
             shared += 1
         if shared < _ENOUGH:
@@ -121,10 +121,10 @@ class Trials:
             raise Unreadable(f"{quote(printing.text(line))} has no value where the variables are allowed to be.")
         return None
 
-    def holds(self, left: Expr, relation: str, right: Expr) -> bool:
+    def holds(self, left: Expr, relation: str, right: Expr, is_strict: bool = False) -> bool:
         """Whether this is true at every point. What cannot be tried does not hold."""
         try:
-            return self.counterexample(left, relation, right) is None
+            return self.counterexample(left, relation, right, is_strict) is None
         except Unreadable:
             return False
 
@@ -147,6 +147,11 @@ def _is_true(left: Fraction, relation: str, right: Fraction) -> bool:
     if (relation == "≤" and left < right) or (relation == "≥" and left > right):
         return True
     return equal(left, right) or abs(left - right) < SLACK
+
+
+def _is_near_home(trial: Trial) -> bool:
+    """Far out, 1 - exp(-x) and 1 have the same 60 digits."""
+    return all(abs(value) < 20 for value in trial.point.values())
 
 
 def _completed(point: Point, formulas: Iterable[tuple[str, Expr]]) -> Point:

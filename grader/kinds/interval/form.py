@@ -14,7 +14,7 @@ from grader.kinds.carrying import Carrying
 from grader.kinds.diagnosis import Diagnosis, Evidence, Fault
 from grader.kinds.interval.reader import INFINITY, Typed, intervals
 from grader.kinds.number.calculation import Quantity
-from grader.kinds.number.form import Number, WithUnit
+from grader.kinds.number.form import Number
 from grader.kinds.number.wrong_values import shared_unit_fault
 from grader.kinds.quiz_fields import SLOT, Blanks, QuizExport
 from grader.kinds.simulation import Simulation
@@ -27,23 +27,11 @@ from grader.reading.question_words import QuestionWords
 _SIDES = ("lower", "upper")
 
 
-class IntervalSpec(WithUnit, frozen=True):
-    strict: bool = False  # whether it matters if an end belongs to the interval
-
-    def as_answer(self, value: Any, options: tuple[str, ...]) -> Any:
-        if hasattr(value, "left_open"):
-            return value.start, value.end
-        return self.read_back(value, options) if isinstance(value, str) else value
-
-    def form(self) -> "Interval":
-        end = self.number()
-        return Interval(end, end.tolerance, self.strict)
-
-
 class Ends(NamedTuple):
     ends: tuple[Quantity | None, Quantity | None]  # None is infinite
     closed: tuple[bool, bool] = (True, True)
     is_centred: bool = False  # it was typed as a centre ± a half-width
+    more: tuple["Ends", ...] = ()  # the later intervals of a union
 
     @property
     def finite(self) -> list[Quantity]:

@@ -199,6 +199,10 @@ def _inequality(text: str) -> Typed | None:
         name, typed = match[1] or "", Typed(match[3], "∞", closed=(match[2] == "≥", False))
     elif match := re.fullmatch(rf"({_NAME})? ?([<≤])({_END})", text):
         name, typed = match[1] or "", Typed("-∞", match[3], closed=(False, match[2] == "≤"))
+    elif match := re.fullmatch(rf"({_END})([<≤]) ?([^\W\d])", text):
+        name, typed = match[3], Typed(match[1], "∞", closed=(match[2] == "≤", False))
+    elif match := re.fullmatch(rf"({_END})([>≥]) ?([^\W\d])", text):
+        name, typed = match[3], Typed("-∞", match[1], closed=(False, match[2] == "≥"))
     else:
         return None
     if any(looks_like_a_function(word) or found(word, "noes") for word in name.split()):

@@ -22,7 +22,7 @@ from grader.maths import printing
 from grader.maths.bounds import Bounds, Range
 from grader.maths.conversion import Conversion
 from grader.maths.expression import Approximate, evaluate, variables
-from grader.maths.solver_values import from_solver, to_solver
+from grader.maths.solver_values import real_from_solver, to_solver
 from grader.maths.tolerance import TWO_FIGURES, WHOLE_IN_FULL, Tolerance
 from grader.maths.units import as_shown
 from grader.reading.question_words import QuestionWords
@@ -69,11 +69,6 @@ class WithUnit(Measured, frozen=True):
         unit = convertible(self.unit) if self.unit else None
         is_counted = unit is None or unit.measures in ("information", "money")
         return super().default_tolerance(bounds) if is_counted else TWO_FIGURES
-
-
-class NumberSpec(WithUnit, frozen=True):
-    def form(self) -> "Number":
-        return self.number()
 
 
 @dataclass(frozen=True)
@@ -133,6 +128,8 @@ class Number(NumberDiagnosis, NumberCarrying, QuizExport[Quantity], Verifying[Qu
     def as_key(self, value: Quantity) -> str:
         number, unit = self._to_show(value)
         exact = _exact(number)
+        if type(number.value) is Approximate and len(exact) > 40 and self.tolerance.mode != "exact":
+            return max(printing.rounded(number.value, 6), self.tolerance.decimal(number.value), key=len) + unit
         is_unwieldy = type(number.value) is Approximate or ("/" in exact and number.value.denominator > 9999)
         return f"{exact} ≈ {printing.rounded(number.value, 6)}{unit}" if is_unwieldy else exact + unit
 
@@ -184,7 +181,7 @@ class Number(NumberDiagnosis, NumberCarrying, QuizExport[Quantity], Verifying[Qu
         return wrong()
 
     def adopt(self, value: Any) -> Quantity:
-        expr = from_solver(value, floats=self.tolerance.mode != "exact")
+        expr = real_from_solver(value, floats=self.tolerance.mode != "exact")
         if type(expr) is Fraction and max(abs(expr.numerator), expr.denominator).bit_length() > 14_000:
             raise CourseError("this number has too many digits to print.")
         if type(expr) is Fraction:

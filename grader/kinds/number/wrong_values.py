@@ -3,10 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import chain
 
 from grader.errors import quote
 from grader.kinds.cell import Cell
 from grader.kinds.diagnosis import Evidence, Fault, Outcome
+from grader.kinds.number.angle_faults import angle_faults
 from grader.kinds.number.calculation import Quantity, is_calculation, literals, unrounded
 from grader.kinds.number.evidence import (
     comes_to,
@@ -63,20 +65,26 @@ class NumberDiagnosis(Cell[Quantity]):
     def faults(self, answer: Quantity, key: Quantity) -> Iterator[Fault]:
         if fault := self.unit_fault(answer, key):
             return iter([fault])
-        return number_faults(answer, key.value, self.tolerance, self.bounds, partial(self.evidence_for, answer))
+        evidence_for = partial(self.evidence_for, answer)
+        of_angles = angle_faults(answer, key, self.tolerance, evidence_for)
+        return chain(of_angles, number_faults(answer, key.value, self.tolerance, self.bounds, evidence_for))
 
     def unit_fault(self, answer: Quantity, key: Quantity) -> Fault | None:
         """Only the detail names the part's unit, which may be withheld."""
         detail = f"The answer is in {escape(as_shown(self.unit))}."
         if answer.lacks_unit:
-            return Fault("unit_missing", "This has no unit, and the part asks for one.", detail, is_in_unit=True)
+            return Fault("unit_missing", "This has no unit, and the part asks for one.", detail, is_in_writing=True)
         if answer.measure is None:
             return None
         typed = escape(quote(answer.measure.unit.text))
         if answer.measure.conversion is None:
-            return Fault("wrong_dimension", f"{typed} is a unit of another kind of quantity.", detail, is_in_unit=True)
+            return Fault(
+                "wrong_dimension", f"{typed} is a unit of another kind of quantity.", detail, is_in_writing=True
+            )
         if not self.accepts(answer, key) and self.tolerance.accepts(answer.measure.amount, key.value):
-            return Fault("wrong_unit", f"The number is right, but not with the unit {typed}.", detail, is_in_unit=True)
+            return Fault(
+                "wrong_unit", f"The number is right, but not with the unit {typed}.", detail, is_in_writing=True
+            )
         return None
 
     def size(self, value: Quantity) -> Fraction:

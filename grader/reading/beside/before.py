@@ -72,7 +72,7 @@ def _bounded(before: str, final: Statement) -> None:
 
 
 @rule(
-    takes={"cos 0.5": PERSON, "nicht 0.5": PERSON, "half the 0.5": PERSON, "the sine of 0.5": PERSON},
+    takes={"erf 0.5": PERSON, "nicht 0.5": PERSON, "half the 0.5": PERSON, "the sine of 0.5": PERSON},
     leaves={"I get about 0.5": "1/2", "a probability of 0.5": "1/2", "3*4 = 12\nShe harvested 12": "12"},
 )
 def _word_before_the_value(before: str, words: Vocabulary, *, is_backed: bool, has_noun: bool) -> None:
@@ -107,7 +107,7 @@ def _word_before_the_value(before: str, words: Vocabulary, *, is_backed: bool, h
 
 
 @rule(
-    takes={"cos 1/2 = 0.5": PERSON, "nicht 3/6 = 0.5": PERSON, "twice 3/6 = 0.5": PERSON},
+    takes={"erf 1/2 = 0.5": PERSON, "nicht 3/6 = 0.5": PERSON, "twice 3/6 = 0.5": PERSON},
     leaves={"She harvested 3*4 = 12": "12"},
 )
 def _word_before_a_calculation(before: str, words: Vocabulary) -> None:

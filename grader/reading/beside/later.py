@@ -31,7 +31,7 @@ def check_later(final: Statement, clauses: Sequence[Clause]) -> None:
         "0.5 (times 2)": PERSON,
         "4/11. Then halve it": PERSON,
         "0.5. Now cube it": PERSON,
-        "1/2\nsin(0.5)": PERSON,
+        "1/2\nerf(0.5)": PERSON,
     },
     leaves={"4/11, since we divide by 11": "4/11"},
 )
@@ -41,7 +41,7 @@ def _working_goes_on(clause: Clause, *, is_apart: bool) -> None:
     word = further[0] if further else ""
     if not word and clause.role != Role.REMARK and not is_apart:
         word = found(clause.text, "changers", "operations")
-        call = re.search(r"(\\?[^\W\d]\w*)[({][^()]*\d[^()]*[)}]$", clause.text)  # sin(0.5)
+        call = re.search(r"(\\?[^\W\d]\w*)[({][^()]*\d[^()]*[)}]$", clause.text)  # erf(0.5)
         if call and (not call.start() or looks_like_a_function(call[1].lstrip("\\"))):
             word = word or call[0]
         order = re.fullmatch(r"(?i)(?:now )?([a-z]+) (?:it|that|this)", clause.text)  # "now cube it"

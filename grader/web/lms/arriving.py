@@ -41,7 +41,9 @@ def arrive(caller: Caller, lms: Registration, launch: Launch) -> Page:
     if course.is_tied:
         user = _note_member(caller, course, user)
     if user.part in ("other", "some staff"):
-        return caller.says("This is for students and staff", "The LMS gives you no role as a student or as staff of this course.")
+        return caller.says(
+            "This is for students and staff", "The LMS gives you no role as a student or as staff of this course."
+        )
     link = link_of(site.lms, course, launch) if course.is_tied and not launch.choosing else None
     served = homeworks(site).get(link.homework) if link else None
     if not (link and served):
@@ -51,7 +53,11 @@ def arrive(caller: Caller, lms: Registration, launch: Launch) -> Page:
             )
         if launch.choosing:
             return caller.says("This is not for you", "Only an instructor of the course can choose a homework.")
-        why = "Its homework is no longer on the site." if link else "It has no homework, or was copied from another course."
+        why = (
+            "Its homework is no longer on the site."
+            if link
+            else "It has no homework, or was copied from another course."
+        )
         why = why if course.is_tied else "This course is not tied to the site."
         return caller.says(_NOT_READY, why, "Ask your instructor to open it once, and to choose its homework.")
     link = note_launch(site.lms, link, placement_of(launch))

@@ -156,7 +156,11 @@ def _course(visit: Visit) -> Course:
 def _tie(visit: Visit) -> str:
     course = _course(visit)
     visit.site.lms.courses.change(course.id, course, is_tied=True, read_at=0)
-    next_step = "Its links work again." if visit.site.lms.links(course.id).all() else "Go back to the LMS, and choose a homework."
+    next_step = (
+        "Its links work again."
+        if visit.site.lms.links(course.id).all()
+        else "Go back to the LMS, and choose a homework."
+    )
     return f"{course.title} is tied. {next_step}"
 
 

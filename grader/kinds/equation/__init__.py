@@ -1,0 +1,1 @@
+"""Equations and inequalities, which are judged by their solutions."""

@@ -1,0 +1,1 @@
+"""A formula in declared variables, which may be vectors and matrices."""
