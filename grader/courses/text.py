@@ -13,7 +13,7 @@ from jinja2.bccache import Bucket
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from grader.errors import CourseError, suggest
+from grader.errors import CourseError, quote, suggest
 from grader.files import cache_folder
 from grader.markup import escape
 from grader.maths import printing
@@ -48,6 +48,8 @@ def tex(value: Any) -> str:
     if isinstance(value, jinja2.Undefined):
         return str(value)  # raises
     if isinstance(value, str):
+        if re.search(r"\\[A-Za-z]{2}", value):
+            raise CourseError(f"{quote(value)} would be printed as plain words. If it is LaTeX, add |safe to it.")
         is_number = re.fullmatch(r"-?[\d.]+(e-?\d+)?", value)
         words = re.sub(r"[_$%&#]", r"\\\g<0>", re.sub(r"[\\{}]", "", value))
         return Markup(printing.latex_digits(value) if is_number else f"\\text{{{words}}}")

@@ -85,6 +85,9 @@ def power(base: Real, exponent: Real) -> Real:
         if abs(whole) > 10**15:
             raise TooLarge
         return CONTEXT.power(decimal(base), whole)
+    if base < 0 and isinstance(exponent, Fraction) and exponent.denominator in (3, 5, 7, 9):  # an odd root is real
+        size = power(negate(base), exponent)
+        return negate(size) if exponent.numerator % 2 else size
     if base < 0:
         raise Undefined("This has no real value: it takes a root of a negative number.")
     if exponent == 0.5:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from fractions import Fraction
 from typing import NamedTuple
 
 from grader.maths import arithmetic
@@ -69,6 +70,7 @@ FUNCTIONS = {
     **ARCS,
     **HYPERBOLIC,
     "sigmoid": Function(trig.sigmoid, "", r"\operatorname{sigmoid}\left(#1\right)", synonyms=("expit",)),
+    "relu": Function(lambda value: max(value, Fraction(0)), "", r"\operatorname{relu}\left(#1\right)"),
     "min": Function(min, "Min", r"\min\left(##\right)", SEVERAL),
     "max": Function(max, "Max", r"\max\left(##\right)", SEVERAL),
     "radians": Function(trig.radians, "", r"#1^{\circ}", synonyms=("deg2rad",)),  # of so many degrees

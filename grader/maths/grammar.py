@@ -45,7 +45,7 @@ _DOUBTFUL = [
         "may be a product or a second way to write the value. Put * or = between the two.",
     ),
     (
-        re.compile(rf"(?<![\w.])(?:[\d.]+|e)\s*\^\s*-?(?>{_NUMBER})[A-Za-z]"),
+        re.compile(rf"(?<![\w.])(?:[\d.]+|e)\s*\^\s*-?(?>{_NUMBER})[A-Za-z]|\be ?\^ ?-?[ij] +[\w(]"),
         "is ambiguous: it does not show where the exponent ends. Write 2^(3*x) or (2^3)*x.",
     ),
 ]

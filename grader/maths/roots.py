@@ -146,7 +146,8 @@ class Places:
             case ("sqrt", inner):
                 return [minus(inner, value * value)]
             case ("pow", base, power) if not variables(power):
-                return [minus(base, ("pow", value, ("div", Fraction(1), power)))]
+                root = ("pow", abs(value), ("div", Fraction(1), power))
+                return [minus(base, root), ("add", base, root)]
             case ("pow", base, power) if not variables(base):
                 return [minus(power, ("log", value, base))]
             case ("log", inner, base) if not variables(base):

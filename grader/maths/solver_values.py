@@ -142,6 +142,7 @@ def to_solver(expr: Expr | int) -> Any:
         "e": lambda: sympy.E,
         "pi": lambda: sympy.pi,
         "sigmoid": lambda a: 1 / (1 + sympy.exp(-a)),
+        "relu": lambda a: sympy.Max(0, a),
         "radians": sympy.rad,
         "complex": lambda a: a,
         **dict.fromkeys(IMAGINARY, lambda: sympy.I),

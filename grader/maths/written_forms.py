@@ -68,7 +68,18 @@ def expanded(expr: Expr, key: Expr) -> str:
         if (like := frozenset(powers.items())) in seen:
             return "like terms are still to be collected"
         seen.add(like)
-    return ""
+    return "a term is still to be worked out" if _inner_sums(expr) > _inner_sums(key) else ""
+
+
+def _inner_sums(expr: Expr) -> int:
+    """As in a function's argument, or an exponent."""
+    return sum(tree[0] == "add" for term in terms_of(_unwrapped(expr)) for tree in subtrees(term))
+
+
+def _has_fractions(expr: Expr) -> bool:
+    trees = list(subtrees(expr))
+    has_decimals = any(isinstance(each, Fraction) and each.denominator > 1 for tree in trees for each in tree[1:])
+    return has_decimals or any(tree[0] == "div" or _base_and_power(tree)[1] < 0 for tree in trees)
 
 
 def _sums_in(expr: Expr) -> list[tuple[Expr, bool]]:
@@ -114,10 +125,18 @@ def _with_letters(expr: Expr) -> Expr:
 
 def factored(expr: Expr, key: Expr) -> str:
     """Over the whole numbers, or as far as the key is."""
-    sums = [base for base, _ in _sums_in(expr)]
+    sums, wanted = ([base for base, _ in _sums_in(each)] for each in (expr, key))
+    if _is(_unwrapped(expr), "add") and not _is(_unwrapped(key), "add"):
+        return "it is no product"
     for base in sums:
-        if expanded(base, key):
-            return "a factor is still to be simplified" if sums[1:] or base != _unwrapped(expr) else "it is no product"
+        if expanded(base, base if wanted and _inner_sums(base) <= max(map(_inner_sums, wanted)) else Fraction(0)):
+            return "a factor is still to be simplified"
+        if _has_fractions(base) and not any(map(_has_fractions, wanted)):
+            if _degree(base) > 1 or any(
+                is_below and variables(each) for term in terms_of(base) for each, is_below in _factors(term)
+            ):
+                return "a factor has a fraction in it"
+            raise Undecided("The value is right, but a factor has a fraction in it.")
         polynomial = _polynomial(base)
         if not polynomial.free_symbols or not polynomial.is_polynomial():
             continue
@@ -126,8 +145,9 @@ def factored(expr: Expr, key: Expr) -> str:
             return "it can be factored further"
         if abs(content.p) > 1 and content.q == 1:
             return "a common factor is still to be taken out"
-    highest, wanted = (max((_degree(base) for base, _ in _sums_in(each)), default=0) for each in (expr, key))
-    return "it can be factored further" if highest > wanted else ""
+    ours, theirs = (sum(_degree(base) > 1 for base in set(each)) for each in (sums, wanted))
+    highest, most = (max(map(_degree, each), default=0) for each in (sums, wanted))
+    return "it can be factored further" if highest > most or ours > theirs else ""
 
 
 def in_lowest_terms(expr: Expr, key: Expr) -> str:
@@ -142,6 +162,8 @@ def in_lowest_terms(expr: Expr, key: Expr) -> str:
         return "it is not one fraction"
     if bottom == 1:
         return ""
+    if any(_has_fractions(base) for base, _ in _sums_in(expr)):
+        return "it has a fraction within a fraction"
     return "" if abs(gcd(top, bottom)) == 1 else "the top and the bottom still share a factor"
 
 

@@ -134,6 +134,24 @@ def each_of(*cases):
     (SURD, "x + 2 = x^2⏎x = 2 or x = -1⏎x = 2"),
     (solving("x + y = 3 and x - y = 1⏎2x = 4 and x + y = 3⏎x = 2 and y = 1", "x y"), "2x = 4⏎x = 2⏎2 + y = 3⏎x = 2, y = 1"),
     (CHAIN, "2x⏎<= x^2 + 1⏎< x^2 + 2"),
+    (solving("x^2-5x+6=0⏎(x-2)(x-3)=0⏎x=2 or x=3"), """(x-2)(x-3)=0⏎x=2 or x=3 ¦ (x-2)(x-3)=0⏎x-2=0⏎x=2⏎x-3=0⏎x=3
+        (x-2)(x-3) = 0⏎x - 2 = 0⏎x - 3 = 0⏎x = 2 or x = 3 ¦ x-2=0 and x-3=0⏎x=2 x=3 ¦ a=1, b=-5, c=6⏎D=25-24=1⏎x=(5±1)/2⏎x=2⏎or⏎x=3"""),
+    (solving("|2x-1|=5⏎2x-1=±5⏎x=3 or x=-2"), "2x-1=5⏎x=3⏎2x-1=-5⏎x=-2"),
+    (solving("x^2=2⏎x=±sqrt(2)"), "x=1.41⏎x=-1.41"),
+    (solving("2x+3y=12 and x-y=1⏎5x=15 and x-y=1⏎x=3 and y=2", "x y"), "5x=15⏎x=3⏎y=x-1⏎y=2"),
+    (solving("x^2-5x+6<0⏎(x-2)(x-3)<0⏎2<x<3"), "(x-2)(x-3)=0⏎x=2 or x=3⏎2<x<3"),
+    (solving("2x+3=x⏎x=-3"), "x+3=0⏎x=-3"),
+    (solving("x+2=x+3⏎no solution"), "x+2=x+3⏎2=3⏎no solution"),
+    (solving("ln x + ln(x-3) = ln 4⏎x(x-3) = 4⏎x = 4"), "x^2-3x-4=0⏎x=4 or x=-1⏎x=4"),
+    (LINEAR, "2x=6, x=3 ¦ 2x+4=10   -4⏎2x=6 | :2⏎x=3 ¦ 2x+4=10⏎-4 -4⏎10-4=6⏎2x=6⏎x=3⏎Check x=3: 13=13"),
+    (equation("x^3 = -8"), "x = ∛(-8)"),
+    (equation("s = 2t + 1", "s t"), "s(t) = 2t + 1"),
+    (equation("x = 1 and y = 2 or x = 2 and y = 1", "x y"), "(1,2), (2,1)"),
+    (equation("x = pi/6"), "x = 30°"),
+    ({"key": "3 - 4i", "imaginary": "i"}, "5cis(-53.1°)"),
+    (COMPLEX | {"form": "rectangular"}, "2 + 3i ¦ (4 + 6i)/2 ¦ 13/(2-3i) = 2 + 3i"),
+    (UNION, "(-INF, 2) U (3, INF) ¦ x < 2, x > 3"),
+    ({"kind": "formula", "shapes": {"X": ["n", "d"], "y": ["n"]}, "key": "(X^T X)^-1 X^T y"}, "inv(X' X) X' y"),
     (COMPLEX, r"3i + 2 ¦ i(3 - 2i) ¦ 2+3j ¦ 2 + j3 ¦ z = (1+i)(2.5+0.5i) = 2 + 3i ¦ 2 + sqrt(-9) ¦ 13/(2-3i) ¦ 3.61∠56.3° ¦ 3.6e^(0.98i)"),
     (POLAR, r"2e^(jπ/3) ¦ 2(cos 60° + j sin 60°) ¦ 2∠60° ¦ 2 cis(pi/3) ¦ 1 + 1.73j ¦ 2e^{i\pi/3} ¦ 2 \angle 60^\circ ¦ 2e^(j60°)"),
     ({"key": "2i", "imaginary": "i"}, "2e^(1.57i) ¦ (1+i)^2 ¦ 2e^(iπ/2)"),
@@ -153,7 +171,7 @@ def each_of(*cases):
     ({"kind": "text", "key": " a`"}, "``  a` ``"),
 )  # fmt: skip
 def test_earns_full_marks(tmp_path, case):
-    assert misses(tmp_path, *case, lambda result: result.status == "correct") == []
+    assert not (found := misses(tmp_path, *case, lambda result: result.status == "correct")), "\n".join(found)
 
 
 @each_of(
@@ -199,6 +217,20 @@ def test_earns_full_marks(tmp_path, case):
     (INEQUALITY, "not_turned", "-2x < 6⏎x < -3"),
     (QUADRATIC, "solution_lost", "(x-2)(x-3) = 0⏎x = 2"),
     (SURD, "extra_solution", "x + 2 = x^2⏎x = 2 or x = -1"),
+    (LINEAR, "step_missed", "x=3⏎3=x⏎x=3 ¦ 3x+4=10+x⏎x=3"),
+    (solving("v=u+a t⏎v-u=a t⏎t=(v-u)/a", "u v a t"), "step_missed", "at=v-u⏎v=u+at ¦ at=v-u⏎a=(v-u)/t"),
+    (solving("|2x-1|=5⏎2x-1=±5⏎x=3 or x=-2"), "", "2x-1=5⏎x=3⏎2x-1=-5⏎x=-3 ¦ 2x-1=5⏎x=3"),
+    (equation("y = 2x + 1", "x y", form="solved"), "form", "x = (y-1)/2"),
+    (equation("x = 2", {"x": [0, 10]}), "extra_solution", "x = ±2 ¦ x = 2 or x = 1/0"),
+    (equation("y = ln(x)", "x y"), "", "y = ln|x|"),
+    (equation("x + y > 1", "x y"), "", "sqrt(x+y-5) >= 0"),
+    (formula("(x-2)(x+2)", form="factored"), "form", "x(x-4/x)"),
+    (formula("e^x (e^x+1)", form="factored"), "form", "e^(2x)+e^x"),
+    (formula("(x-√2)(x+√2)(x^2+1)", form="factored"), "form", "(x^2-2)(x^2+1)"),
+    (formula("(x+1)/(x-2)", form="lowest terms"), "form", "(x/2+1/2)/(x/2-1)"),
+    (EXPANDED, "form", "abs(x+1)^2 ¦ (x+1)^(1+1) ¦ x^2+(1+1)x+1"),
+    (integral("x^2", require_constant=True), "constant_missing", "x^2 + C - C"),
+    (COMPLEX | {"form": "rectangular"}, "form", "13/(2-3i) ¦ i(3-2i) ¦ 2 + sqrt(-9) ¦ 3.61∠56.3°"),
     (CHAIN, "false_step", "2x⏎< x^2 + 1⏎< x^2 + 2"),
     (CHAIN, "step_missed", "2x⏎<= x^2 + 1⏎<= x^2 + 2"),
     (COMPLEX, "conjugate", "2 - 3i"),
@@ -225,7 +257,7 @@ def test_loses_marks_for_its_cause(tmp_path, case):
     def is_met(result):
         return result.status in ("wrong", "partial") and (not cause or result.mistake == f"slip:{cause}")
 
-    assert misses(tmp_path, part, text, is_met) == []
+    assert not (found := misses(tmp_path, part, text, is_met)), "\n".join(found)
 
 
 @each_of(
@@ -239,13 +271,17 @@ def test_loses_marks_for_its_cause(tmp_path, case):
     (ROOTS, "x = 2 or x = -2 (rejected) ¦ x = ±2⏎but -2 is impossible ¦ maybe x = ±2 ¦ x = 2,2"),
     (equation("x = 2"), "x = 3⏎x = 2 ¦ x = 6/2 = 2 ¦ x + 2^x = 6"),
     (SYSTEM, "x + y = 3⏎x - y = -1"),
-    (QUADRATIC, "(x-2)(x-3) = 0⏎x - 2 = 0⏎x - 3 = 0⏎x = 2 or x = 3"),
+    (SURD, "x+2=x^2⏎(x-2)(x+7)=0⏎x=2"),
+    (solving("6/x=2⏎6=2x⏎x=3"), "x^2=9⏎x=3 ¦ x>0⏎x=3"),
+    (equation("x = 0 or x = 3"), "x=0,3 ¦ 0,3"),
+    ({"key": "-1", "imaginary": "i"}, "e^iπ"),
+    (formula("2(x+2)", form="factored"), "3(2x/3+4/3)"),
     (UNION | {"key": "[1, 5]"}, "[1, 5] or [2, 4]"),
     (matrices("h ⊙ v"), "h * v"),
     (REGEX, '"a[bc]*" ¦ Answer: a[bc]* ¦ a[bc]*. ¦ a[bc]*⏎a'),
 )  # fmt: skip
 def test_goes_to_a_person(tmp_path, case):
-    assert misses(tmp_path, *case, lambda result: result.status in PERSON) == []
+    assert not (found := misses(tmp_path, *case, lambda result: result.status in PERSON)), "\n".join(found)
 
 
 def test_one_slip_in_solving_is_pointed_at_and_costs_half(tmp_path):

@@ -340,7 +340,7 @@ def test_partial_credit(part, text, credit, says):
         ("select", "B or C", "not one of|another answer"),
         ("select", "all except A and D", "does not say"),
         ("select", "A. median", "not that option's"),
-        ("square_it", "(x+1)^2 < x^2 + 2x + 2", "cannot be checked"),
+        ("square_it", "(x+1)^2 ≠ x^2 + 2x + 2", "cannot be checked"),
         ("square_it", "(x+1)^2 = y", "“y” has no meaning"),
         ("square_it", "x" + " = x" * 41, "limit"),
         ("gibbs", "sum_i q_i - p_i = 0", "outside any sum"),

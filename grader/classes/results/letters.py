@@ -136,7 +136,7 @@ def as_mail(text: str, letter: Letter, sender: Address) -> EmailMessage:
     mail["Date"], mail["Message-ID"] = formatdate(localtime=True), make_msgid(domain=sender.domain)
     mail.set_content(body.lstrip("\n"), cte="quoted-printable")
     for name, content in letter.attachments.items():
-        kind, subtype = _TYPES[PurePath(name).suffix]
-        charset = {"charset": "utf-8"} if kind == "text" else {}
-        mail.add_attachment(content, kind, subtype, filename=name, params=charset)
+        media, subtype = _TYPES[PurePath(name).suffix]
+        charset = {"charset": "utf-8"} if media == "text" else {}
+        mail.add_attachment(content, media, subtype, filename=name, params=charset)
     return mail

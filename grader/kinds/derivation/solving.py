@@ -5,35 +5,28 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
-from typing import Any, NamedTuple
+from itertools import pairwise, zip_longest
+from typing import Any
 
 from grader.errors import CourseError, Undecided, Unreadable
 from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading
 from grader.kinds.carrying import Carrying
+from grader.kinds.derivation.solving_steps import Solution, Standing, Work
 from grader.kinds.diagnosis import Diagnosis, Fault
 from grader.kinds.equation import relations
 from grader.kinds.equation.differences import differences, has_one_sign_changed
 from grader.kinds.equation.form import Equation
 from grader.kinds.equation.lines import Lines, with_last_values_joined
 from grader.kinds.equation.relations import Statement
-from grader.kinds.equation.solutions import compared
 from grader.kinds.formula.form import listed
 from grader.kinds.status import SIGNS, Status
 from grader.kinds.verifying import Verifying
 from grader.maths.domain import Domain
 from grader.maths.equivalence import agree
-from grader.maths.expression import Expr, subtrees, variables
+from grader.maths.expression import Expr, variables
 from grader.reading.question_words import QuestionWords
 
-Work = tuple[Statement, ...]
 _HALF = Fraction(1, 2)
-
-
-class _Checked(NamedTuple):
-    lines: Work  # from the start, which the student may have left out
-    skipped: int  # 1 if they did
-    faulty: list[int]  # the lines that change the solutions
 
 
 @dataclass(frozen=True)
@@ -55,12 +48,7 @@ class Solving(Form[Work], Diagnosis[Work], Carrying[Work], Verifying[Work]):
         return Prompt(f"{how} Join cases with “or”.", note={**self.line.prompt().note, "solving": True})
 
     def parse(self, text: str, question: QuestionWords) -> Reading[Work]:
-        lines = []
-        for number, line in enumerate(Lines(self.line.reader, question).statements(text), 1):
-            if isinstance(line, Unreadable):
-                raise Unreadable(f"Equation {number} cannot be read. {line}")
-            lines.append(line)
-        return Reading(tuple(with_last_values_joined(lines)))
+        return Reading(tuple(Lines(self.line.reader, question).steps(text)))
 
     def adopt(self, value: Any) -> Work:
         if not isinstance(value, list | tuple) or not value:
@@ -68,7 +56,7 @@ class Solving(Form[Work], Diagnosis[Work], Carrying[Work], Verifying[Work]):
         return tuple(map(self.line.key_from, value))
 
     def release(self, value: Work) -> Any:
-        return list(map(self.line.release, value))
+        return list(map(self.line.release, with_last_values_joined(list(value))))
 
     def show(self, value: Work) -> str:
         return "\n".join(map(relations.shown, value))
@@ -79,119 +67,109 @@ class Solving(Form[Work], Diagnosis[Work], Carrying[Work], Verifying[Work]):
     def fingerprint(self, value: Work) -> str:
         return " ".join(map(self.line.fingerprint, value))
 
-    def _same(self, line: Statement, before: Statement) -> bool:
-        return self.line.judge(line, before).credit == 1
-
-    def _is_written_alike(self, a: Statement, b: Statement) -> bool:
-        """With sides of the same values, either way round."""
-        ours, theirs = ([side for each in line.relations for side in (each.left, each.right)] for line in (a, b))
-        return len(ours) == len(theirs) and any(
-            all(self._agree(x, y) for x, y in zip(ours, order, strict=True)) for order in (theirs, theirs[::-1])
-        )
-
     def _agree(self, a: Expr, b: Expr) -> bool:
         with suppress(Unreadable, CourseError):
             return agree(a, b, self._domain)
         return False
 
-    def _checked(self, answer: Work, start: Statement) -> _Checked:
-        skipped = int(not (self._is_written_alike(answer[0], start) and self._same(answer[0], start)))
-        lines = (start, *answer) if skipped else answer
-        is_a_system = any(len(case) > 1 for case in start.cases) and len(start.variables) > 1
-        faulty: list[int] = []
-        for at in range(1, len(lines)):
-            origin = lines[faulty[-1]] if faulty else start
-            if self._same(lines[at], origin):
-                continue
-            # Squaring, or one equation of a system, may allow more. That is sound if the last line does not.
-            is_implied = not compared(lines[at], origin, self._domain).only_second
-            may_allow_more = is_a_system or any(map(_may_be_squared, lines[:at]))
-            if not (is_implied and may_allow_more and at < len(lines) - 1):
-                faulty.append(at)
-        return _Checked(lines, skipped, faulty)
+    def _has_the_sides(self, line: Statement, other: Statement) -> bool:
+        """By their values, either way round."""
+        ours, theirs = _sides(line), _sides(other)
+        return len(ours) == len(theirs) and any(all(map(self._agree, ours, order)) for order in (theirs, theirs[::-1]))
 
     def judge(self, answer: Work, key: Work) -> Judgement:
-        lines, _, faulty = checked = self._checked(answer, key[0])
-        last, is_finished = lines[-1], lines[-1].is_solved or self._is_written_alike(lines[-1], key[-1])
-        work = [line for line in lines[1:-1] if line.cases not in (lines[0].cases, last.cases)]
-        if not faulty and is_finished:
-            needs_work = len(key) > 2 and not work
-            return Judgement(_HALF, "The solution is right, but the steps are missing.") if needs_work else RIGHT
-        first = faulty[0] if faulty else len(lines)
-        if faulty and self._same(last, lines[0]) and self._may_be_one_case(lines[first], lines[0]):
-            raise Undecided("The solution is right, but a line on the way has only some of it, or more.")
-        passed = sum(any(self._is_written_alike(line, step) for line in lines[1:first]) for step in key[1:-1])
-        credit = min(_HALF, Fraction(passed, len(key) - 1))
-        if not faulty:
-            return Judgement(credit, "No step is wrong, but this is not solved yet.", self._marked(checked))
-        message = self._fault(checked).message
-        if len(faulty) == 1 and is_finished and (first > 1 or first < len(lines) - 1) and self._is_a_slip(checked, key):
-            credit = _HALF
-            message += " The lines after it follow from it." * (first < len(lines) - 1)
-        return Judgement(credit, message, self._marked(checked))
-
-    def _may_be_one_case(self, line: Statement, start: Statement) -> bool:
-        return any(trial.first and trial.second for trial in compared(line, start, self._domain).trials) and all(
-            each.sign == "=" for each in line.relations
-        )
-
-    def _is_a_slip(self, checked: _Checked, key: Work) -> bool:
-        """And no equation that was made up in order to be solved."""
-        lines, at = checked.lines, checked.faulty[0]
-        if at > 1 or self._fault(checked).name != "false_step":
-            return True
-        ours, theirs = (
-            [side for line in some for each in line.relations for side in (each.left, each.right) if variables(side)]
-            for some in (lines[at : at + 1], key[:-1])
-        )
-        return any(self._agree(a, b) for a in ours for b in theirs)
-
-    def _fault(self, checked: _Checked) -> Fault:
-        at = checked.faulty[0]
-        line, before = checked.lines[at], checked.lines[at - 1]
-        opening = f"Line {at + 1 - checked.skipped} changes the solutions."
-        if at > 1 and not self._same(before, checked.lines[0]) and not compared(line, before, self._domain).only_first:
-            before, opening = checked.lines[0], "Check the solutions in the first equation."  # a line allowed more
-        if fault := next(differences(line, before, self._domain), None):
-            return fault._replace(message=f"{opening} {fault.message}")
-        if has_one_sign_changed(line, before, self._domain):
-            return Fault("term_sign", f"{opening} One term has the wrong sign.")
-        return Fault("false_step", opening)
-
-    def _marked(self, checked: _Checked) -> str:
-        rows = []
-        for at, line in list(enumerate(checked.lines))[checked.skipped :]:
-            status = Status.CARRIED if checked.faulty and at > checked.faulty[0] else Status.CORRECT
-            sign = SIGNS[Status.WRONG if at in checked.faulty else status] if at else ""
-            rows.append(f"{relations.typeset(line)} {sign}".strip())
-        return "\\\n".join(rows)
-
-    def accepts(self, answer: Work, key: Work) -> bool:
-        """A key with a faulty line is a named mistake. An answer matches it by going astray to the same solutions."""
-        if not (theirs := self._checked(key, key[0])).faulty:
-            return self.judge(answer, key).credit == 1
-        ours = self._checked(answer, key[0])
-        return bool(ours.faulty) and self._same(ours.lines[ours.faulty[0]], theirs.lines[theirs.faulty[0]])
+        return self._verdict(answer, key)[0]
 
     def faults(self, answer: Work, key: Work) -> Iterator[Fault]:
         with suppress(Unreadable):
-            checked, message = self._checked(answer, key[0]), self.judge(answer, key).message
-            yield self._fault(checked)._replace(message=message) if checked.faulty else Fault("step_missed", message)
+            judgement, cause = self._verdict(answer, key)
+            yield cause._replace(message=judgement.message)
+
+    def _verdict(self, answer: Work, key: Work) -> tuple[Judgement, Fault]:
+        solution, goal = Solution(self.line, key[0], answer), with_last_values_joined(list(key))[-1]
+        result, standings, missed = solution.result, solution.standings, Fault("step_missed", "")
+        is_finished = result.is_solved_as(goal) or (not goal.is_solved and self._has_the_sides(result, goal))
+        if Standing.FALSE in standings:
+            return self._with_a_faulty_line(solution, standings.index(Standing.FALSE), key, is_finished=is_finished)
+        if not is_finished:
+            message = "No step is wrong, but this is not solved yet."
+            if not solution.ends_right and standings[-1] is not Standing.SOUND:
+                return self._with_a_faulty_line(solution, _first_unsound(standings), key, is_finished=False)
+            return Judgement(self._share(answer, key), message, _marked(solution, None)), missed
+        if not solution.ends_right:
+            return self._with_a_faulty_line(solution, _first_unsound(standings), key, is_finished=True)
+        if fault := self.line.fault_in_writing(result, goal):
+            return Judgement(_HALF * solution.shows_work, fault.message), fault
+        if Standing.WIDER in standings:
+            raise Undecided("The solution is right, but a line on the way allows more, and it is not clear why.")
+        if len(key) > 2 and not solution.shows_work:
+            return Judgement(_HALF, "The solution is right, but the steps are missing."), missed
+        return RIGHT, missed
+
+    def _share(self, lines: Work, key: Work) -> Fraction:
+        """For the lines of the key that these pass."""
+        fresh = [line for line in lines if line.cases != key[0].cases]
+        passed = sum(any(self._has_the_sides(line, step) for line in fresh) for step in key[1:-1])
+        return min(_HALF, Fraction(passed, max(len(key) - 1, 1)))
+
+    def _with_a_faulty_line(
+        self, solution: Solution, at: int, key: Work, *, is_finished: bool
+    ) -> tuple[Judgement, Fault]:
+        lines, start, standings = solution.lines, solution.start, solution.standings
+        line = lines[at] if standings[at] is Standing.FALSE else solution.result
+        before = lines[at - 1] if at else start
+        cause = next(differences(line, start, self._domain), None) if not solution.is_a_system else None
+        if cause is None and has_one_sign_changed(lines[at], before, self._domain):
+            cause = Fault("term_sign", "One term has the wrong sign.")
+        message = f"Line {at + 1} changes the solutions. {cause.message if cause else ''}".strip()
+        is_first = all(each.cases == start.cases for each in lines[:at])
+        is_made_up = is_first and (at == len(lines) - 1 or not (cause or self._shares_a_side(lines[at], key)))
+        is_one_slip = is_finished and standings.count(Standing.FALSE) < 2 and not is_made_up
+        if is_one_slip and standings[at] is Standing.FALSE and at < len(lines) - 1:
+            message += " The lines after it follow from it."
+        credit = _HALF if is_one_slip else self._share(lines[:at], key)
+        return Judgement(credit, message, _marked(solution, at)), cause or Fault("false_step", "")
+
+    def _shares_a_side(self, line: Statement, key: Work) -> bool:
+        theirs = [side for each in key[:-1] for side in _sides(each) if variables(side)]
+        return any(self._agree(side, other) for side in _sides(line) for other in theirs)
+
+    def accepts(self, answer: Work, key: Work) -> bool:
+        """A key with a false line is a named mistake. An answer matches it by going astray to the same solutions."""
+        ours, theirs = Solution(self.line, key[0], answer), Solution(self.line, key[0], key)
+        if theirs.ends_right:
+            return self.judge(answer, key).credit == 1
+        return not ours.ends_right and ours.has_the_solutions(_astray(ours), _astray(theirs))
 
     def can_carry(self, answer: Work, key: Work) -> bool:
-        return answer[-1].is_solved and self.line.can_carry(answer[-1], key[-1])
+        ours, theirs = (with_last_values_joined(list(each))[-1] for each in (answer, key))
+        return ours.is_solved and self.line.can_carry(ours, theirs)
 
     def key_fault(self, key: Work) -> str:
         return "the key has one line. Give the equation, and then its steps." if len(key) < 2 else ""
 
 
-def _may_be_squared(line: Statement) -> bool:
-    """Or be cleared of its logarithms or denominators."""
-    trees = (tree for each in line.relations for tree in subtrees(each.gap) if each.sign == "=")
-    return any(
-        tree[0] in ("sqrt", "abs", "ln", "log", "div") and variables(tree[-1 if tree[0] == "div" else 1])
-        for tree in trees
-    )
+def _sides(line: Statement) -> list[Expr]:
+    return [side for each in line.relations for side in (each.left, each.right)]
+
+
+def _first_unsound(standings: list[Standing]) -> int:
+    """Or else the last line, which has kept what squaring let in."""
+    return next((at for at, each in enumerate(standings) if each is not Standing.SOUND), len(standings) - 1)
+
+
+def _astray(solution: Solution) -> Statement:
+    standings = solution.standings
+    return solution.lines[standings.index(Standing.FALSE)] if Standing.FALSE in standings else solution.result
+
+
+def _marked(solution: Solution, faulty: int | None) -> str:
+    signs = []
+    for at, standing in enumerate(solution.standings):
+        status = Status.CORRECT if faulty is None or at < faulty else Status.CARRIED
+        signs.append(SIGNS[Status.WRONG if at == faulty or standing is Standing.FALSE else status])
+    rows = zip_longest(map(relations.typeset, solution.lines), signs, fillvalue="")
+    return "\\\n".join(f"{row} {sign}".strip() for row, sign in rows)
 
 
 def is_a_solution(key: Any, line: Equation) -> bool:
@@ -203,5 +181,6 @@ def is_a_solution(key: Any, line: Equation) -> bool:
         return False
     with suppress(Unreadable):
         stated = [list(each.relations) for each in Solving(line).read(text).value]
-        return any(not (before and after and before[-1].right == after[0].left) for before, after in pairwise(stated))
+        is_joined = all(before and after and before[-1].right == after[0].left for before, after in pairwise(stated))
+        return len(stated) > 1 and (not is_joined or all(each.number is not None for each in stated[-1]))
     return False

@@ -25,11 +25,11 @@ from grader.kinds.verifying import Verifying
 from grader.maths import printing
 from grader.maths.bounds import Range, ranges_of
 from grader.maths.domain import domain
-from grader.maths.expression import Approximate, evaluate, variables
+from grader.maths.expression import Approximate, evaluate
 from grader.maths.tolerance import WHOLE_IN_FULL, Tolerance
 from grader.reading.question_words import QuestionWords
 
-_NOT_SOLVED = "This has the right solutions, but is not solved yet."
+_NOT_SOLVED = "This has the right solutions, but is not solved as the question asks."
 
 
 class EquationSpec(Spec, frozen=True):
@@ -73,10 +73,9 @@ class Equation(Form[Statement], Diagnosis[Statement], Carrying[Statement], QuizE
 
     def quiz_field(self, value: Statement) -> Blanks | None:
         """For one solution."""
-        solved = (each for each in value.relations if each.sign == "=" and each.left == each.subject)
-        found = {each.subject: value_of(each.right) for each in solved if not variables(each.right)}
-        if len(value.cases) != 1 or not found or len(found) != len(value.cases[0]):
+        if len(value.cases) != 1 or not value.gives_numbers:
             return None
+        found = {each.subject: value_of(each.number) for each in value.relations if each.number is not None}
         fields = [None if number is None else Band(number, self.tolerance.margin(number)) for number in found.values()]
         return Blanks.of(", ".join(f"${printing.latex(name)} =$ {SLOT}" for name in found), fields)
 
@@ -127,7 +126,7 @@ class Equation(Form[Statement], Diagnosis[Statement], Carrying[Statement], QuizE
         except (Unreadable, ZeroDivisionError):
             return self.show(value)
 
-    def _has_the_solutions(self, answer: Statement, key: Statement) -> bool:
+    def has_the_solutions(self, answer: Statement, key: Statement) -> bool:
         if same(answer, key, self.reader.domain):
             return True
         has_floats = any(type(number) is Approximate for each in key.relations for number in literals(each.gap))
@@ -135,19 +134,35 @@ class Equation(Form[Statement], Diagnosis[Statement], Carrying[Statement], QuizE
         return is_rough and roughly_same(answer, key, self.reader.domain, self.tolerance)
 
     def judge(self, answer: Statement, key: Statement) -> Judgement:
-        if not self._has_the_solutions(answer, key):
+        if not self.has_the_solutions(answer, key):
             return wrong("This has other solutions than it should.")
-        return RIGHT if answer.is_solved or not self.must_be_solved else wrong(_NOT_SOLVED)
+        fault = self.fault_in_writing(answer, key)
+        return wrong(fault.message) if fault else RIGHT
+
+    def fault_in_writing(self, answer: Statement, key: Statement) -> Fault | None:
+        """Of an answer that has the right solutions."""
+        if self._lists_a_stray(answer) and not self._lists_a_stray(key):
+            return Fault("extra_solution", "One of these values is not allowed here, and must be ruled out.")
+        is_amiss = self.must_be_solved and not answer.is_solved_as(key)
+        return Fault("form", _NOT_SOLVED, is_in_writing=True) if is_amiss else None
+
+    def _lists_a_stray(self, statement: Statement) -> bool:
+        """A value that is outside its variable's range, or has none."""
+        ranges = dict(self.reader.domain.ranges)
+        values = ((each.subject, value_of(each.number)) for each in statement.relations if each.number is not None)
+        return statement.gives_numbers and any(
+            value is None or not ranges[name].allows(value) for name, value in values
+        )
 
     def faults(self, answer: Statement, key: Statement) -> Iterator[Fault]:
         with suppress(Unreadable):
-            if self._has_the_solutions(answer, key):
-                yield Fault("form", _NOT_SOLVED, is_in_writing=True)
+            if self.has_the_solutions(answer, key):
+                yield from filter(None, [self.fault_in_writing(answer, key)])
             else:
                 yield from differences(answer, key, self.reader.domain)
 
     def may_pass_for(self, a: Statement, b: Statement) -> bool:
-        return self._has_the_solutions(a._replace(has_decimals=True), b)
+        return self.has_the_solutions(a._replace(has_decimals=True), b)
 
     def size(self, value: Statement) -> Fraction | None:
         with suppress(Unreadable):

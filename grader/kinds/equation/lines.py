@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from grader.errors import Unreadable, quote
 from grader.kinds.equation.reader import RELATION, StatementReader
@@ -14,6 +15,8 @@ from grader.reading.english import found, pattern
 from grader.reading.phrasing import split_outside_brackets
 from grader.reading.question_words import QuestionWords
 from grader.reading.rules import Rewrite, rewritten
+from grader.reading.steps import step
+from grader.reading.values import Notation
 
 MOST_LINES = 20
 _REWRITES = [
@@ -39,6 +42,13 @@ _REWRITES = [
         leaves=r"\infty",
     ),
     Rewrite("a break in Markdown", r"(?m)(?<!\\)\\$", "", takes=("x = 1\\", "x = 1"), leaves="x = 1"),
+    Rewrite(
+        "an operation in the margin",
+        r"(?m)(?<=\S)(?: {3,}|\t+)\(?[-+*/:÷×]\S+$|^([^|\n]*=[^|\n]*)\|\|? ?[-+*/:÷×·][^|\n]*$",
+        lambda match: match[1] or "",
+        takes=("2x = 6 | :2", "2x = 6 "),
+        leaves="2x = 6 / 2",
+    ),
     Rewrite("no end", r"\\infty\b", "∞", takes=(r"\infty", "∞"), leaves="inf"),
     Rewrite(
         "no solution",
@@ -73,19 +83,47 @@ class Lines:
 
     def statements(self, text: str) -> list[Statement | Unreadable]:
         """One for each line that has mathematics, or else why that line cannot be read."""
+        found: list[Statement | Unreadable] = []
+        for line in self._all(text):
+            try:
+                found.append(self._reader.read(self._without_words(line)))
+            except Unreadable as error:
+                found.append(error)
+        return found
+
+    def steps(self, text: str) -> list[Statement]:
+        """Every line but those of arithmetic on the side. Raises Unreadable."""
+        lines = [self._without_words(line) for line in self._all(text)]
+        if len(self._reader.names) == 1:
+            lines = [piece for line in lines for piece in _listed_equations(line)]
+        found = []
+        for line, following in zip(lines, [*lines[1:], ""], strict=True):
+            try:
+                if not (following and self._is_on_the_side(line, following)):
+                    found.append(self._reader.read(line))
+            except Unreadable as error:
+                raise Unreadable(f"The line {quote(line)} cannot be read. {error}") from None
+        return found
+
+    def _is_on_the_side(self, line: str, following: str) -> bool:
+        """Like `-4 -4`, `10 - 4 = 6` and `a = 1, b = -5`."""
+        if not RELATION.search(line):
+            return bool(re.fullmatch(r"(?:[-+*/:] ?[\w.]+ ?)+", line))
+        if helper := re.match(r"([^\W\d]) ?=", line):
+            return not self._reader.notation.is_maths(helper[1]) and helper[1].swapcase() not in self._reader.names
+        sides = [Notation().value(side.strip()) for side in line.split("=")]
+        if any(side.fault for side in sides):
+            return False
+        return following == NOTHING or not any(step(*pair, Notation()).is_false for pair in pairwise(sides))
+
+    def _all(self, text: str) -> list[str]:
         check_not_retracted(text)
         lines = list(self._algebra(text))
         if len(lines) > MOST_LINES:
             raise Unreadable(f"This has more than {MOST_LINES} lines, which is the limit.")
         if not lines:
             raise Unreadable(f"There is no equation in {quote(text)}. Give one, like x = 2.")
-        found: list[Statement | Unreadable] = []
-        for line in lines:
-            try:
-                found.append(self._reader.read(self._without_words(line)))
-            except Unreadable as error:
-                found.append(error)
-        return found
+        return lines
 
     def _english(self, text: str) -> list[re.Match[str]]:
         is_maths = self._reader.notation.is_maths
@@ -94,9 +132,9 @@ class Lines:
     def _algebra(self, text: str) -> Iterator[str]:
         joined: list[str] = []
         for _, line in unlisted(plain_lines(rewritten(text, _REWRITES)), dashes=False, letters=False):
-            if joined and (re.match(r"[=~]|(?:or|and) ", line) or re.search(r"(?:[-+*/=]| or| and)$", joined[-1])):
+            if joined and (re.match(r"[=~]|(?:or|and)\b", line) or re.search(r"(?:[-+*/=]| or| and)$", joined[-1])):
                 joined[-1] += f" {line}"
-            elif not (joined and pattern(r"<<notes>> ?[:,]").match(line)):
+            elif not (joined and pattern(r"<<notes>> ?[:,]|(?i:check|verify)").match(line)):
                 joined.append(line)
         for line in joined:
             for piece in map(str.strip, split_outside_brackets(line, pattern(_BREAK))):
@@ -144,6 +182,13 @@ class Lines:
         return line[: reason.start()]
 
 
+def _listed_equations(line: str) -> list[str]:
+    """`2x = 6, x = 3` may be two steps or two cases. On lines of their own they can be either."""
+    pieces = [piece.strip() for piece in split_outside_brackets(line, re.compile("[,;] "))]
+    is_a_list = all("=" in piece and not re.search(r"\b(?:or|and)\b", piece) for piece in pieces)
+    return pieces if is_a_list and not all(re.match(r"[^\W\d]\w* ?=", piece) for piece in pieces) else [line]
+
+
 def with_last_values_joined(lines: list[Statement]) -> list[Statement]:
     """`x = 1` and `y = 2` on lines of their own are one solution, and `x = 1` and `x = 2` are two."""
     start = len(lines)
@@ -165,8 +210,7 @@ def with_last_values_joined(lines: list[Statement]) -> list[Statement]:
 
 
 def _gives_a_number(line: Statement) -> bool:
-    relations = list(line.relations)
-    return len(relations) == 1 and relations[0].sign == "=" and len(line.variables) == 1 and line.is_solved
+    return line.gives_numbers and len(list(line.relations)) == 1
 
 
 def _goes_on_to(value: Relation, after: Relation | None) -> bool:

@@ -9,6 +9,7 @@ from grader.errors import Unreadable, quote
 from grader.kinds.equation.relations import EVERYTHING, NOTHING, Case, Relation, Statement, all_of
 from grader.kinds.equation.solutions import compared
 from grader.kinds.formula.form import has_rounded_digits
+from grader.maths.calls import with_plain_calls
 from grader.maths.domain import Domain
 from grader.maths.equivalence import agree
 from grader.maths.expression import variables
@@ -23,6 +24,8 @@ MOST_RELATIONS = 16
 _OR, _AND, _COMMA = re.compile(r",? or "), re.compile(r",? and "), re.compile(r", ?(?=\D)|, |;")
 _INTERVAL = re.compile(r"([\[(])([^,;]+)[,;]([^,;]+)([\])])")
 _INFINITY = re.compile(r" ?[-+]? ?(?:∞|inf(?:inity)?|oo) ?")
+_POINTS = re.compile(r"(?:,? (?:or|and) |, ?)?(\([^()=<>≤≥]+,[^()=<>≤≥]+\))")
+_POINTS_ONLY = re.compile(f"(?:{_POINTS.pattern})+")
 _ONE_VALUE = re.compile(r"(?P<name>[^\W\d]\w*?)_?\{?(?:\d|1,2|1/2)\}? ?(?==)")
 
 
@@ -43,6 +46,11 @@ class StatementReader(NamedTuple):
         if len(RELATION.findall(line)) + line.count(",") + line.count("±") > MOST_RELATIONS:
             raise Unreadable(f"This has more than {MOST_RELATIONS} signs and commas in one line, which is the limit.")
         line = _ONE_VALUE.sub(self._without_index, line)
+        line = re.sub(r"^([^\W\d])\(([^\W\d])\) ?(?==)", self._without_argument, line)
+        line = re.sub(r"(= ?[-\d./]*\d) (?=[^\W\d] ?=)", r"\1, ", line)  # x = 2 x = 3
+        line = re.sub(r"([\d.]+) ?°", r"radians(\1)", with_plain_calls(line, self.names))
+        if self.names[1:] and self.names == tuple(sorted(self.names)):
+            line = _POINTS.sub(self._with_names, line) if _POINTS_ONLY.fullmatch(line) else line
         statement = Statement(tuple(dict.fromkeys(self._any_of(line, ""))), has_rounded_digits(line))
         if len(list(statement.relations)) > MOST_RELATIONS:
             raise Unreadable(f"This comes to more than {MOST_RELATIONS} equations, which is the limit.")
@@ -52,6 +60,13 @@ class StatementReader(NamedTuple):
         """x_1 = 2, x_2 = 3 lists the values of x."""
         is_a_list = self.notation.is_maths(match["name"]) and not self.notation.is_maths(match[0].strip())
         return f"{match['name']} " if is_a_list and len(match["name"]) <= max(map(len, self.names)) else match[0]
+
+    def _without_argument(self, match: re.Match[str]) -> str:
+        """s(t) = … is about s."""
+        return f"{match[1]} " if all(map(self.notation.is_maths, match.groups())) else match[0]
+
+    def _with_names(self, point: re.Match[str]) -> str:
+        return f"{' or ' * bool(point.start())}({', '.join(self.names)}) = {point[1]}"
 
     def _any_of(self, text: str, subject: str) -> Cases:
         cases: Cases = ()
@@ -72,7 +87,11 @@ class StatementReader(NamedTuple):
         if len(found) == 1 or (_subject_of(either) and _subject_of(either) == subject):
             return either  # x = 2 and x = 3 lists two solutions
         both = Statement(all_of(found))
-        is_a_list = len(both.variables) == 1 and " and " not in text and len(list(both.relations)) <= MOST_RELATIONS
+        is_a_list = (
+            len(both.variables) == 1
+            and (" and " not in text or not re.search("[<>≤≥≠]", text))
+            and len(list(both.relations)) <= MOST_RELATIONS
+        )
         if is_a_list and not any(trial.first for trial in compared(both, both, self.domain).trials):
             return either  # as x < 2, x > 3 can only be
         given = [subject for cases in found if (subject := _subject_of(cases))]
@@ -81,7 +100,7 @@ class StatementReader(NamedTuple):
         return both.cases
 
     def _listed(self, text: str) -> list[str]:
-        if re.search(r"(?<![\d.,])\d+,\d+(?:,\d+)+(?![\d.])", text) or re.fullmatch(r"[^=]*= ?-?[1-9]\d*,\d+ ?", text):
+        if re.search(r"(?<![\d.,])\d+,\d+(?:,\d+)+(?![\d.])", text) or re.fullmatch(r"(?:[^=]*=)? ?-?\d+,\d+ ?", text):
             raise Unreadable("The comma may be a decimal mark, or part two solutions. Write 2.5, or x = 2 or x = 5.")
         return split_outside_brackets(text, _COMMA)
 

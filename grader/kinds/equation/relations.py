@@ -40,6 +40,12 @@ class Relation(NamedTuple):
         sides = ((self.left, self.right), (self.right, self.left))
         return next((side for side, other in sides if isinstance(side, str) and side not in variables(other)), "")
 
+    @property
+    def number(self) -> Expr | None:
+        """The 2 of x = 2."""
+        other = self.right if self.left == self.subject else self.left
+        return other if self.subject and not variables(other) else None
+
 
 Case = tuple[Relation, ...]  # all of these hold
 
@@ -59,6 +65,16 @@ class Statement(NamedTuple):
     @property
     def is_solved(self) -> bool:
         return all(relation.subject for relation in self.relations)
+
+    def is_solved_as(self, key: "Statement") -> bool:
+        """For the variables that the key is solved for, or for any if it is not."""
+        subjects = {relation.subject for relation in key.relations} if key.is_solved else set()
+        return self.is_solved and all(not subjects or {each.left, each.right} & subjects for each in self.relations)
+
+    @property
+    def gives_numbers(self) -> bool:
+        """As x = 1 or x = 2 does, and x = 1 and y = 2."""
+        return bool(self.cases) and all(each.sign == "=" and each.number is not None for each in self.relations)
 
 
 def _printed(statement: Statement, side: Callable[[Expr], str], column: int, wrap: str) -> str:

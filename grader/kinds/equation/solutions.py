@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from grader.errors import Unreadable
 from grader.kinds.equation.relations import Case, Statement
-from grader.maths.arithmetic import Real, multiply
+from grader.maths.arithmetic import Real, add, multiply
 from grader.maths.bounds import Bounds
 from grader.maths.domain import Domain
 from grader.maths.expression import Expr, evaluate, substitute, subtrees, variables
@@ -64,11 +64,23 @@ def _sign(expr: Expr, point: Point) -> int | None:
     return (value > 0) - (value < 0)
 
 
-def _truths(statement: Statement, point: Point) -> tuple[list[bool], bool]:
-    """Whether each case holds, and whether every side has a value."""
+def _truths(statement: Statement, point: Point) -> list[bool]:
+    """Whether each case holds."""
     signs = {relation: _sign(relation.gap, point) for relation in statement.relations}
     holds = {relation: sign is not None and relation.holds_for(sign) for relation, sign in signs.items()}
-    return [all(holds[relation] for relation in case) for case in statement.cases], None not in signs.values()
+    return [all(holds[relation] for relation in case) for case in statement.cases]
+
+
+def has_a_value(statement: Statement, point: Point) -> bool:
+    return all(_sign(relation.gap, point) is not None for relation in statement.relations)
+
+
+def _has_a_hole(statement: Statement, point: Point) -> bool:
+    """It has no value just there, as (y - 2)/x = 3 has none at (0, 2). Nobody means another line by that."""
+    beside = (
+        {name: add(value, sign * _APART * at) for at, (name, value) in enumerate(point.items(), 1)} for sign in (1, -1)
+    )
+    return not has_a_value(statement, point) and any(has_a_value(statement, each) for each in beside)
 
 
 def _slope(gap: Expr, name: str, domain: Domain) -> Fraction | None:
@@ -164,8 +176,8 @@ def compared(first: Statement, second: Statement, domain: Domain) -> Comparison:
     met = set()
     for solved in dict.fromkeys(tuple(solved) for solved, _ in ways):
         for point, is_a_place in itertools.islice(_points(both, domain, list(solved), searches), _MOST_TRIALS):
-            (ours, is_defined), (theirs, is_defined_too) = _truths(first, point), _truths(second, point)
-            if is_a_line or (is_defined and is_defined_too):  # as formulas are compared
+            ours, theirs = _truths(first, point), _truths(second, point)
+            if is_a_line or any(ours) == any(theirs) or not any(_has_a_hole(each, point) for each in both):
                 trials.append(Trial(point, any(ours), any(theirs), is_a_place))
                 met |= {at for at, holds in enumerate([*ours, *theirs]) if holds}
             if not is_a_line and len(trials) > _MOST_TRIALS:

@@ -9,6 +9,7 @@ from grader.kinds.base import Prompt, Reading
 from grader.kinds.diagnosis import Fault
 from grader.kinds.formula.form import Chain, Formula, Member
 from grader.maths.domain import Domain, with_constants
+from grader.maths.equivalence import agree
 from grader.maths.expression import Expr, is_complex, substitute, terms_of, variables
 from grader.maths.spelling import canonical_name, plain_text
 from grader.reading.question_words import QuestionWords
@@ -72,9 +73,14 @@ class Antiderivative(Formula):
         return (key._replace(expr=("add", *terms_of(key.expr), letter)),)
 
     def _fault_in_writing(self, answer: Chain, key: Chain) -> Fault | None:
-        if self.needs_constant and not self._constants(answer[-1:]):
+        if self.needs_constant and not self._has_a_constant(answer):
             return Fault("constant_missing", "This is one antiderivative. Add the constant, + C.", is_habit=True)
         return super()._fault_in_writing((self._without_constant(answer),), (self._without_constant(key),))
+
+    def _has_a_constant(self, value: Chain) -> bool:
+        """And not just + C - C."""
+        expr, where = value[-1].expr, self._domain_for(value)
+        return any(not agree(substitute(expr, name, Fraction(5)), expr, where) for name in self._constants(value[-1:]))
 
     def _without_constant(self, value: Chain) -> Member:
         own = set(self.variables)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, reduce
 from random import Random
 from typing import Any
 
-from grader.errors import CourseError, Unreadable
-from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, wrong
+from grader.errors import CourseError, GraderError, Unreadable
+from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, Setting, wrong
 from grader.kinds.diagnosis import Diagnosis, Fault
 from grader.kinds.formula.form import listed
 from grader.kinds.formula.matrix_reader import SIGNS, as_typed, with_signs, with_signs_as_names
@@ -36,6 +36,15 @@ class MatrixFormula(Form[Expr], Diagnosis[Expr]):
 
     numbers: Domain
     shapes: Mapping[str, Shape]
+    first_is_longest: bool = False
+
+    def in_variant(self, setting: Setting) -> "MatrixFormula":
+        """X^T X has an inverse only if X has more rows than columns."""
+        for form in (self, replace(self, first_is_longest=True)):
+            with suppress(GraderError, Misfit):
+                form._values(form.key_from(setting.value))
+                return form
+        return self
 
     @cached_property
     def _sizes(self) -> dict[str | int, int]:
@@ -43,7 +52,9 @@ class MatrixFormula(Form[Expr], Diagnosis[Expr]):
         lengths = list(dict.fromkeys(length for shape in self.shapes.values() for length in shape if length != 1))
         if len(lengths) >= _LARGEST_SIZE:
             raise CourseError(f"`shapes` can have {_LARGEST_SIZE - 1} different lengths at most.")
-        return {1: 1} | {length: size for size, length in enumerate(lengths, 2)}
+        return {1: 1} | {
+            length: size for size, length in enumerate(lengths[::-1] if self.first_is_longest else lengths, 2)
+        }
 
     @cached_property
     def _points(self) -> list[dict[str, Matrix]]:
@@ -157,8 +168,11 @@ class MatrixFormula(Form[Expr], Diagnosis[Expr]):
                 yield Fault("order", "This would do for numbers. With matrices, check the order and the transposes.")
 
     def _would_do_for_numbers(self, answer: Expr, key: Expr) -> bool:
-        numbers = Evaluator({name: (matrix[0][:1],) for name, matrix in self._points[0].items()})
-        return _are_close(numbers.value(answer), numbers.value(key))
+        points = ({name: (matrix[0][:1],) for name, matrix in point.items()} for point in self._points)
+        has_a_bend = any(tree[0] in ("max", "min", "abs", "relu") for tree in (*subtrees(answer), *subtrees(key)))
+        return not has_a_bend and all(
+            _are_close(each.value(answer), each.value(key)) for each in map(Evaluator, points)
+        )
 
 
 def _are_close(a: Matrix, b: Matrix) -> bool:

@@ -42,6 +42,13 @@ _REWRITES = [
         leaves="the transpose",
     ),
     Rewrite(
+        "an inverse, as a function",
+        r"\b(?:np\.linalg\.)?inv\(((?:[^()]|\([^()]*\))*)\)",
+        r"(\1)^(-1) ",
+        takes=("inv(A)", "(A)^(-1) "),
+        leaves="A inv",
+    ),
+    Rewrite(
         "a product cell by cell",
         r"[⊙∘○◦]|\\odot\b|(?<!\^)\\circ\b|\.\*",
         f" * {_HADAMARD} * ",

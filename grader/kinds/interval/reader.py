@@ -17,7 +17,7 @@ from grader.reading.question_words import QuestionWords
 from grader.reading.rules import PERSON, Rewrite, rewritten, rule
 from grader.reading.values import Notation
 
-INFINITY = re.compile(r"([-+]?) ?(?:∞|inf(?:inity)?|oo)")
+INFINITY = re.compile(r"([-+]?) ?(?:∞|(?i:inf(?:inity)?)|oo)")
 _NAME = r"[^\W\d][\w ]{0,30}?"
 _END = "[^<>≤≥]+"
 _INTERVAL = {"kind": "interval"}

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 from typing import Any
 
 from grader.errors import Unreadable, quote
-from grader.kinds.base import RIGHT, Judgement, Prompt, Reading, Setting, wrong
+from grader.kinds.base import RIGHT, Judgement, Prompt, Reading, wrong
 from grader.kinds.diagnosis import Fault
 from grader.kinds.interval.form import Ends, Interval
 from grader.kinds.quiz_fields import Blanks
@@ -21,6 +21,7 @@ _MOST_PIECES = 10
 _UNION = re.compile(r"∪|(?<=[\])}\[]) *(?:[Uu]|union) *(?=[\[({\]])")
 _OR = re.compile(r",? +(?:or|OR|∨|\\lor|\\vee) +(?!more|less|greater|above|higher|fewer|below|lower|equal)")
 _ALL_BUT = re.compile(r"[^\W\d]\w? ?(?:≠|!=) ?([^,]+)|R ?(?:\\setminus|\\|-|∖) ?\{([^,]+)\}")
+_TWO_RAYS = re.compile(r"(\w ?[<≤]=? ?[-\d./]+)[,;] (\w ?[>≥]=? ?[-\d./]+)")
 _NO_END = Fraction(10) ** 2000
 
 
@@ -48,17 +49,9 @@ def joined(pieces: list[Ends]) -> Ends:
 
 @dataclass(frozen=True)
 class Union(Interval):
-    has_several: bool = False
-
-    def in_variant(self, setting: Setting) -> "Union":
-        """A sheet that asks for an interval with a half-width must say if it means several."""
-        is_text = isinstance(setting.value, str)
-        is_several = _UNION.search(plain_text(setting.value)) or _OR.search(setting.value) if is_text else None
-        return replace(self, has_several=bool(is_several) or type(setting.value).__name__ == "Union")
-
     def prompt(self) -> Prompt:
         plain = super().prompt()
-        return plain._replace(how=f"{plain.how} Join several with U.") if self.strict or self.has_several else plain
+        return plain._replace(how=f"{plain.how} Join several with U.") if self.strict else plain
 
     def quiz_field(self, value: Ends) -> Blanks | None:
         return None if value.more else super().quiz_field(value)
@@ -82,6 +75,8 @@ class Union(Interval):
             point = all_but[1] or all_but[2]
             last = f"(-inf; {point}) U ({point}; inf)"
         typed = [each.strip() for piece in _UNION.split(last) for each in split_outside_brackets(piece, _OR)]
+        if apart := _TWO_RAYS.fullmatch(last):
+            typed = list(apart.groups())
         if len(typed) == 1:
             return super().parse(text, question)
         check_not_retracted(text)
@@ -91,7 +86,7 @@ class Union(Interval):
             raise Unreadable("These inequalities are about different letters. Use one.")
         pieces = [self._piece(each, question) for each in typed]
         union = joined(pieces)
-        if not _UNION.search(last) and len(pieces_of(union)) < len(pieces) and len(union.finite) == 2:
+        if not _UNION.search(last) and len(pieces_of(union)) < len(pieces) and (len(union.finite) == 2 or apart):
             raise Unreadable(f"{quote(typed[-1])} is offered as another answer. Give exactly one.")
         return Reading(union)
 

@@ -14,14 +14,15 @@ from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, wrong
 from grader.kinds.carrying import Carrying
 from grader.kinds.diagnosis import Diagnosis, Fault
 from grader.kinds.number.angle_faults import SIGN_MISSING
-from grader.kinds.number.calculation import Quantity
+from grader.kinds.number.calculation import Quantity, value_of
 from grader.kinds.number.form import Number
 from grader.kinds.number.reader import reading_of
 from grader.kinds.quiz_fields import SLOT, Blanks, QuizExport
+from grader.kinds.verifying import Verifying
 from grader.maths import printing
 from grader.maths.angles import in_degree_mode
 from grader.maths.complex_numbers import parts_of
-from grader.maths.expression import Approximate, Expr, replaced, subtrees, variables
+from grader.maths.expression import IMAGINARY, Approximate, Expr, replaced, subtrees, terms_of, variables
 from grader.maths.solver_values import from_solver, to_solver
 from grader.maths.tolerance import Tolerance
 from grader.reading.question_words import QuestionWords
@@ -29,12 +30,13 @@ from grader.reading.rules import Rewrite, rewritten
 from grader.reading.values import Notation, Value
 from grader.reading.working import read_working
 
+_NOT_RECTANGULAR = "The value is right, but this is not yet a real part plus an imaginary one."
 _ANGLE = r"\s*(\((?:[^()]|\([^()]*\))*\)|[-−]?(?:[\d.]+ ?)?(?:π|\\?pi)?(?:/\d+)?|\\frac\{[^{}]*\}\{\d+\})"
 _DEGREES = r"( ?°| ?deg(?:rees)?\b|\^\{?\\circ\}?)?"
 
 
 def _polar(match: re.Match[str]) -> str:
-    angle = f"({match[1]}){'°' if match[2] else ''}"
+    angle = match[1] if "°" in match[1] else f"({match[1]}){'°' if match[2] else ''}"
     return f" * (cos({angle}) + i sin({angle}))" if match[1] else match[0]
 
 
@@ -67,21 +69,28 @@ class Point(NamedTuple):
         return Point(*parts_of(expr, {}), expr)
 
     @property
+    def is_rectangular(self) -> bool:
+        """Also over a real denominator, like (3 + 4i)/5."""
+        return sum(tree[0] in IMAGINARY for tree in subtrees(self.expr)) < 2 and _is_linear(self.expr)
+
+    @property
     def is_polar(self) -> bool:
         return any(tree[0] in ("exp", "e", "cos", "sin") for tree in subtrees(self.expr))
 
 
 @dataclass(frozen=True)
-class Complex(Form[Point], Diagnosis[Point], Carrying[Point], QuizExport[Point]):
+class Complex(Form[Point], Diagnosis[Point], Carrying[Point], QuizExport[Point], Verifying[Point]):
     noun = "a complex number"
 
     part: Number
     tolerance: Tolerance = Form.tolerance
     letters: tuple[str, ...] = ()  # for the imaginary unit, the author's first
+    must_be_rectangular: bool = False
 
     def prompt(self) -> Prompt:
         unit = self.letters[0]
-        how = f"A complex number{self.part.in_what}, like 2 + 3{unit} or 2 e^({unit} pi/3); each part {self.tolerance}."
+        form = f"in the form a + b{unit}" if self.must_be_rectangular else f"like 2 + 3{unit} or 2 e^({unit} pi/3)"
+        how = f"A complex number{self.part.in_what}, {form}; each part {self.tolerance}."
         return Prompt(how, note={"imaginary": unit, "unit": self.part.unit, "log_base": self.part.log_base})
 
     def quiz_field(self, value: Point) -> Blanks | None:
@@ -98,7 +107,12 @@ class Complex(Form[Point], Diagnosis[Point], Carrying[Point], QuizExport[Point])
     def adopt(self, value: Any) -> Point:
         if variables(expr := from_solver(value, floats=self.tolerance.mode != "exact")):
             raise CourseError(f'{value} has variables, but the part is a number. Set kind = "formula".')
-        return Point.of(replaced(expr, ("i",), (self.letters[0],)))
+        key = Point.of(replaced(expr, ("i",), (self.letters[0],)))
+        return key._replace(expr=self._to_show(key))
+
+    def key_fault(self, key: Point) -> str:
+        is_amiss = self.must_be_rectangular and not key.is_rectangular
+        return "the key is not in rectangular form. Write it so, or use sympy's expand_complex." * is_amiss
 
     def release(self, value: Point) -> Any:
         return to_solver(self._rectangular(value))
@@ -117,7 +131,7 @@ class Complex(Form[Point], Diagnosis[Point], Carrying[Point], QuizExport[Point])
 
     def typeset(self, value: Point) -> str:
         exact = printing.latex(self._to_show(value))
-        if self._to_show(value) is not value.expr or self.tolerance.mode == "exact":
+        if Approximate not in map(type, value[:2]) or self.tolerance.mode == "exact":
             return f"${exact}$"
         real, imaginary = (self.tolerance.decimal(abs(part)) for part in value[:2])
         signs = "-" * (value.real < 0), "-" if value.imaginary < 0 else "+"
@@ -133,6 +147,9 @@ class Complex(Form[Point], Diagnosis[Point], Carrying[Point], QuizExport[Point])
         return self.tolerance.accepts(real, key.real) and self.tolerance.accepts(imaginary, key.imaginary)
 
     def accepts(self, answer: Point, key: Point) -> bool:
+        return self._has_the_value(answer, key) and (answer.is_rectangular or not self.must_be_rectangular)
+
+    def _has_the_value(self, answer: Point, key: Point) -> bool:
         return self._fits(answer.real, answer.imaginary, key) or (answer.is_polar and self._fits_as_polar(answer, key))
 
     def _fits_as_polar(self, answer: Point, key: Point) -> bool:
@@ -150,6 +167,8 @@ class Complex(Form[Point], Diagnosis[Point], Carrying[Point], QuizExport[Point])
     def judge(self, answer: Point, key: Point) -> Judgement:
         if self.accepts(answer, key):
             return RIGHT
+        if self._has_the_value(answer, key):
+            return wrong(_NOT_RECTANGULAR)
         if key.imaginary and key.real and self.tolerance.accepts(answer.real, key.real):
             return wrong("The real part is right, but not the imaginary one.")
         if key.imaginary and key.real and self.tolerance.accepts(answer.imaginary, key.imaginary):
@@ -158,6 +177,9 @@ class Complex(Form[Point], Diagnosis[Point], Carrying[Point], QuizExport[Point])
 
     def faults(self, answer: Point, key: Point) -> Iterator[Fault]:
         real, imaginary, expr = answer
+        if self._has_the_value(answer, key):
+            yield Fault("form", _NOT_RECTANGULAR, is_in_writing=True)
+            return
         with suppress(Unreadable):
             if answer.is_polar and self.accepts(Point.of(in_degree_mode(expr)), key):
                 yield Fault("degrees_for_radians", SIGN_MISSING, is_habit=True)
@@ -187,3 +209,20 @@ class Complex(Form[Point], Diagnosis[Point], Carrying[Point], QuizExport[Point])
 
 def _point(value: Value) -> Point:
     return Point.of(value.expr)
+
+
+def _is_real(expr: Expr) -> bool:
+    return value_of(expr) is not None
+
+
+def _is_linear(expr: Expr) -> bool:
+    match expr:
+        case ("mul", *factors):
+            return all(_is_real(each) or (_is_linear(each) and len(terms_of(each)) == 1) for each in factors)
+        case ("complex" | "neg" | "add", *operands):
+            return all(map(_is_linear, operands))
+        case ("div", top, bottom):
+            return _is_linear(top) and _is_real(bottom)
+        case ("i" | "j",):
+            return True
+    return _is_real(expr)

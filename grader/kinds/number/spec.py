@@ -23,21 +23,23 @@ def imaginary_letters(chosen: Imaginary, variables: Collection[str] = ()) -> tup
 
 
 class NumberSpec(WithUnit, frozen=True):
-    written: Literal["", "lowest terms"] = field(default="", name="form")
+    written: Literal["", "lowest terms", "rectangular"] = field(default="", name="form")
     imaginary: Imaginary = ""
 
     def check(self) -> None:
         super().check()
-        if self.imaginary and (self.range or self.require_unit or self.written):
-            raise CourseError("a complex number takes no `range`, `require_unit` or `form`. Remove that key.")
-        if self.written and self.number().tolerance.mode != "exact":
+        if self.imaginary and (self.range or self.require_unit):
+            raise CourseError("a complex number takes no `range` or `require_unit`. Remove that key.")
+        if self.written and (self.written == "rectangular") != bool(self.imaginary):
+            raise CourseError('form: "rectangular" goes with `imaginary`, and "lowest terms" without.')
+        if self.written == "lowest terms" and self.number().tolerance.mode != "exact":
             raise CourseError("a fraction in lowest terms is exact. Remove its `tolerance`.")
 
     def default_tolerance(self, bounds: Bounds) -> Tolerance:
-        return Tolerance() if self.written else super().default_tolerance(bounds)
+        return Tolerance() if self.written == "lowest terms" else super().default_tolerance(bounds)
 
     def form(self) -> Form[Any]:
         number = self.number()
         if self.imaginary:
-            return Complex(number, number.tolerance, imaginary_letters(self.imaginary))
+            return Complex(number, number.tolerance, imaginary_letters(self.imaginary), bool(self.written))
         return LowestTerms(**vars(number)) if self.written else number
