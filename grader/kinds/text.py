@@ -16,6 +16,7 @@ Texts = tuple[str, ...]  # an answer has one, and a key each that is right
 _IN_BACKTICKS = re.compile(r"(`+)(?!`)(.+?)(?<!`)\1")
 _RESTYLED = str.maketrans(
     {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "−": "-", "—": "--", "…": "...", "\xa0": " "}
+    | {"→": "->", "←": "<-", "⇒": "=>", "≤": "<=", "≥": ">=", "≠": "!="}
 )
 
 
@@ -104,5 +105,6 @@ def _other_readings(text: str) -> Iterator[str]:
         yield each.partition(" (")[0] if each.endswith(")") else re.split(r",? (?:because|since) ", each)[0]
         if wrapped := re.fullmatch(r"r?(\"|'|/|\*\*|\$)(.+)\1", each):
             yield wrapped[2]
+    yield re.sub(" ?([→←⇒]) ?", r" \1 ", text).translate(_RESTYLED)
     if len(quoted := _IN_BACKTICKS.findall(text)) == 1:
         yield quoted[0][1]

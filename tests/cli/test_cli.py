@@ -43,9 +43,10 @@ def test_the_public_names():
     assert public(result.parts[0]) == {"id", "status", "score", "max_score", "answer", "read_as", "mistake", "feedback"}
     assert " ".join(grader.Status) == "correct carried partial wrong unreadable blank pending error"
     assert " ".join(nlp.__all__) == (
-        "END START Bigrams Confusion Editing Hmm NaiveBayes Overlap Pcfg Score add_alpha binomial_p cosine "
-        "cross_entropy dot draw_corpus draw_reviews f1 folds gradient kappa length log_likelihood log_loss mcnemar_p "
-        "mle perplexity sigmoid spans_by_length standard_error z_score"
+        "END START Bigrams Confusion Editing Hmm NaiveBayes Overlap Pcfg Score add_alpha binomial_p bleu "
+        "brevity_penalty cosine cross_entropy dot draw_corpus draw_reviews f1 folds gradient kappa length "
+        "log_likelihood log_loss mcnemar_p mle ngram_matches pair_counts perplexity segment sigmoid softmax "
+        "softmax_gradient spans_by_length standard_error weighted_sum z_score"
     )
 
 

@@ -40,11 +40,14 @@ class MatrixFormula(Form[Expr], Diagnosis[Expr]):
 
     def in_variant(self, setting: Setting) -> "MatrixFormula":
         """X^T X has an inverse only if X has more rows than columns."""
-        for form in (self, replace(self, first_is_longest=True)):
-            with suppress(GraderError, Misfit):
-                form._values(form.key_from(setting.value))
-                return form
-        return self
+        forms = (self, replace(self, first_is_longest=True))
+        return next((form for form in forms if form.can_work_out(setting.value)), self)
+
+    def can_work_out(self, key: Any) -> bool:
+        with suppress(GraderError, Misfit):
+            self._values(self.key_from(key))
+            return True
+        return False
 
     @cached_property
     def _sizes(self) -> dict[str | int, int]:

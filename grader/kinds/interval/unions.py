@@ -22,6 +22,7 @@ _UNION = re.compile(r"∪|(?<=[\])}\[]) *(?:[Uu]|union) *(?=[\[({\]])")
 _OR = re.compile(r",? +(?:or|OR|∨|\\lor|\\vee) +(?!more|less|greater|above|higher|fewer|below|lower|equal)")
 _ALL_BUT = re.compile(r"[^\W\d]\w? ?(?:≠|!=) ?([^,]+)|R ?(?:\\setminus|\\|-|∖) ?\{([^,]+)\}")
 _TWO_RAYS = re.compile(r"(\w ?[<≤]=? ?[-\d./]+)[,;] (\w ?[>≥]=? ?[-\d./]+)")
+_TWO_IN_BRACKETS = re.compile(r"([\[(][^()\[\]]+[\])])(?:,? and |[,;] ?)([\[(][^()\[\]]+[\])])")
 _NO_END = Fraction(10) ** 2000
 
 
@@ -75,7 +76,8 @@ class Union(Interval):
             point = all_but[1] or all_but[2]
             last = f"(-inf; {point}) U ({point}; inf)"
         typed = [each.strip() for piece in _UNION.split(last) for each in split_outside_brackets(piece, _OR)]
-        if apart := _TWO_RAYS.fullmatch(last):
+        may_be_a_union = self.strict or re.search("(?i)inf|∞", last)
+        if apart := _TWO_RAYS.fullmatch(last) or (may_be_a_union and _TWO_IN_BRACKETS.fullmatch(last)):
             typed = list(apart.groups())
         if len(typed) == 1:
             return super().parse(text, question)
