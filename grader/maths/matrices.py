@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import reduce
 
 from grader.errors import Unreadable
-from grader.maths.expression import Expr, evaluate, variables
+from grader.maths.expression import OPERATIONS, Expr, evaluate, subtrees, variables
 
 Matrix = tuple[tuple[Fraction, ...], ...]  # a number is 1 by 1, and a vector is a column
 Size = tuple[int, int]
@@ -62,6 +62,10 @@ def _is_square(matrix: Matrix) -> bool:
     return len(matrix) == len(matrix[0]) > 1
 
 
+def _is_a_plain_number(expr: Expr) -> bool:
+    return not variables(expr) and all(tree[0] in OPERATIONS for tree in subtrees(expr))
+
+
 class Evaluator:
     """With `is_lenient`, a product whose shapes are the same and do not fit is taken cell by cell, as NumPy's * is."""
 
@@ -72,7 +76,7 @@ class Evaluator:
         """Raises Misfit, or Unreadable."""
         if isinstance(expr, str):
             return self._point[expr]
-        if isinstance(expr, Fraction) or not variables(expr):
+        if isinstance(expr, Fraction) or _is_a_plain_number(expr):
             return ((evaluate(expr),),)
         result = self._operation(expr, expr[0], list(map(self.value, expr[1:])))
         if any(max(abs(cell.numerator), cell.denominator).bit_length() > _MOST_BITS for row in result for cell in row):

@@ -243,6 +243,7 @@ def test_earns_full_marks(tmp_path, case):
     (UNION, "complement", "(2, 3) ¦ 2 <= x <= 3"),
     (UNION, "", "x <= 2 or x > 3 ¦ x < 2 ¦ (-inf, 2) U (3, 9) ¦ x > 2 or x < 3"),
     (GRADIENT, "shapes", "U (yhat - y) ¦ (yhat - y) U^T ¦ U^T yhat - y"),
+    (GRADIENT, "", "0 ¦ 2^T ¦ 2·3 ¦ 2⊙3 ¦ diag(2) ¦ (2·3) U^T (yhat - y)"),
     (GRADIENT, "transposed", "(yhat - y)^T U"),
     (GRADIENT, "sign", "U^T (y - yhat)"),
     (matrices("(A B)^-1"), "order", "A^-1 B^-1"),
