@@ -166,7 +166,7 @@ def _check_neighbours(items: list[Any], at: int) -> None:
     """Refuse the product of `items[at]` and what stands just before it, if a person could read it otherwise."""
     left, right = items[at - 1], items[at]
     leading = right[1] if _shape(right) in ("pow", "percent", "factorial", "unit") else right
-    if _shape(leading) == "number":
+    if isinstance(leading, Fraction):
         if _shape(left) in ("number", "percent", "fraction"):
             raise Unreadable("Two numbers stand side by side. Put an operator between them; write 1 1/2 as 3/2 or 1.5.")
         if leading.denominator == 1 and not _is(items, at + 1, "OVER"):
@@ -228,7 +228,7 @@ class _Builder(Transformer[Token, Any]):
         if not is_right and not is_without_base:
             raise Unreadable(f"{function} is given the wrong number of values.")
         if function == "root":
-            return ("pow", arguments[0], ("div", Fraction(1), arguments[1]))
+            return ("group", ("pow", arguments[0], ("div", Fraction(1), arguments[1])))
         return (function, *arguments)
 
     def unit(self, items: list[Any]) -> Expr:

@@ -145,6 +145,7 @@ def each_of(*cases):
     (solving("ln x + ln(x-3) = ln 4⏎x(x-3) = 4⏎x = 4"), "x^2-3x-4=0⏎x=4 or x=-1⏎x=4"),
     (LINEAR, "2x=6, x=3 ¦ 2x+4=10   -4⏎2x=6 | :2⏎x=3 ¦ 2x+4=10⏎-4 -4⏎10-4=6⏎2x=6⏎x=3⏎Check x=3: 13=13"),
     (equation("x^3 = -8"), "x = ∛(-8)"),
+    (formula("-2x"), r"x ∛(-8) ¦ -x\sqrt[3]{8} ¦ -1\sqrt[3]{8} x"),
     (equation("s = 2t + 1", "s t"), "s(t) = 2t + 1"),
     (equation("x = 1 and y = 2 or x = 2 and y = 1", "x y"), "(1,2), (2,1)"),
     (equation("x = pi/6"), "x = 30°"),
