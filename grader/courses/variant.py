@@ -63,7 +63,7 @@ class Variant:
         for name, question in self.questions.items():
             facts[name] = question.data
             for part in self.parts(name):
-                if part.name in question.orders and question.exercise.forms[part.name].widget == "boxes":
+                if part.name in question.orders and question.exercise.forms[part.name].is_lettered:
                     facts[part] = question.orders[part.name]
         dumps = {name: json.dumps(fact, sort_keys=True) for name, fact in facts.items() if fact}
         return {name: hashlib.sha256(dump.encode()).hexdigest()[:6] for name, dump in dumps.items()}

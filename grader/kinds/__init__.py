@@ -1,7 +1,7 @@
 """The kinds of answer. A new kind is one module or folder, with a Spec and a Form, and one entry in KINDS."""
 
 from grader.kinds.base import Spec
-from grader.kinds.choice.form import ChoiceSpec
+from grader.kinds.choice.spec import ChoiceSpec
 from grader.kinds.derivation.form import DerivationSpec
 from grader.kinds.equation.form import EquationSpec
 from grader.kinds.formula.spec import FormulaSpec

@@ -163,6 +163,7 @@ class Form(ABC, Generic[V]):
     widget: ClassVar[Widget] = "line"
     max_length: ClassVar[int] = MAX_LENGTH
     easily_guessed: ClassVar[bool] = False  # a match with a mistake's value is weak evidence of that mistake
+    is_lettered: ClassVar[bool] = False  # what a letter stands for depends on the variant's order
     key_is_an_example: ClassVar[bool] = False
     tolerance: Tolerance = TWO_FIGURES
 

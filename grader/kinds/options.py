@@ -1,5 +1,6 @@
 """The `options` that several kinds take: the choices, labels or words on offer."""
 
+import string
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -8,6 +9,7 @@ from grader.kinds.base import Form, Prompt, Setting, V
 
 Listed = dict[str, str] | list[str]  # as a spec gives them: with descriptions, or without
 Options = Mapping[str, str | None]
+MAX_OPTIONS = 26  # where each has a letter
 
 
 def options_of(listed: Mapping[str, str] | Iterable[str]) -> Options:
@@ -17,6 +19,12 @@ def options_of(listed: Mapping[str, str] | Iterable[str]) -> Options:
 def in_order(options: Collection[str], order: Iterable[str]) -> list[str]:
     """An option that was added after the order was drawn comes last."""
     return list(dict.fromkeys([*(name for name in order if name in options), *options]))
+
+
+def lettered(names: list[str]) -> dict[str, str]:
+    """The names by their labels. Options that are letters keep them, or one letter could mean two."""
+    labels = names if any(len(name) == 1 and name.isalpha() for name in names) else string.ascii_uppercase
+    return dict(zip(labels, names, strict=False))
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,7 @@ EXAMPLES = [
     ("interval", {"strict": True}, COUNTS.map("(-inf, 0] U [{}, 20]".format)),
     ("text", {}, st.text("ab` *\\|$<", min_size=1).filter(str.strip)),
     ("choice", {"options": ["red", "green", "blue", "cyan"]}, WORDS),
+    ("choice", {"options": ["red", "green", "blue", "cyan"], "shuffle": True, "credit": {"red": 0.5}}, WORDS),
     ("choice", {}, st.booleans()),
     ("set", {}, st.sets(WORDS)),
     ("set", {"members": "numbers"}, st.sets(NUMBERS, max_size=4)),

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from random import Random
 from typing import Any
 
 from grader.errors import CourseError, suggest
-from grader.kinds.base import RIGHT, Judgement, Prompt, Reading, Setting, Spec, wrong
+from grader.kinds.base import RIGHT, Judgement, Prompt, Reading, Setting, wrong
 from grader.kinds.choice.reader import chosen, option_named
 from grader.kinds.diagnosis import Diagnosis, Fault
-from grader.kinds.options import Listed, WithOptions, in_order, options_of, prompt_with
+from grader.kinds.options import WithOptions, in_order, prompt_with
 from grader.kinds.quiz_fields import Pick, QuizExport
 from grader.kinds.simulation import Simulation
 from grader.kinds.verifying import Verifying
@@ -20,21 +21,7 @@ from grader.reading import phrasing
 from grader.reading.question_words import QuestionWords
 
 
-class ChoiceSpec(Spec, frozen=True):
-    options: Listed = []
-    reasons: dict[str, str] = {}  # why each option is wrong, when it is; "*" is for any other
-
-    def form(self) -> "Choice":
-        return Choice(options_of(self.options), self.reasons)
-
-    def shuffles_options(self) -> bool:
-        return not self.options
-
-    def texts(self) -> dict[str, str]:
-        return {f"reasons.{option}": _about(option, text) for option, text in self.reasons.items() if option != "*"}
-
-
-def _about(option: str, reason: str) -> str:
+def about(option: str, reason: str) -> str:
     """A reason may use the wrong option as `answer`."""
     return f"{{% set answer = {option!r} %}}{reason}"
 
@@ -46,6 +33,7 @@ class Choice(WithOptions[str], Diagnosis[str], QuizExport[str], Verifying[str], 
     easily_guessed = True
 
     reasons: Mapping[str, str] = field(default_factory=dict)
+    credit: Mapping[str, Fraction] = field(default_factory=dict)
     fill: Callable[[str, str], str] = field(default=lambda text, place: text, compare=False)
 
     def in_variant(self, setting: Setting) -> "Choice":
@@ -59,8 +47,8 @@ class Choice(WithOptions[str], Diagnosis[str], QuizExport[str], Verifying[str], 
         how = f"One of: {', '.join(self.options)}."
         return prompt_with(self.options, how)._replace(choices=list(self.options))
 
-    def quiz_field(self, value: str) -> Pick:
-        return Pick(tuple(self.options), value)
+    def quiz_field(self, value: str) -> Pick | None:
+        return None if self.credit else Pick(tuple(self.options), value)
 
     def key_from(self, value: Any) -> str:
         return self.adopt(value)
@@ -86,19 +74,28 @@ class Choice(WithOptions[str], Diagnosis[str], QuizExport[str], Verifying[str], 
         return value
 
     def judge(self, answer: str, key: str) -> Judgement:
-        return RIGHT if answer == key else wrong()
+        credit = 1 if answer == key else self.credit.get(self.release(answer), 0)
+        if credit in (0, 1):
+            return RIGHT if credit else wrong()
+        return Judgement(Fraction(credit), "There is a better option.")
 
     def faults(self, answer: str, key: str) -> Iterator[Fault]:
+        answer = self.release(answer)
         listed = answer if answer in self.reasons else "*"
         if reason := self.reasons.get(listed):
             name = "wrong_option" if listed == "*" else "chose_" + re.sub(r"\W+", "_", answer.casefold())
             # A reason is about the options, and so points to the right one.
-            yield Fault(name, "This is not the right option.", self.fill(_about(answer, reason), f"reasons.{listed}"))
+            yield Fault(name, "This is not the right option.", self.fill(about(answer, reason), f"reasons.{listed}"))
 
     def key_fault(self, key: str) -> str:
-        if option := min(self.reasons.keys() - {*self.options, "*"}, default=""):
-            return f"`reasons` names “{option}”, which is no option. {suggest(option, self.options)}"
-        return ""
+        names = [self.release(option) for option in self.options]
+        for table, named in (("reasons", self.reasons.keys() - {"*"}), ("credit", set(self.credit))):
+            if option := min(named - set(names), default=""):
+                return f"`{table}` names “{option}”, which is no option. {suggest(option, names)}"
+        return "every option earns full marks." if self.credit and not self._others(key) else ""
+
+    def _others(self, key: str) -> list[str]:
+        return [option for option in self.options if not self.accepts(option, key)]
 
     def slip(self, value: str, rng: Random) -> str:
-        return rng.choice([option for option in self.options if option != value] or [value])
+        return rng.choice(self._others(value) or [value])

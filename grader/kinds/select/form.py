@@ -1,7 +1,6 @@
 """All the options that apply."""
 
 import re
-import string
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -14,7 +13,7 @@ from grader.errors import CourseError, Unreadable, suggest
 from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, Setting, Spec
 from grader.kinds.carrying import Carrying
 from grader.kinds.diagnosis import Diagnosis, Fault
-from grader.kinds.options import Listed, in_order, options_of
+from grader.kinds.options import MAX_OPTIONS, Listed, in_order, lettered, options_of
 from grader.kinds.quiz_fields import QuizExport, Ticks
 from grader.kinds.select.reader import as_labels
 from grader.kinds.sets.form import Set
@@ -23,12 +22,12 @@ from grader.kinds.verifying import Verifying
 from grader.reading.question_words import QuestionWords
 
 Chosen = frozenset[str]  # labels
-MAX_OPTIONS = 26
 
 
 class SelectSpec(Spec, frozen=True):
     options: Listed = []
     reasons: dict[str, str] = {}  # why each option applies, or does not
+    all_or_nothing: bool = False
 
     def check(self) -> None:
         if len(self.options) > MAX_OPTIONS:
@@ -64,6 +63,7 @@ class Select(
     noun = "a selection"
     widget = "boxes"
     easily_guessed = True
+    is_lettered = True
 
     spec: SelectSpec
     names: dict[str, str]  # of the options, by label, in this variant's order
@@ -73,13 +73,12 @@ class Select(
         options = list(self.spec.options or setting.options)
         if not 1 < len(options) <= MAX_OPTIONS:
             raise CourseError(f"a select part needs 2 to {MAX_OPTIONS} `options`.")
-        order = in_order(options, setting.order)
-        # Options that are letters keep them, or one letter could mean two.
-        labels = order if any(len(name) == 1 and name.isalpha() for name in order) else string.ascii_uppercase
-        return Select(self.spec, dict(zip(labels, order, strict=False)), setting.fill)
+        return Select(self.spec, lettered(in_order(options, setting.order)), setting.fill)
 
     def prompt(self) -> Prompt:
         how = f"All that apply, of {', '.join(sorted(self.names))}, with commas between; or “none”."
+        if self.spec.all_or_nothing:
+            how += " Only the whole right list earns marks."
         # In the note an option's text stands for its name, which may give it away.
         plain = {label: "" if "{" in text or "$" in text else text for label, text in self._texts.items()}
         return Prompt(how, self._texts, list(self.names), note={"names": plain}, needs_its_variant=not self.names)
@@ -90,7 +89,7 @@ class Select(
         return {label: texts.get(name) or name for label, name in self.names.items()}
 
     def quiz_field(self, value: Chosen) -> Ticks | None:
-        return Ticks(tuple(self.names), value) if value else None
+        return Ticks(tuple(self.names), value) if value and not self.spec.all_or_nothing else None
 
     def key_from(self, value: Any) -> Chosen:
         if not isinstance(value, str):
@@ -132,7 +131,8 @@ class Select(
         complaints = ["Not all of these apply."] if answer - key else []
         if key - answer:
             complaints.append("Something that applies is missing.")
-        return Judgement(max(found - false, Fraction(0)), " ".join(complaints))
+        earns_a_share = found > false and not self.spec.all_or_nothing
+        return Judgement(found - false if earns_a_share else Fraction(0), " ".join(complaints))
 
     def faults(self, answer: Chosen, key: Chosen) -> Iterator[Fault]:
         sentences = []
