@@ -10,26 +10,29 @@ import pytest
 from playwright.sync_api import expect
 from support import run, variant
 
+from grader.courses.course import Course
+from grader.courses.variant import draw
 from grader.kinds import KINDS
 from grader.rendering.views import view_of
 
 PHONE = {"width": 360, "height": 700}
 # Between them they have every kind.
 EXERCISES = ["hmm", "edit_distance", "cky", "retrieval", "confidence", "likelihood", "generation", "spans", "mle"]
-EXERCISES += ["smoothing", "bayes"]
+EXERCISES += ["smoothing", "bayes", "bpe", "roots"]
 
 
 @pytest.fixture
 def everything(course):
+    run("new", "roots", "--kind", "equation", "--course", course)
     (course / "exercises/all.toml").write_text(f"exercises = {json.dumps(EXERCISES)}")
     return course
 
 
-def chosen_parts():
+def chosen_parts(course):
     """The first part of each kind and widget, with its key."""
     seen = set()
     for exercise in EXERCISES:
-        drawn = variant(exercise, "5")
+        drawn = draw(Course(course).assignment(exercise), "5")
         for part in view_of(drawn).questions[0].parts:
             sort = part.kind, part.widget, bool(part.tokens), part.table and part.table.fixed[-1][0]
             if sort not in seen:
@@ -87,7 +90,7 @@ def test_every_kind_is_filled_in_on_the_sheet_in_two_tabs(everything, visit):
     first = visit(sheet_of("all", "--course", everything), viewport=PHONE)
     second = first.context.new_page()
     second.goto(first.url)
-    parts = list(chosen_parts())
+    parts = list(chosen_parts(everything))
     assert {part.kind for part, _ in parts} == KINDS.keys()
     for at, (part, key) in enumerate(parts):
         enter((first, second)[at % 2], part, key)
@@ -104,10 +107,10 @@ def test_every_kind_is_filled_in_on_the_sheet_in_two_tabs(everything, visit):
     assert statuses(saved(elsewhere), "--course", everything) == expected
 
 
-def test_every_kind_is_filled_in_for_practice_in_two_tabs(serve, visit):
-    url = serve("practice")[1]
+def test_every_kind_is_filled_in_for_practice_in_two_tabs(everything, serve, visit):
+    url = serve("practice", "--course", everything)[1]
     home = visit(url, viewport=PHONE)
-    page, parts = home.context.new_page(), [pair for pair in chosen_parts() if not pair[0].by_person]
+    page, parts = home.context.new_page(), [pair for pair in chosen_parts(everything) if not pair[0].by_person]
     for part, key in parts:
         page.goto(f"{url}exercise/{part.id.exercise}/5")
         box = enter(page, part, key)
