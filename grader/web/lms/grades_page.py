@@ -14,7 +14,15 @@ from grader.integrations.lti.services import Services
 from grader.web.lms import people
 from grader.web.lms.courses import resume
 from grader.web.lms.grades import Grade, Grades, Withheld
-from grader.web.lms.sending import CHANGED_THERE, CHOOSE_ONE, deliveries_to, is_to_be_sent, share_of, was_changed_there
+from grader.web.lms.sending import (
+    CHANGED_THERE,
+    CHOOSE_ONE,
+    deliveries_to,
+    is_another_grade,
+    is_to_be_sent,
+    share_of,
+    was_changed_there,
+)
 from grader.web.lms.setup_page import accounts_of
 from grader.web.lms.signing import own_key
 from grader.web.store.lms import Course, Delivery, Link, Pause
@@ -114,7 +122,7 @@ def _row(user: str, student: Student, grade: Grade | Withheld, sent: Delivery, l
         return row("Sent, and about to be read back.")
     if was_changed_there(sent, grade.score):
         return row(CHANGED_THERE, CHOOSE_ONE, can_be_sent=True)
-    if not sent.holds or abs(share_of(sent.holds) - grade.score.points / grade.score.maximum) > 0.0051 / sent.holds[1]:
+    if not sent.holds or is_another_grade(sent.holds, grade.score.points / grade.score.maximum):
         remedy = "See whether the LMS grades this by pass or fail, deducts for lateness, or has the grade locked."
         return row("The LMS took the grade, but holds another.", remedy, can_be_sent=True)
     return row(_ARRIVED)

@@ -23,16 +23,20 @@ def share_of(held: tuple[float, float]) -> float:
     return held[0] / held[1]
 
 
+def is_another_grade(held: tuple[float, float], share: float) -> bool:
+    """An LMS may round a grade to two places."""
+    return abs(share_of(held) - share) > 0.0051 / held[1]
+
+
 def is_to_be_sent(score: Score, delivery: Delivery) -> bool:
     return score != delivery.score or not (delivery.is_accepted or delivery.remedy)
 
 
 def was_changed_there(delivery: Delivery, score: Score) -> bool:
-    """A 0 is what an LMS fills in for missing work. It may round a grade to two places."""
+    """A 0 is what an LMS fills in for missing work."""
     if not (delivery.holds and delivery.holds[0]):
         return False
-    held, leeway = share_of(delivery.holds), 0.0051 / delivery.holds[1]
-    return all(abs(held - share) > leeway for share in (*delivery.ours, score.points / score.maximum))
+    return all(is_another_grade(delivery.holds, share) for share in (*delivery.ours, score.points / score.maximum))
 
 
 def deliveries_to(store: LmsStore, link: Link) -> dict[str, Delivery]:
