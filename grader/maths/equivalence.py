@@ -108,6 +108,13 @@ def agree_roughly(answer: Expr, key: Expr, domain: Domain, tolerance: Tolerance)
     return False
 
 
+def common_factor(pairs: list[tuple[Fraction, Fraction]]) -> Fraction:
+    """What takes the second of each pair to the first, or 0 if no one factor does."""
+    factor = next((value / expected for value, expected in pairs if expected), Fraction(1))
+    fits = all(abs(value - factor * expected) <= abs(value) / 10**30 for value, expected in pairs)
+    return factor if fits else Fraction(0)
+
+
 def are_roughly_in_proportion(answer: Expr, key: Expr, domain: Domain, tolerance: Tolerance) -> Fraction:
     """For two things that are to be 0: the factor from `key` to `answer`, or 0 if their coefficients have none."""
     try:

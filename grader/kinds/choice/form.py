@@ -74,10 +74,10 @@ class Choice(WithOptions[str], Diagnosis[str], QuizExport[str], Verifying[str], 
         return value
 
     def judge(self, answer: str, key: str) -> Judgement:
-        credit = 1 if answer == key else self.credit.get(self.release(answer), 0)
-        if credit in (0, 1):
-            return RIGHT if credit else wrong()
-        return Judgement(Fraction(credit), "There is a better option.")
+        share = self.credit.get(self.release(answer))
+        if answer == key or share == 1:
+            return RIGHT
+        return Judgement(share, "There is a better option.") if share else wrong()
 
     def faults(self, answer: str, key: str) -> Iterator[Fault]:
         answer = self.release(answer)

@@ -18,14 +18,14 @@ from grader.kinds.equation.lines import Lines, with_last_values_joined
 from grader.kinds.equation.reader import StatementReader
 from grader.kinds.equation.relations import Statement
 from grader.kinds.equation.sameness import roughly_same, same
-from grader.kinds.formula.form import is_modest, listed
+from grader.kinds.formula.form import check_declared, decimals_allowed, has_floats, is_modest, listed
 from grader.kinds.number.calculation import literals, value_of
 from grader.kinds.quiz_fields import SLOT, Band, Blanks, QuizExport
 from grader.kinds.verifying import Verifying
 from grader.maths import printing
 from grader.maths.bounds import Range, ranges_of
 from grader.maths.domain import domain
-from grader.maths.expression import Approximate, evaluate
+from grader.maths.expression import evaluate
 from grader.maths.tolerance import WHOLE_IN_FULL, Tolerance
 from grader.reading.question_words import QuestionWords
 
@@ -67,7 +67,7 @@ class Equation(Form[Statement], Diagnosis[Statement], Carrying[Statement], QuizE
         names = self.reader.names
         what = f"The solutions, like {names[0]} = … or {names[0]} < …" if self.must_be_solved else ""
         what = what or f"An equation or an inequality in {listed(names)}"
-        decimals = "no rounded decimals" if self.tolerance.mode == "exact" else f"decimals {self.tolerance}"
+        decimals = decimals_allowed(self.tolerance)
         how = f"{what}. Join several with “and” or “or”; {decimals}."
         return Prompt(how, note={"names": list(names), "log_base": self.reader.log_base})
 
@@ -85,15 +85,16 @@ class Equation(Form[Statement], Diagnosis[Statement], Carrying[Statement], QuizE
         if isinstance(last, Unreadable):
             raise last
         start = max((at + 1 for at, line in enumerate(lines) if isinstance(line, Unreadable)), default=0)
-        final = with_last_values_joined([line for line in lines[start:] if isinstance(line, Statement)])[-1]
+        statements = [line for line in lines[start:] if isinstance(line, Statement)]
+        final = with_last_values_joined(statements)[-1]
         if question.is_key and earlier and final == last:
             raise Unreadable("A key is one line. Join its equations with “and” or “or”.")
-        rivals = [last] * (final != last) + self._with_the_lines_before(lines[start:])
+        rivals = [last] * (final != last) + self._with_the_lines_before(statements)
         return Reading(final, rivals=tuple(rivals), remedy="End with the whole answer on one line.")
 
-    def _with_the_lines_before(self, lines: list[Statement | Unreadable]) -> list[Statement]:
+    def _with_the_lines_before(self, statements: list[Statement]) -> list[Statement]:
         """A system, or several cases, may have been given on a line each."""
-        statements, found = [line for line in lines if isinstance(line, Statement)], []
+        found = []
         for count in range(2, min(len(statements), 4) + 1):
             cases = [each.cases for each in statements[-count:]]
             if sum(len(list(each.relations)) for each in statements[-count:]) <= 6:
@@ -104,8 +105,7 @@ class Equation(Form[Statement], Diagnosis[Statement], Carrying[Statement], QuizE
         floats = self.tolerance.mode != "exact"
         parts = value if isinstance(value, list | tuple) else [value]
         key = Statement(relations.all_of([relations.from_sympy(each, floats=floats) for each in parts]))
-        if unknown := key.variables - set(self.reader.names):
-            raise CourseError(f"the key uses {', '.join(sorted(unknown))}. Add that to the part's `variables`.")
+        check_declared(key.variables, self.reader.names, "variables")
         return key
 
     def release(self, value: Statement) -> Any:
@@ -129,8 +129,8 @@ class Equation(Form[Statement], Diagnosis[Statement], Carrying[Statement], QuizE
     def has_the_solutions(self, answer: Statement, key: Statement) -> bool:
         if same(answer, key, self.reader.domain):
             return True
-        has_floats = any(type(number) is Approximate for each in key.relations for number in literals(each.gap))
-        is_rough = self.tolerance.mode != "exact" and (answer.has_decimals or has_floats)
+        is_approximate = any(has_floats(each.gap) for each in key.relations)
+        is_rough = self.tolerance.mode != "exact" and (answer.has_decimals or is_approximate)
         return is_rough and roughly_same(answer, key, self.reader.domain, self.tolerance)
 
     def judge(self, answer: Statement, key: Statement) -> Judgement:

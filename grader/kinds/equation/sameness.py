@@ -9,13 +9,12 @@ from grader.errors import CourseError, Undecided, Unreadable
 from grader.kinds.equation.relations import TURNED, Relation, Statement
 from grader.kinds.equation.solutions import Comparison, compared
 from grader.maths.domain import Domain
-from grader.maths.equivalence import are_roughly_in_proportion, values
+from grader.maths.equivalence import are_roughly_in_proportion, common_factor, values
 from grader.maths.expression import Expr, subtrees, variables
 from grader.maths.tolerance import Tolerance
 
 T = TypeVar("T")
 Factor = Callable[[Expr, Expr], Fraction]  # from the second to the first, or 0 if there is none
-_CLOSE = Fraction(1, 10**30)
 
 
 def same(answer: Statement, key: Statement, domain: Domain) -> bool:
@@ -44,12 +43,7 @@ def _factor(ours: Expr, theirs: Expr, domain: Domain) -> Fraction:
         pairs = list(values(ours, theirs, domain))
     except (Unreadable, CourseError):
         return Fraction(0)
-    factor = next((value / expected for value, expected in pairs if expected), Fraction(0))
-    return (
-        factor
-        if all(abs(value - factor * expected) <= _CLOSE * abs(value) for value, expected in pairs)
-        else Fraction(0)
-    )
+    return common_factor(pairs) if any(expected for _, expected in pairs) else Fraction(0)
 
 
 def _is_a_multiple(answer: Statement, key: Statement, factor_of: Factor) -> bool:

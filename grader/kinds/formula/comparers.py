@@ -7,12 +7,18 @@ from fractions import Fraction
 from grader.errors import Undecided, Unreadable
 from grader.kinds.diagnosis import Fault
 from grader.maths.domain import Domain, Point
-from grader.maths.equivalence import agree, agree_roughly, are_roughly_in_proportion, may_differ_by_rounding, values
+from grader.maths.equivalence import (
+    agree,
+    agree_roughly,
+    are_roughly_in_proportion,
+    common_factor,
+    may_differ_by_rounding,
+    values,
+)
 from grader.maths.expression import Expr, evaluate, subtrees, terms_of, variables
 from grader.maths.tolerance import Tolerance
 
 _STEP = Fraction(1, 10**9)
-_CLOSE = Fraction(1, 10**30)
 _ENOUGH = 3
 
 
@@ -38,9 +44,7 @@ class UpToAFactor(Comparer):
     words = ", up to a constant factor"
 
     def same(self, answer: Expr, key: Expr, domain: Domain) -> bool:
-        pairs = list(values(answer, key, domain))
-        factor = next((value / expected for value, expected in pairs if expected), Fraction(1))
-        return bool(factor) and all(abs(value - factor * expected) <= _CLOSE * abs(value) for value, expected in pairs)
+        return bool(common_factor(list(values(answer, key, domain))))
 
     def roughly_same(self, answer: Expr, key: Expr, domain: Domain, tolerance: Tolerance) -> bool:
         return bool(are_roughly_in_proportion(answer, key, domain, tolerance))
@@ -48,8 +52,6 @@ class UpToAFactor(Comparer):
 
 class UpToAConstant(Comparer):
     """The constant may differ from one stretch to the next, as on the two sides of a pole."""
-
-    words = ", up to a constant"
 
     def same(self, answer: Expr, key: Expr, domain: Domain) -> bool:
         return self._has_the_same_slope(answer, key, domain) and not _lacks_an_absolute_value(answer, key, domain)

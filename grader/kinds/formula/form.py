@@ -1,7 +1,7 @@
 """A formula in declared variables."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -61,7 +61,7 @@ class Formula(Form[Chain], Diagnosis[Chain], Carrying[Chain], Verifying[Chain]):
         return [name for name, _ in self.domain.ranges]
 
     def prompt(self) -> Prompt:
-        decimals = "no rounded decimals" if self.tolerance.mode == "exact" else f"decimals {self.tolerance}"
+        decimals = decimals_allowed(self.tolerance)
         more = f"; log means base {self.log_base}" if self.log_base else ""
         more += f"; {self.imaginary[0]} is the imaginary unit" if self.imaginary else ""
         written = f", {WORDS[self.written]}" if self.written else ""
@@ -105,8 +105,7 @@ class Formula(Form[Chain], Diagnosis[Chain], Carrying[Chain], Verifying[Chain]):
         ours, theirs, where = answer[-1].expr, key[-1].expr, self._domain_for(answer, key)
         if self.comparer.same(ours, theirs, where):
             return True
-        has_floats = any(type(number) is Approximate for number in literals(theirs))
-        is_rough = self.tolerance.mode != "exact" and (answer[-1].has_decimals or has_floats)
+        is_rough = self.tolerance.mode != "exact" and (answer[-1].has_decimals or has_floats(theirs))
         return is_rough and self.comparer.roughly_same(ours, theirs, where, self.tolerance)
 
     def _fault_in_writing(self, answer: Chain, key: Chain) -> Fault | None:
@@ -153,8 +152,7 @@ class Formula(Form[Chain], Diagnosis[Chain], Carrying[Chain], Verifying[Chain]):
             expr = as_complex(replaced(from_solver(value, floats=floats), ("i",), self.imaginary[0]), self.imaginary)
         else:
             expr = real_from_solver(value, floats=floats)
-        if unknown := variables(expr) - set(self.variables):
-            raise CourseError(f"the key uses {', '.join(sorted(unknown))}. Add that to the part's `variables`.")
+        check_declared(variables(expr), self.variables, "variables")
         return (Member(expr),)
 
     def may_pass_for(self, a: Chain, b: Chain) -> bool:
@@ -189,6 +187,19 @@ def listed(variables: Sequence[str]) -> str:
         stem, _, index = name.partition("_")
         names.append(f"{_LETTER_FOR[stem]}{index} (or {stem}{index})" if stem in _LETTER_FOR else name)
     return " and ".join(names)
+
+
+def decimals_allowed(tolerance: Tolerance) -> str:
+    return "no rounded decimals" if tolerance.mode == "exact" else f"decimals {tolerance}"
+
+
+def check_declared(used: Iterable[str], declared: Iterable[str], spec_key: str) -> None:
+    if unknown := set(used).difference(declared):
+        raise CourseError(f"the key uses {', '.join(sorted(unknown))}. Add that to the part's `{spec_key}`.")
+
+
+def has_floats(expr: Expr) -> bool:
+    return any(type(number) is Approximate for number in literals(expr))
 
 
 def has_rounded_digits(text: str) -> bool:

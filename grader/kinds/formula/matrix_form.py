@@ -11,7 +11,7 @@ from typing import Any
 from grader.errors import CourseError, GraderError, Unreadable
 from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, Setting, wrong
 from grader.kinds.diagnosis import Diagnosis, Fault
-from grader.kinds.formula.form import listed
+from grader.kinds.formula.form import check_declared, listed
 from grader.kinds.formula.matrix_reader import SIGNS, as_typed, with_signs, with_signs_as_names
 from grader.maths import printing
 from grader.maths.domain import Domain
@@ -94,8 +94,7 @@ class MatrixFormula(Form[Expr], Diagnosis[Expr]):
 
     def adopt(self, value: Any) -> Expr:
         expr = _from_sympy(value)
-        if unknown := variables(expr) - self._points[0].keys():
-            raise CourseError(f"the key uses {', '.join(sorted(unknown))}. Add that to the part's `shapes`.")
+        check_declared(variables(expr), self._points[0], "shapes")
         return expr
 
     def release(self, value: Expr) -> str:
