@@ -6,14 +6,39 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from grader.version import __version__
 
+
+class _Commands(TyperGroup):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        """A row for each panel, so that it fits on one screen. Each command's own help says what it does."""
+        panels: dict[str, list[str]] = {}
+        for name, command in self.commands.items():
+            panels.setdefault(getattr(command, "rich_help_panel", ""), []).append(name)
+        formatter.write_usage(ctx.command_path, "COMMAND [ARGS]...")
+        formatter.write(f"\n{self.help}\n")
+        with formatter.section("Commands"):
+            formatter.write_dl([(panel, ", ".join(names)) for panel, names in panels.items()])
+        formatter.write("\nFor what one does: grader COMMAND --help. For the version: grader --version.\n")
+
+
+_ABOUT = """\
+Randomized exercises, marked as a tutor would mark them.
+
+  grader demo                                          See it on a made-up class
+  grader issue hw1.toml --roster roster.csv --out hw1  Give each student a sheet
+  grader serve hw1                                     Let them answer on a site
+  grader grade --class hw1 submissions.zip             Or mark their files
+  grader export hw1 --to canvas                        Take the grades out"""
+
 app = typer.Typer(
-    help="Randomized exercises, marked as a tutor would mark them. Start with: grader demo",
+    cls=_Commands,
+    help=_ABOUT,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
