@@ -33,6 +33,10 @@ class Forbidden(GraderError):
     """Something that this person's role does not allow."""
 
 
+class Shut(Forbidden):
+    """A sheet that cannot be worked on at this time."""
+
+
 class Unreadable(GraderError):
     """One answer that cannot be read in full and without guessing."""
 

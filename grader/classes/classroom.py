@@ -79,6 +79,10 @@ class Classroom(AbstractContextManager["Classroom"]):
     def assignment(self) -> Assignment:
         return self.setup.assignment
 
+    def assignment_of(self, entrant: Entrant) -> Assignment:
+        """With just the exercises that were picked for them."""
+        return self.assignment.for_variant(entrant.variant)
+
     def forget_setup(self) -> None:
         """Read the assignment and the course afresh on next use: another grader may have changed them."""
         vars(self).pop("setup", None)
@@ -111,6 +115,8 @@ class Classroom(AbstractContextManager["Classroom"]):
     def adopt_assignment(self) -> None:
         """Take up changes to the assignment's file, such as points."""
         edited = self.edited_setup()
+        if edited.assignment.terms.is_mastery and self.roster.groups:
+            raise GraderError("sittings: this class has groups, and each student starts their own. Remove that key.")
         if edited.assignment.spec != self.assignment.spec:
             with self.store.transaction():
                 self.store.log(None, f"the assignment changed from {self.setup.spec} to {edited.spec}")

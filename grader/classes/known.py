@@ -55,6 +55,8 @@ class Known:
         self._inbox = None  # in case this is cut short
         for id in changed - {NEW_FILES}:
             inbox.roster.replace_rulings(id, store.rulings(id))
+            if id in inbox.roster.by_id:
+                inbox.roster.add_own_sittings(store.student(id))
         if (owners := inbox.add(store.arrivals(after=after), store.times_of_collections(after))) is None:
             return False
         for entrant in (*owners, *(entrant for id in changed for entrant in inbox.roster.concerned(id))):

@@ -1,4 +1,4 @@
-"""A class: issue, send, release, export, term and review."""
+"""A class: issue, send, release, export, marks, term and review."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -21,7 +21,7 @@ from grader.cli.app import (
     say,
     warn,
 )
-from grader.errors import GraderError
+from grader.errors import BadFile, GraderError
 
 PANEL = "A class"
 ColumnOption = Annotated[str | None, typer.Option(help="For grades: the gradebook's column, like 'Homework 1 (5520)'.")]
@@ -74,6 +74,7 @@ def issue(
             if room.inbox.owned and not is_outdated(room):
                 follow_up(room)
                 publish(room)
+            needs_the_site, is_on_paper = room.assignment.needs_the_site, room.assignment.terms.on_paper
     for remark in issued.remarks:
         say(remark)
     if not issued.total:
@@ -81,8 +82,13 @@ def issue(
         return
     with_groups = f", with {count(issued.groups, 'group')}" if issued.groups else ""
     say(f"Issued to {count(issued.new, 'new student')}; the class has {issued.total}{with_groups}.")
-    say(f"Give each student their own folder in {out / 'sheets'}. Keep the rest of {out} private.")
-    say(f"To hand them out: grader send {out} sheets; or grader export {out} --to moodle-sheets, or --to print.")
+    if is_on_paper:
+        say(f"To print the sheets: grader export {out} --to print. For the marks: grader marks {out} marks.csv --blank")
+        return
+    say(f"For students to answer on the site: grader serve {out}, or add it to your term's file.")
+    if not needs_the_site:
+        say(f"Or give each their own folder in {out / 'sheets'}, and keep the rest of {out} private.")
+        say(f"To hand those out: grader send {out} sheets; or grader export {out} --to moodle-sheets, or --to print.")
 
 
 class Mail(StrEnum):
@@ -217,6 +223,37 @@ def export(
         write(path, content, private=True)
         say(f"Wrote {path}")
     _remark_on(made.notes, made.warnings)
+
+
+@app.command(rich_help_panel=PANEL)
+def marks(
+    folder: ClassArgument,
+    table: Annotated[Path, typer.Argument(metavar="TABLE", help="CSV or xlsx: a row for each student.")],
+    blank: Annotated[bool, typer.Option("--blank", help="Write that table, as CSV, for you to fill in.")] = False,
+    reason: Annotated[str, typer.Option(help="Shown beside each mark. By default: Marked on paper.")] = "",
+    course: CourseOption = None,
+) -> None:
+    """Take a paper exam's marks from a table, by student and part.
+
+    If any cell is at fault, no mark is taken.
+    """
+    from grader.classes import service
+    from grader.classes.decisions.marks_table import blank_table
+    from grader.cli.class_session import opened, tell
+    from grader.files import read_bytes, write
+    from grader.workers.walk import MAX_KEPT
+
+    with opened(folder, course) as (room, actor):
+        if blank and (table.exists() or table.suffix.lower() != ".csv"):
+            raise GraderError(f"{table} is there already, or is no CSV file. Choose a new name that ends in .csv.")
+        if blank:
+            write(table, blank_table(room.roster, room.assignment), private=True)
+            say(f"Wrote {table}. Fill in the points, and then run this again without --blank.")
+            return
+        try:
+            tell(room, service.marks_from_table(room, actor, read_bytes(table, MAX_KEPT), reason))
+        except BadFile as error:
+            raise GraderError(f"{table}: {error}") from None
 
 
 class System(StrEnum):

@@ -103,6 +103,25 @@ def extend(
             raise GraderError(f"{table}: {error}") from None
 
 
+@app.command("add-time", rich_help_panel=PANEL)
+def add_time(
+    folder: ClassArgument,
+    amount: Annotated[str, typer.Argument(metavar="TIME", help="Like 10min, or 25%; or 'none', to take it back.")],
+    students: Annotated[list[str] | None, typer.Argument(metavar="STUDENT...", help="By default, everyone.")] = None,
+    reason: Annotated[str, typer.Option(help="Kept in the history.")] = "",
+    course: CourseOption = None,
+) -> None:
+    """Add minutes to a timed quiz, for some students or for all.
+
+    They add to any that were added before. A named student whose time is up has them from now.
+    """
+    from grader.classes import service
+    from grader.cli.class_session import opened, tell
+
+    with opened(folder, course) as (room, actor):
+        tell(room, service.add_time(room, actor, students or [], amount, reason))
+
+
 @app.command(rich_help_panel=PANEL)
 def received(
     folder: ClassArgument,

@@ -28,7 +28,9 @@ def list_course(course: CourseOption = None) -> None:
         for name in source.names():
             if isinstance(source.spec(name), ExerciseSpec) == exercises:
                 found = source.assignment(name)
-                table.add_row(*map(Text, (name, found.title, str(len(found.points)), points(found.max_score))))
+                table.add_row(
+                    *map(Text, (name, found.title, str(len(found.for_variant("1").points)), points(found.max_score)))
+                )
         Console().print(table, "")
 
 
@@ -41,6 +43,7 @@ def sheet(
     course: CourseOption = None,
 ) -> None:
     """Write a question sheet and a blank answer file."""
+    from grader.courses.terms import SITE_ONLY, keys_set
     from grader.files import decode, write
     from grader.rendering.pdf import pdf
     from grader.rendering.sheets import sheet_files
@@ -56,6 +59,9 @@ def sheet(
         raise GraderError(f"{existing} has answers in it. Move it, or choose another --out.")
     for name, content in files.items():
         write(out / name, content)
+    if keys := keys_set(ticket.setup.assignment.spec, SITE_ONLY):
+        say(f"Open {out / 'sheet.html'} to look it over. It is not for students: only the site can keep `{keys[0]}`.")
+        return
     say(f"Open {out / 'sheet.html'}, or fill in {out / 'answers.txt'}.")
 
 

@@ -1,17 +1,16 @@
 """An assignment: which parts of which exercises, for how many points, and on what terms."""
 
-import math
-import re
+import string
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta, tzinfo
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from grader.courses.exercise import Exercise
+from grader.courses.pool import passed_over, pool_of
 from grader.courses.spec import AssignmentSpec, PartSpec
+from grader.courses.terms import SITE_ONLY, Terms, keys_set
 from grader.errors import CourseError, suggest
 from grader.part_id import PartId
 
@@ -24,6 +23,7 @@ class Assignment:
     points: dict[PartId, Fraction]  # in the order of the sheet
     course: Path | None
     dropped: frozenset[str] = frozenset()  # parts that were set once, and that answer files may still hold
+    unpicked: frozenset[str] = frozenset()  # the parts of the pool that this variant does not get
 
     @property
     def title(self) -> str:
@@ -38,8 +38,40 @@ class Assignment:
         return frozenset(part for part in self.points if {part, part.exercise}.intersection(self.spec.bonus))
 
     @cached_property
+    def exercise_points(self) -> dict[str, Fraction]:
+        """Without those of bonus parts."""
+        totals = dict.fromkeys(self.exercises, Fraction(0))
+        for part, worth in self.points.items():
+            totals[part.exercise] += 0 if part in self.bonus else worth
+        return totals
+
+    @cached_property
     def max_score(self) -> Fraction:
-        return sum((worth for part, worth in self.points.items() if part not in self.bonus), Fraction(0))
+        """Of any one variant."""
+        pool, totals = pool_of(self.spec), self.exercise_points
+        for_everyone = [worth for name, worth in totals.items() if name not in pool]
+        picked = [worth for name, worth in totals.items() if name in pool][: self.spec.pick]
+        return sum([*for_everyone, *picked], Fraction(0))
+
+    def for_variant(self, name: str) -> "Assignment":
+        """With only those exercises of the pool that this variant gets."""
+        others = passed_over(self.spec, name)
+        if not (unpicked := frozenset(part for part in self.points if part.exercise in others)):
+            return self
+        return replace(self.with_only(self.points.keys() - unpicked), unpicked=unpicked)
+
+    @cached_property
+    def needs_the_site(self) -> bool:
+        return bool(keys_set(self.spec, SITE_ONLY))
+
+    @cached_property
+    def numbers(self) -> dict[PartId, str]:
+        """As people count parts: 1(a)."""
+        numbers = {}
+        for number, exercise in enumerate(self.exercises, 1):
+            for at, part in enumerate(part for part in self.points if part.exercise == exercise):
+                numbers[part] = f"{number}({string.ascii_lowercase[at % 26] * (1 + at // 26)})"
+        return numbers
 
     def with_only(self, parts: Collection[str]) -> "Assignment":
         points = {part: worth for part, worth in self.points.items() if part in parts}
@@ -52,80 +84,8 @@ class Assignment:
         return frozenset(part_id for part_id in self.points if self.part(part_id).own.by_person)
 
     @cached_property
-    def terms(self) -> "Terms":
+    def terms(self) -> Terms:
         return Terms.of(self.spec)
-
-
-@dataclass(frozen=True)
-class Terms:
-    """When work is due, what each day begun after that costs, and what right working earns without its result."""
-
-    due: datetime | None
-    zone: tzinfo | None
-    penalty: Fraction
-    method: Fraction = Fraction(0)
-    appeals_until: datetime | None = None
-
-    @staticmethod
-    def of(spec: AssignmentSpec) -> "Terms":
-        try:
-            zone = ZoneInfo(spec.timezone) if spec.timezone else None
-        except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise CourseError(f"timezone: “{spec.timezone}” is not known. Write it like Europe/London.") from None
-        due = _time("due", spec.due, zone)
-        zone = zone or (due.tzinfo if due else None)  # type: ignore[assignment]
-        penalty = daily_share(spec.late_penalty, "late_penalty")
-        if spec.gradescope_late_penalty:
-            daily_share(spec.gradescope_late_penalty, "gradescope_late_penalty")
-        if not re.fullmatch(r"(100|\d\d?(\.\d+)?) ?%", spec.method):
-            raise CourseError('method: write the share that right working earns like "50%".')
-        method = Fraction(spec.method.rstrip(" %")) / 100
-        return Terms(due, zone, penalty, method, _time("appeals_until", spec.appeals_until, zone))
-
-    def lost(self, handed_in: str, extension: str = "") -> Fraction:
-        """The share of the score that lateness costs. Times are in ISO form, or empty."""
-        if not (handed_in and self.due):
-            return Fraction(0)
-        due = max(self.due, datetime.fromisoformat(extension) if extension else self.due, key=self.instant)
-        start, end = self.instant(due), self.seconds(handed_in)
-        if end <= start:
-            return Fraction(0)
-        # Between two times in one zone, Python counts on that zone's clock: a day stays a day when the clocks change.
-        late = datetime.fromtimestamp(end, self.zone or UTC) - datetime.fromtimestamp(start, self.zone or UTC)
-        return min(Fraction(1), max(1, math.ceil(late / timedelta(days=1))) * self.penalty)
-
-    def later_by(self, days: Fraction) -> str:
-        """The due date, so many days on by its zone's clock. Empty if there is none."""
-        return (self.due.astimezone(self.zone) + timedelta(days=float(days))).isoformat() if self.due else ""
-
-    def local(self, time: str) -> datetime:
-        """An ISO time, on the assignment's clock."""
-        return datetime.fromtimestamp(self.seconds(time), self.zone or UTC)
-
-    def seconds(self, time: str) -> float:
-        return self.instant(datetime.fromisoformat(time))
-
-    def instant(self, time: datetime) -> float:
-        """Seconds since 1970. A time without a zone is in the assignment's."""
-        return time.replace(tzinfo=time.tzinfo or self.zone or UTC).timestamp()
-
-
-def daily_share(text: str, key: str) -> Fraction:
-    if not re.fullmatch(r"\d+(\.\d+)? ?%", text):
-        raise CourseError(f'{key}: write the share lost each day like "10%".')
-    return Fraction(text.rstrip(" %")) / 100
-
-
-def _time(key: str, text: str, zone: tzinfo | None) -> datetime | None:
-    if not text:
-        return None
-    try:
-        time = datetime.fromisoformat(text)
-    except ValueError:
-        raise CourseError(f"{key}: write it like 2027-01-15T17:00:00.") from None
-    if not (time.tzinfo or zone):
-        raise CourseError(f'{key}: this has no time zone. Add a key like timezone = "Europe/London".')
-    return time.replace(tzinfo=time.tzinfo or zone)
 
 
 def chosen_points(spec: AssignmentSpec, exercises: dict[str, Exercise]) -> dict[PartId, Fraction]:

@@ -3,9 +3,11 @@
 from importlib import import_module
 from pathlib import Path
 
-from grader.courses.assignment import Assignment, Terms, chosen_points
+from grader.courses.assignment import Assignment, chosen_points
 from grader.courses.exercise import Exercise
+from grader.courses.pool import check_pool, pool_of
 from grader.courses.spec import NAME, AssignmentSpec, ExerciseSpec, read_spec
+from grader.courses.terms import Terms
 from grader.errors import CourseError, GraderError, quote, suggest
 from grader.part_id import PartId
 
@@ -68,6 +70,11 @@ class Course:
                 f"{source}: late_penalty: there is no `due`, so nothing would ever be late. Add that key. "
                 "To go by Gradescope's due date, rename this one gradescope_late_penalty."
             )
+        if issued and (issued.pick, pool_of(issued)) != (spec.pick, pool_of(spec)):
+            raise CourseError(
+                f"{source}: pick: students have their exercises already, so neither `pick` nor what it picks from "
+                "can change. Undo that edit, or issue a new class."
+            )
         return assignment
 
     def assemble(self, name: str, spec: AssignmentSpec, source: str) -> Assignment:
@@ -79,9 +86,11 @@ class Course:
         try:
             Terms.of(spec)
             points = chosen_points(spec, exercises)
+            assignment = Assignment(name, spec, exercises, points, self.folder).with_only(points)
+            check_pool(spec, assignment.exercise_points)
         except CourseError as error:
             raise CourseError(f"{source}: {error}") from None
-        return Assignment(name, spec, exercises, points, self.folder).with_only(points)
+        return assignment
 
     def named_by_instructor(self, name: str, issued: AssignmentSpec | None = None) -> Assignment:
         """An assignment by name or by the path of its TOML file. An answer file's header gets no such choice."""

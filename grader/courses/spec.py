@@ -79,6 +79,16 @@ class AssignmentSpec(Struct, frozen=True):
     bonus: tuple[str, ...] = ()
     appeals_until: str = ""
     practice: Literal["never", "after", "always"] = "never"
+    opens: str = ""
+    closes: str = ""
+    grace: str = ""
+    time_limit: str = ""
+    checks: int = 0
+    check_cost: str = "0%"
+    sittings: int | str = 1
+    pick: int | None = None
+    pick_from: tuple[str, ...] = ()
+    on_paper: bool = False
 
 
 def read_spec(path: Path) -> ExerciseSpec | AssignmentSpec:
@@ -146,9 +156,18 @@ def _inner_tables(table: dict[str, Any], record: type[Struct], place: str) -> di
 
 
 def _assignment(table: dict[str, Any]) -> AssignmentSpec:
-    for key in ("due", "appeals_until"):
-        if isinstance(time := table.get(key), date):
-            table[key] = time.isoformat() if isinstance(time, datetime) else f"{time}T23:59:59"
+    for key in ("opens", "due", "closes", "appeals_until"):
+        if key == "closes" and re.fullmatch(r"\d{4}-\d\d-\d\d", str(table.get(key))):
+            table[key] = f"{table[key]}T23:59:59"  # in quotes too, a date means its end
+        if isinstance(time := table.get(key), datetime):
+            table[key] = time.isoformat()
+        elif isinstance(time, date):
+            table[key] = f"{time}T00:00:00" if key == "opens" else f"{time}T23:59:59"
+    for key in ("grace", "time_limit", "check_cost"):
+        if isinstance(table.get(key), int | Decimal):
+            table[key] = str(table[key])  # so that the message asks for its unit
+    if isinstance(table.get("attempts"), int):
+        raise CourseError("attempts: this says which hand-in counts. For tries on new numbers, write sittings = 3.")
     if isinstance(points := table.get("points"), dict):
         nested = {f"{a}.{b}": v for a, inner in points.items() if isinstance(inner, dict) for b, v in inner.items()}
         table["points"] = {name: value for name, value in points.items() if not isinstance(value, dict)} | nested

@@ -94,7 +94,7 @@ def from_seed(assignment: Assignment, name: str, seed: str, on_draw: Callable[[]
 
 def _drawn(assignment: Assignment, name: str, question_for: Callable[[Exercise], Question]) -> Variant:
     """A fault in one exercise is kept with its question, so that the others can still be marked."""
-    questions = {}
+    assignment, questions = assignment.for_variant(name), {}
     for key, exercise in assignment.exercises.items():
         try:
             questions[key] = question_for(exercise)
@@ -104,6 +104,7 @@ def _drawn(assignment: Assignment, name: str, question_for: Callable[[Exercise],
 
 
 def from_data(assignment: Assignment, name: str, data: dict[str, Any]) -> Variant:
+    assignment = assignment.for_variant(name)
     edition, orders = data.get(_EDITION, FIRST_EDITION), data.get(ORDERS, {})
     questions = {
         key: Question(exercise, data[key], edition=edition, orders=orders.get(key))
@@ -114,6 +115,7 @@ def from_data(assignment: Assignment, name: str, data: dict[str, Any]) -> Varian
 
 def without_solvers(assignment: Assignment, name: str, failure: Failure) -> Variant:
     """A variant that never runs a solver, for reporting on one that hung or died."""
+    assignment = assignment.for_variant(name)
     questions = {key: Question(e, {}, failure.value) for key, e in assignment.exercises.items()}
     return Variant(name, assignment, questions, failure)
 

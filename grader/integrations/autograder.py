@@ -18,7 +18,7 @@ import msgspec
 from grader.answer_files.submission import Answer, Note, read_submission
 from grader.classes.roster.lookup import Lookup, lookup_of
 from grader.classes.store.facts import Student
-from grader.courses.assignment import daily_share
+from grader.courses.terms import daily_share
 from grader.courses.variant import Variant
 from grader.errors import BadFile, GraderError
 from grader.files import write
@@ -143,7 +143,7 @@ def _answers(folder: Path, setup: Setup, student: Student) -> tuple[dict[str, An
             if found.fault:
                 raise BadFile(found.fault)
             submission = read_submission(found.data, found.name)
-            answers, notes = answers_to(setup.assignment, submission)
+            answers, notes = answers_to(setup.assignment.for_variant(student.variant), submission)
         except BadFile as error:
             faults.append(f"{name}: {error}")
             continue

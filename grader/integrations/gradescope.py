@@ -10,6 +10,8 @@ from grader.classes.classroom import Classroom
 from grader.classes.results.gate import Gate
 from grader.classes.store.facts import Student
 from grader.courses.course import bundled
+from grader.courses.terms import SITE_ONLY, refuse_if_set
+from grader.errors import GraderError
 from grader.integrations.base import Export, Options, zipped
 from grader.integrations.wheel import constraints, files_under, own_wheel
 from grader.records import encode
@@ -39,7 +41,10 @@ def bundle(folder: str, options: Options) -> Export:
     with Classroom(Path(folder), options.course, options.workers) as room:
         room.store.check_integrity()
         setup, roster = room.edited_setup(), room.roster
-        students = roster.staying
+        students, remedy = roster.staying, "Serve the class, or set dates on Gradescope and remove such keys."
+        refuse_if_set(setup.assignment.spec, (*SITE_ONLY, "opens", "closes", "on_paper"), "An autograder", remedy)
+        if any(roster.rulings(student.id, "late_days") for student in students):
+            raise GraderError("An autograder cannot keep the term's `late_days`. Serve the class, or grade its files.")
         for student in students[:1]:
             # A broken course should fail here, not on Gradescope.
             on_variant(options.workers, replace(room.ticket(roster.first(student)), setup=setup), key_file)
@@ -64,7 +69,7 @@ def bundle(folder: str, options: Options) -> Export:
         if (course / "requirements.txt").is_file():
             files["course/requirements.txt"] = (course / "requirements.txt").read_bytes()
     warnings = []
-    if roster.credits or any(roster.resits(s) or roster.rulings(s.id, "adjustment") for s in students):
+    if roster.credits or any(roster.later_sittings(s) or roster.rulings(s.id, "adjustment") for s in students):
         warnings.append("The autograder knows nothing of this class's credits, re-sits, bonuses and deductions.")
     if contents.hold_solutions:
         warnings.append("Students will see hints. After the last due date, “Regrade All” adds the solutions.")

@@ -7,6 +7,7 @@ from grader.classes.classroom import Classroom
 from grader.classes.issuing.issued_sheets import Sheet, sheets_of, ticket_of
 from grader.classes.results.letters import with_sheets
 from grader.classes.results.reports import numbered, reported
+from grader.courses.terms import SITE_ONLY, refuse_if_set
 from grader.courses.variant import Variant
 from grader.errors import GraderError
 from grader.integrations import moodle
@@ -18,6 +19,7 @@ from grader.workers.tickets import on_variants
 
 def for_moodle(folder: str, options: Options) -> Export:
     with Classroom(Path(folder), options.course, options.workers) as room:
+        refuse_if_set(room.assignment.spec, SITE_ONLY, "A sheet in Moodle", "Serve the class, and link it in Moodle.")
         if (sheet := moodle.worksheet_of(room)) is None:
             raise GraderError(
                 "Moodle knows students by their numbers on the assignment's grading worksheet. Download that, and run: "
@@ -56,6 +58,7 @@ def for_the_printer(folder: str, options: Options) -> Export:
         raise GraderError('This needs the pdf extra. In the grader\'s folder, run: pip install ".[pdf]"') from None
     whole, out = pypdf.PdfWriter(), io.BytesIO()
     with Classroom(Path(folder), options.course, options.workers) as room:
+        refuse_if_set(room.assignment.spec, SITE_ONLY, "Paper", "Serve the class, or issue one with on_paper = true.")
         students = room.roster.staying
         jobs = ((ticket_of(room, sheet), sheet) for sheet in (sheets_of(room, student)[-1] for student in students))
         for _, pages in on_variants(options.workers, "Typesetting", _leaves, jobs, len(students)):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from grader.courses.assignment import Assignment
 from grader.courses.course import Course
 from grader.courses.question import Question
+from grader.courses.terms import SITE_ONLY, refuse_if_set
 from grader.courses.variant import Variant
 from grader.integrations.base import Options
 from grader.kinds.quiz_fields import Band, Blanks, QuizField, quiz_field
@@ -62,6 +63,8 @@ class Quiz(NamedTuple):
 def build(name: str, options: Options, obstacle: Callable[[QuizField], str] = lambda field: "") -> Quiz:
     """`obstacle` says why this quiz system cannot take a field, if it cannot."""
     assignment = Course(options.course).named_by_instructor(name)
+    remedy = "Export a copy of the assignment without that, and set the rule in the LMS's quiz."
+    refuse_if_set(assignment.spec, (*SITE_ONLY, "pick", "opens", "closes", "grace"), "A bank of questions", remedy)
     setup = Setup.of(assignment)
     jobs = [(Ticket(setup, str(n), seed=_seed(options.seed, n)), None) for n in range(1, options.variants + 1)]
     drawn = [items for _, items in on_variants(options.workers, "Drawing variants", _items, jobs, len(jobs))]

@@ -41,10 +41,10 @@ def answers_to(assignment: Assignment, submission: Submission) -> tuple[dict[str
     # Parts that the assignment leaves out are known too, lest they be taken for misspellings, or for lines of prose.
     parts = {f"{key}.{name}": part for key, e in assignment.exercises.items() for name, part in e.spec.parts.items()}
     noted = [part for part in submission.form_notes if PartId(part).exercise not in assignment.exercises]
-    known = dict.fromkeys([*parts, *sorted(assignment.dropped), *noted])
+    known = dict.fromkeys([*parts, *sorted(assignment.dropped | assignment.unpicked), *noted])
     answers, notes = submission.answers(known, {name for name, part in parts.items() if part.own.by_person})
     is_blank = submission.assignment == assignment.name and submission.is_bare
-    if not answers.keys() & {*assignment.points, *assignment.dropped} and not is_blank:
+    if not answers.keys() & {*assignment.points, *assignment.dropped, *assignment.unpicked} and not is_blank:
         example = next(iter(assignment.points))
         raise BadFile(f"This file has no answers to “{assignment.name}”. Each answer is a line like “{example}: …”.")
     for name, answer in answers.items():

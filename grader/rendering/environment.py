@@ -13,6 +13,7 @@ from markupsafe import Markup
 from grader import markup
 from grader.answer_files.margins import typed_on
 from grader.courses.course import bundled
+from grader.courses.durations import in_words
 from grader.courses.text import bytecode_cache
 from grader.errors import CourseError
 from grader.marking.result import points
@@ -60,6 +61,7 @@ def environment(course: Path | None) -> jinja2.Environment:
         is_block=markup.is_block,
         markdown=markup.escape,
         points=points,
+        duration=in_words,
         wrap=_wrap,
     )
     return pages

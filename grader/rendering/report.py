@@ -1,5 +1,6 @@
 """What a student is told. This is the one place that decides what each level of feedback holds back."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -48,8 +49,13 @@ class Report:
     has_score: bool = True  # excused work has feedback, and no total
 
 
-def report_of(result: Result, feedback: str | None = None, view: VariantView | None = None) -> Report:
-    """`feedback` defaults to the assignment's. `view` saves making the variant's texts again."""
+def report_of(
+    result: Result, feedback: str | None = None, view: VariantView | None = None, held_back: Collection[str] = ()
+) -> Report:
+    """`feedback` defaults to the assignment's. `view` saves making the variant's texts again.
+
+    The parts that are `held_back` get hints in place of their solutions.
+    """
     assignment, view = result.variant.assignment, view or view_of(result.variant)
     if feedback not in (None, *get_args(Level)):
         raise GraderError(f"“{feedback}” is not a level of feedback. Choose from: {', '.join(get_args(Level))}.")
@@ -57,9 +63,10 @@ def report_of(result: Result, feedback: str | None = None, view: VariantView | N
     marks, questions, parts = {part.id: part for part in result.parts}, [], []
     for question in view.questions:
         marked = [part for part in question.parts if part.id in marks]
-        parts += [_mark_shown(marks[part.id], part, level) for part in marked]
-        if marked:
-            questions.append(replace(question, parts=[_texts_shown(part, marks[part.id], level) for part in marked]))
+        levels = {part.id: "hints" if part.id in held_back else level for part in marked}
+        parts += [_mark_shown(marks[part.id], part, levels[part.id]) for part in marked]
+        if shown := [_texts_shown(part, marks[part.id], levels[part.id]) for part in marked]:
+            questions.append(replace(question, parts=shown))
     texts = [text for question in questions for part in question.parts for text in (part.ask, part.solution)]
     texts += [question.statement for question in questions]
     return Report(

@@ -1,7 +1,6 @@
 """A variant as templates see it: plain records, made once. Texts are Markdown unless a field says otherwise."""
 
 import json
-import string
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
@@ -99,21 +98,14 @@ class VariantView(Struct, frozen=True):
 
 def view_of(variant: Variant) -> VariantView:
     view = VariantView(variant.name, [], {}, [], [])
-    for number, (name, question) in enumerate(variant.questions.items(), 1):
+    for name, question in variant.questions.items():
         sheet, spec = _Writer(question, view, view.sheet_faults, {}), question.spec
         sheet.figures = sheet.attempt("figures", partial(named_figures, question, variant.assignment.course), {})
         statement = sheet.text("statement", spec.statement)
         solutions = sheet.noting(view.solution_faults)
-        parts = [
-            _part(variant, part, f"{number}({_letter(at)})", sheet, solutions)
-            for at, part in enumerate(variant.parts(name))
-        ]
+        parts = [_part(variant, part, sheet, solutions) for part in variant.parts(name)]
         view.questions.append(QuestionView(name, spec.title, spec.source, statement, parts))
     return view
-
-
-def _letter(at: int) -> str:
-    return string.ascii_lowercase[at % 26] * (1 + at // 26)
 
 
 class _Writer:
@@ -149,7 +141,7 @@ class _Writer:
         return self.markdown(f"parts.{name}.{field}", lambda: self.question.part_text(name, field))
 
 
-def _part(variant: Variant, part: PartId, number: str, sheet: _Writer, solutions: _Writer) -> PartView:
+def _part(variant: Variant, part: PartId, sheet: _Writer, solutions: _Writer) -> PartView:
     question, name, place = sheet.question, part.name, f"parts.{part.name}"
     spec = question.spec.parts[name]
     form = sheet.attempt(place, lambda: question.form(name), None)
@@ -176,7 +168,7 @@ def _part(variant: Variant, part: PartId, number: str, sheet: _Writer, solutions
         tokens=solutions.attempt(f"{place}.tokens", partial(_clickable, question, prompt.tokens), []),
         how=prompt.how,
         form_note=f"{spec.kind} {json.dumps(note, ensure_ascii=False)}" if note else spec.kind,
-        number=number,
+        number=variant.assignment.numbers[part],
         choices=list(prompt.choices),
         table=prompt.table,
         is_bonus=part in variant.assignment.bonus,

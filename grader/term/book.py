@@ -34,12 +34,15 @@ class _Class:
     def __init__(self, name: str, room: Classroom, now: datetime, *, is_closed: bool) -> None:
         self.room, self.standings, self._name, self._now = room, Standings(room), name, now
         inbox = room.inbox
-        expected = [each for each in inbox.roster.entrants.values() if inbox.roster.counts(each) and not each.is_resit]
+        expected = [each for each in inbox.roster.entrants.values() if inbox.roster.counts(each) and not each.is_later]
         with_work = inbox.owned.keys() | room.store.acts.overridden()
         self._has_work, self._is_closed = bool(with_work), is_closed or Gate(room).is_released
         has_strays = any(not (stray.claimants or stray.arrival.fault) for stray in inbox.strays)
         lacking = sum(entrant.id not in with_work for entrant in expected)
-        self._is_mostly_in = self._has_work and lacking <= max(2, len(expected) / 3) and not has_strays
+        takes_no_files = room.assignment.needs_the_site  # so nothing can be waiting to be collected
+        self._is_mostly_in = takes_no_files or (
+            self._has_work and lacking <= max(2, len(expected) / 3) and not has_strays
+        )
 
     def entry(self, student: Student | None) -> Entry:
         room = self.room
@@ -49,7 +52,7 @@ class _Class:
             )
         if room.roster.is_withdrawn(student):
             return Entry("pending", note="withdrawn here, but not from a later class. Excuse them here instead.")
-        standing = self.standings.outcome(student)
+        standing = self.standings.outcome(room.roster.by_id[student.id])
         report = str(path) if (path := room.report_path(student)).exists() else ""
         return self._entry(standing)._replace(mistakes=charged(standing.parts, room.assignment), report=report)
 
@@ -65,8 +68,8 @@ class _Class:
             best = None if percent is None else 100 * standing.at_best / (standing.max_score or 1)
             return Entry("pending", percent, " ".join(filter(None, [waiting, *doubts])), at_best=best)
         first, *later = map(self.room.inbox.of, self.room.roster.sittings(standing.student))
-        is_due = self._has_passed(first.due) if first.due else self._has_work or self._is_closed
-        ended = [each for each in later if self._has_passed(each.due)] + ([first] if is_due else [])
+        is_due = self._has_passed(first.window.last_chance) if first.due else self._has_work or self._is_closed
+        ended = [each for each in later if self._has_passed(each.window.last_chance)] + ([first] if is_due else [])
         if any(left_draft(self.room, each.entrant) for each in ended):
             note = "their draft on the site counts once the reports are released and they have left it for an hour."
             return Entry("pending", percent, note)
@@ -82,7 +85,7 @@ class _Class:
             return Entry("pending", note=f"nothing handed in, and {why}. {remedy}")
         else:
             entry = Entry("missing", Fraction(0), "nothing handed in.")
-        is_open = standing.awaits_resit and not self._has_passed(later[-1].due)
+        is_open = standing.awaits_resit and not self._has_passed(later[-1].window.last_chance)
         return Entry("open", entry.percent, "a re-sit is open.") if is_open else entry
 
     def _has_passed(self, due: datetime | None) -> bool:

@@ -14,13 +14,14 @@ from grader.classes.roster.entrant import group_id
 from grader.classes.roster.lookup import lookup_of
 from grader.classes.roster.roster_file import RosterFile
 from grader.classes.service.acting import Actor, Role, needs, rule
-from grader.classes.store.facts import Ruling, Student
+from grader.classes.store.facts import Ruling, RulingKind, Student
 from grader.errors import GraderError, closest, quote, some_of
 from grader.marking.result import points
 from grader.term.people import Person
 from grader.term.term_file import Accommodation, Term
 
 _BY_THE_ROSTER = "roster"  # the value of a withdrawal that the roster made, and so may take back
+_GRANTED: tuple[RulingKind, ...] = ("extra_days", "extra_time")
 
 
 @needs(Role.INSTRUCTOR)
@@ -99,22 +100,32 @@ def _accommodated(
 
 @needs(Role.INSTRUCTOR)
 def accommodate(room: Classroom, actor: Actor, wanted: list[tuple[Student, Accommodation]] | None) -> list[str]:
-    """The class's extra days become just these. With None they stay as they are."""
-    roster = room.roster
-    standing = {s.id: ruling for s in roster.students for ruling in roster.rulings(s.id, "extra_days")}
+    """The class's extra days and extra time become just these. With None they stay as they are."""
     if wanted is None:
-        remark = f"Extra days still hold for {some_of(list(standing))}. An empty [accommodations] takes them back."
-        return [remark] if standing else []
-    rulings = {id: Ruling(id, "extra_days", "", "") for id in standing}
-    for student, granted in wanted:
-        days = Fraction(round(granted.extra_days, 2))
-        reason = " ".join(granted.reason.split())
-        rulings[student.id] = Ruling(student.id, "extra_days", "", str(days) if days else "", reason)
-    done = []
-    for id, ruling in rulings.items():
-        days = Fraction(ruling.value or 0)
-        event = f"has {points(days) if days else 'no'} extra day{'' if days == 1 else 's'}"
+        roster = room.roster
+        holding = [s.id for s in roster.students if any(roster.rulings(s.id, kind) for kind in _GRANTED)]
+        remark = f"Accommodations still hold for {some_of(holding)}. An empty [accommodations] takes them back."
+        return [remark] if holding else []
+    days = {student.id: (Fraction(round(granted.extra_days, 2)), granted.reason) for student, granted in wanted}
+    is_timed = room.assignment.terms.time_limit is not None
+    shares = {student.id: (granted.time_share, granted.reason) for student, granted in wanted if is_timed}
+    return [*_grant(room, actor, "extra_days", days), *_grant(room, actor, "extra_time", shares)]
+
+
+def _grant(room: Classroom, actor: Actor, kind: RulingKind, amounts: Mapping[str, tuple[Fraction, str]]) -> list[str]:
+    """By student, how much and why. Returns what has changed."""
+    roster, done = room.roster, []
+    before = {student.id: ruling.value for student in roster.students for ruling in roster.rulings(student.id, kind)}
+    for id in before | dict(amounts):
+        amount, reason = amounts.get(id, (Fraction(0), ""))
+        ruling, event = Ruling(id, kind, "", str(amount or ""), " ".join(reason.split())), _in_words(kind, amount)
         rule(room, actor, ruling, event)
-        if ruling.value != (standing[id].value if id in standing else ""):
+        if ruling.value != before.get(id, ""):
             done.append(f"{id} {event}.")
     return done
+
+
+def _in_words(kind: RulingKind, amount: Fraction) -> str:
+    if kind == "extra_time":
+        return f"has {points(amount * 100)}% extra time" if amount else "has no extra time"
+    return f"has {points(amount) if amount else 'no'} extra day{'' if amount == 1 else 's'}"

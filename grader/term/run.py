@@ -10,6 +10,7 @@ from typing import NamedTuple
 from grader.classes.classroom import Classroom
 from grader.classes.results.following import Change, follow_up
 from grader.classes.results.gate import require_current
+from grader.classes.results.grading import Grading
 from grader.classes.results.publish import publish
 from grader.classes.roster.roster_file import RosterFile, read_roster
 from grader.classes.service import local_user, take_in_drafts
@@ -20,6 +21,7 @@ from grader.integrations.base import Export, Options
 from grader.marking.result import points
 from grader.term import enrolment, output
 from grader.term.book import Book, book_of
+from grader.term.late_days import spend_late_days
 from grader.term.people import Person, people_of
 from grader.term.term_file import Term, read_term
 
@@ -102,8 +104,12 @@ def _bring_into_line(
     people = people_of(rooms)
     for name, remark in enrolment.accommodate_all(term, rooms, people, local_user()):
         said.setdefault(remark, []).append(name)
+    spend_late_days(term.late_days, rooms, people, local_user())  # first, since they keep drafts from being taken
     for room in rooms.values():
         take_in_drafts(room, local_user())
+        if term.late_days:
+            Grading(room, "unmarked").run(list(room.roster.entrants.values()))  # only marked work spends any
+    spend_late_days(term.late_days, rooms, people, local_user())
     changed = [name for name, room in rooms.items() if room.store.changes.latest() != revisions[name]]
     return people, [f"{', '.join(names)}: {remark}" for remark, names in said.items()], changed
 

@@ -1,5 +1,6 @@
 """A term's file."""
 
+import re
 import tomllib
 from collections import Counter
 from decimal import Decimal
@@ -23,8 +24,13 @@ OWN_COLUMNS = ("student", "name", "percent", "status", "dropped", "notes")
 
 
 class Accommodation(Struct, frozen=True):
-    extra_days: Decimal
+    extra_days: Decimal = Decimal(0)
+    extra_time: str = "0%"  # of each time limit
     reason: str = ""
+
+    @property
+    def time_share(self) -> Fraction:
+        return Fraction(self.extra_time.rstrip(" %")) / 100
 
 
 class _Keys(Struct, frozen=True):
@@ -35,6 +41,7 @@ class _Keys(Struct, frozen=True):
     drop_by: DropBy = "total"
     roster: str = ""
     closed: tuple[str, ...] = ()
+    late_days: Annotated[int, Meta(ge=0, le=MAX_EXTRA_DAYS)] = 0
 
 
 class Term(NamedTuple):
@@ -46,6 +53,7 @@ class Term(NamedTuple):
     roster: Path | None
     accommodations: dict[str, Accommodation] | None  # by any name of a student; None if the file has no such table
     closed: frozenset[str] = frozenset()  # the classes whose work has all been collected
+    late_days: int = 0  # the free ones that each student has for the whole term
 
 
 def read_term(path: Path) -> Term:
@@ -78,7 +86,7 @@ def _term(table: dict[str, Any], beside: Path) -> Term:
     accommodations = None if granted is None else _accommodations(granted)
     title = keys.title.strip() or DEFAULT_TITLE
     closed = _closed(keys, list(classes))
-    return Term(title, classes, weights, keys.drop_lowest, keys.drop_by, roster, accommodations, closed)
+    return Term(title, classes, weights, keys.drop_lowest, keys.drop_by, roster, accommodations, closed, keys.late_days)
 
 
 def _closed(keys: _Keys, names: list[str]) -> frozenset[str]:
@@ -135,13 +143,17 @@ def _weights(keys: _Keys, names: list[str]) -> dict[str, Fraction]:
 
 
 def _accommodations(table: Any) -> dict[str, Accommodation]:
-    shape = 'Under [accommodations], write each like: "s01" = { extra_days = 2 }'
+    shape = 'Under [accommodations], write each like: "s01" = { extra_days = 2, extra_time = "25%" }'
     if not isinstance(table, dict):
         raise GraderError(f"accommodations: this must be a table. {shape}")
     found = {}
     for name, keys in table.items():
         if not isinstance(keys, dict) or any(isinstance(value, dict) for value in keys.values()):
             raise GraderError(f"accommodations: {quote(name)} is not understood. {shape}")
+        if not keys.keys() - {"reason"}:
+            raise GraderError(f"accommodations.{name}: add the key `extra_days` or `extra_time`.")
+        if not re.fullmatch(r"\d{1,3}(\.\d\d?)? ?%", str(keys.get("extra_time", "0%"))):
+            raise GraderError(f'accommodations.{name}: write extra_time as a share of the time limit, like "25%".')
         found[name] = convert(keys, Accommodation, f"accommodations.{name}")
         if not (found[name].extra_days.is_finite() and 0 <= found[name].extra_days <= MAX_EXTRA_DAYS):
             raise GraderError(f"accommodations.{name}: extra_days must be from 0 to {MAX_EXTRA_DAYS}.")

@@ -10,7 +10,7 @@ import threading
 import time
 import traceback
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -25,7 +25,7 @@ from grader.workers.cores import cores
 from grader.workers.pool import Workers
 
 _PAUSE = 0.2  # seconds between looks
-_DRAFTS_EVERY, _RETRY_AFTER = 3, 5  # seconds
+_DRAFTS_EVERY, _LATE_DAYS_EVERY, _RETRY_AFTER = 3, 3, 5  # seconds
 _PUBLISH_WITHIN = 30  # seconds, where a rush leaves no quiet moment
 
 
@@ -72,12 +72,16 @@ def _watch(path: Path, course: Path | None, parent: Connection, with_lms: bool) 
     watches: dict[Served, Watch] = {}
     size = max(1, cores() - 1)  # one core is left to the pages
     with Workers(size=size) as workers, Site(path, course, workers) as site, ExitStack() as keeping:
-        is_last = False
+        is_last, late_days_due = False, 0.0
         while not is_last:
             is_last = parent.poll(_PAUSE)  # its end of the pipe closes when it stops or dies
             site.refresh()
             for served in site.classes.values():
                 watches.setdefault(served, Watch(served)).look(is_last=is_last)
+            if time.monotonic() > late_days_due:
+                with suppress(GraderError):  # the watch on the class at fault says so
+                    site.spend_late_days()
+                late_days_due = time.monotonic() + _LATE_DAYS_EVERY
             if with_lms and site.has_lms:
                 keeping.enter_context(_keeping_lms_in_step(site))
                 with_lms = False

@@ -10,7 +10,7 @@ from grader.web.server import MAX_REQUEST, MAX_UPLOAD
 from grader.web.site import Site
 from grader.web.staff import appeal_pages, correcting, downloads, overview, people_page, settling
 from grader.web.staff.desk import Desk, Desks
-from grader.web.student import feedback, handing_in, homework, typing_page
+from grader.web.student import feedback, handing_in, homework, starting, typing_page
 from grader.web.student.practising import Practising
 from grader.web.visit import Page, Visit
 
@@ -46,6 +46,9 @@ def routes_of(site: Site) -> list[Route]:
         Route("GET", "/answers.txt", STUDENT, typing_page.blank_file),
         Route("POST", "/draft", STUDENT, typing_page.save),
         Route("POST", "/reading", STUDENT, typing_page.read),
+        Route("POST", "/check", STUDENT, typing_page.check),
+        Route("POST", "/start", STUDENT, starting.start_clock),
+        Route("POST", "/new-sitting", STUDENT, starting.new_sitting),
         Route("GET", "/hand-in", STUDENT, handing_in.check_draft),
         Route("POST", "/upload", STUDENT, handing_in.check_upload, _WITH_A_FILE),
         Route("POST", "/hand-in", STUDENT, handing_in.confirm, _WITH_A_FILE),
@@ -72,6 +75,8 @@ def routes_of(site: Site) -> list[Route]:
         Route("GET", "/decisions", INSTRUCTOR, desks.view(correcting.decisions)),
         Route("POST", "/decisions/<action>", INSTRUCTOR, desks.view(correcting.decide)),
         Route("GET", "/progress", INSTRUCTOR, desks.view(overview.progress)),
+        Route("GET", "/sittings", INSTRUCTOR, desks.view(overview.sittings)),
+        Route("GET", "/downloads/marks.csv", INSTRUCTOR, downloads.blank_marks),
         Route("GET", "/report", INSTRUCTOR, overview.class_report),
         Route("GET", "/doubts", INSTRUCTOR, desks.view(settling.doubts)),
         Route("POST", "/doubts/<action>", INSTRUCTOR, desks.view(settling.settle), MAX_UPLOAD),

@@ -13,6 +13,7 @@ from grader.classes.store.facts import EVERYONE
 from grader.errors import GraderError
 from grader.files import safe_name
 from grader.term.enrolment import accommodate_all
+from grader.term.late_days import spend_late_days
 from grader.term.people import Person, people_of
 from grader.term.term_file import DEFAULT_TITLE, Term, read_term
 from grader.web.lanes import Lanes
@@ -79,6 +80,7 @@ class Site(AbstractContextManager["Site"]):
         self._stamp: object = None
         self._rosters: object = None
         self._accommodated: object = None
+        self._spent_at: object = None
         self._lms: LmsStore | None = None
         self._lock = threading.RLock()
         self.read_classes()
@@ -142,7 +144,16 @@ class Site(AbstractContextManager["Site"]):
             if self.term and (self._stamp, self._rosters) != self._accommodated:
                 with self.rooms() as rooms:
                     accommodate_all(self.term, rooms, people, THE_SITE)
+                    spend_late_days(self.term.late_days, rooms, people, THE_SITE)
                 self._accommodated = self._stamp, self._rosters
+
+    def spend_late_days(self) -> None:
+        """Work that was late in one class leaves fewer for the next. It goes over everyone, so no page calls it."""
+        if self.term and self.term.late_days:
+            with self.rooms() as rooms:
+                if (numbers := [room.store.changes.latest() for room in rooms.values()]) != self._spent_at:
+                    spend_late_days(self.term.late_days, rooms, self.read_people(), THE_SITE)
+                    self._spent_at = numbers
 
     def refresh(self) -> None:
         """A file that is half edited must not take the site down, so after a fault it goes on as it was."""

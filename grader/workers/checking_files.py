@@ -30,12 +30,13 @@ def readings_of(submission: Submission, name: str | None, course: Course) -> tup
             ticket = Ticket.public(Setup.of(assignment), submission.variant[:30])
             return on_variant(workers, ticket, partial(_readings_in_variant, submission))
     # A class's variant is secret, so only the file's comments know the options that come from its data.
+    assignment = assignment.for_variant(submission.variant)
     forms = {part: assignment.exercises[part.exercise].forms[part.name] for part in assignment.points}
     asked = {str(part): Asked(form, part in assignment.by_person) for part, form in forms.items()}
     varying = {
         part: item
         for part, item in noted.items()
-        if item.form.prompt().note.get("names") or asked[part].form.prompt().needs_its_variant
+        if part not in asked or item.form.prompt().note.get("names") or asked[part].form.prompt().needs_its_variant
     }
     return readings(submission, asked | varying)
 

@@ -6,8 +6,10 @@ from functools import partial
 from typing import NamedTuple
 
 from grader.answer_files.submission import Submission, read_submission
+from grader.courses.assignment import Assignment
 from grader.courses.course import Course
 from grader.courses.spec import ExerciseSpec
+from grader.courses.terms import SITE_ONLY, refuse_if_set
 from grader.courses.variant import Variant, public_name
 from grader.errors import BadFile, CourseError, GraderError
 from grader.marking.mark import mark
@@ -40,7 +42,7 @@ class Request(NamedTuple):
 def grade_files(files: Sequence[Found], course: Course, request: Request, workers: Workers) -> Iterator[Graded]:
     """The files that cannot be graded come last."""
     # A wrong flag is the caller's fault, and must not be reported as every file's.
-    pinned = Setup.of(course.named_by_instructor(request.assignment)) if request.assignment else None
+    pinned = _for_files(course.named_by_instructor(request.assignment)) if request.assignment else None
     public_name(request.variant or "")
     setups: dict[str, Setup] = {}
     refused: list[Graded] = []
@@ -51,7 +53,7 @@ def grade_files(files: Sequence[Found], course: Course, request: Request, worker
             remedy = f"Add a line like “assignment: {example}”, or pass --assignment."
             raise BadFile(f"This file does not name its assignment. {remedy}")
         if name not in setups:
-            setups[name] = Setup.of(course.assignment(name))
+            setups[name] = _for_files(course.assignment(name))
         return setups[name]
 
     def jobs() -> Iterator[tuple[Ticket, tuple[str, Submission]]]:
@@ -69,6 +71,11 @@ def grade_files(files: Sequence[Found], course: Course, request: Request, worker
 
     yield from (graded for _, graded in on_variants(workers, "Grading", partial(_grade, request), jobs(), len(files)))
     yield from refused
+
+
+def _for_files(assignment: Assignment) -> Setup:
+    refuse_if_set(assignment.spec, SITE_ONLY, "An answer file", "Issue it to a class, and serve that.")
+    return Setup.of(assignment)
 
 
 def _grade(request: Request, variant: Variant, job: tuple[str, Submission]) -> Graded:

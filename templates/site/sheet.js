@@ -14,7 +14,7 @@ for (const field of sheet.querySelectorAll("[data-answer]")) {
   const section = field.closest(".part");
   const reading = section.querySelector(".reading");
   // `edit` is not saved yet. `clash` is the notice while the student has a choice to make.
-  parts.set(field.name, { field, section, reading, version: 0, edit: null, clash: null, readAs: "" });
+  parts.set(field.name, { field, section, reading, saved: "", version: 0, edit: null, clash: null, readAs: "" });
 }
 let since = 0; // the last version that this page has heard of
 let fault = ""; // why the last try to save failed
@@ -120,11 +120,12 @@ async function post(path, body, options = {}) {
   const request = { method: "POST", headers, body: JSON.stringify({ variant, ...body }), ...options };
   let response;
   try {
-    response = await fetch(`${base}/${path}`, { ...request, signal: AbortSignal.timeout(20_000) });
+    response = await fetch(`${base}/${path}`, { ...request, signal: AbortSignal.timeout(endsAt && path === "draft" ? 6000 : 20_000) });
   } catch {
     throw new Error("There is no connection.");
   }
   const reply = await response.json().catch(() => null);
+  if (reply && "shut" in reply) setClock(reply);
   if (response.status === 401) throw new Error("You have been signed out: open your link in another tab.");
   if (!response.ok || !reply) throw new Error(reply?.error ?? "The site does not answer.");
   return reply;
@@ -132,7 +133,7 @@ async function post(path, body, options = {}) {
 
 const isTooLong = (part) => part.edit?.text.length > Number(sheet.dataset.longest);
 const unsaved = () => [...parts.values()].filter((part) => part.edit);
-const sendable = () => unsaved().filter((part) => !part.clash && !isTooLong(part));
+const sendable = () => unsaved().filter((part) => !shut && !part.clash && !isTooLong(part));
 
 // As many as one request may hold.
 function nextEdits() {
@@ -146,6 +147,7 @@ function take(reply, sent) {
     since = Math.max(since, saved.version);
     const part = parts.get(name);
     if (!part) continue;
+    part.saved = saved.text;
     const mine = sent.find((edit) => edit.part === name);
     if (reply.refused.includes(name) || (part.clash && !mine)) {
       if (part.edit) offerNewer(part, saved);
@@ -176,11 +178,18 @@ async function sendEdits() {
       fault = "";
     } while (sendable().length && (isHandingIn || nextEdits().length < sendable().length));
   } catch (error) {
-    fault = error.message;
+    fault = error.message === shut ? "" : error.message;
   }
   saving = null;
-  saveIn(fault ? RETRY : sendable().length ? PAUSE : LOOK_EVERY);
+  if (shut) for (const part of unsaved()) show(part, part.saved);
+  saveIn(pauseAfterSaving());
   tell();
+}
+
+function pauseAfterSaving() {
+  if (fault) return RETRY;
+  if (!sendable().length) return LOOK_EVERY;
+  return isNearTheEnd() ? 0 : PAUSE;
 }
 
 function save() {
@@ -195,7 +204,7 @@ function saveIn(pause) {
 
 function saveSoon() {
   firstUnsent ||= Date.now();
-  saveIn(Math.min(PAUSE, firstUnsent + LONGEST_PAUSE - Date.now()));
+  saveIn(isNearTheEnd() ? 0 : Math.min(PAUSE, firstUnsent + LONGEST_PAUSE - Date.now()));
 }
 
 function news() {
@@ -214,9 +223,19 @@ function tell() {
   const line = document.getElementById("saving");
   const trouble = news();
   const text = trouble || `All saved. ${answered} of ${parts.size} answered.${fault ? ` ${fault}` : ""}`;
-  if (line.textContent !== text) line.textContent = text;
+  say(line, shut ? "" : text);
   line.classList.toggle("fault", trouble.startsWith("Not"));
+  say(document.getElementById("alarm"), alarm(trouble));
 }
+
+// Only on a change, or a screen reader would say it again.
+function say(line, text) {
+  if (line.textContent !== text) line.textContent = text;
+}
+
+{% include "site/clock.js" %}
+
+{% include "site/checks.js" %}
 
 // How each answer is read
 
@@ -261,7 +280,7 @@ async function handIn() {
   await saving;
   await save();
   isHandingIn = false;
-  if (!unsaved().length && !fault) location.assign(`${base}/hand-in`);
+  if (!unsaved().length && !fault && !shut) location.assign(`${base}/hand-in`);
   else sheet.querySelector(".clash")?.scrollIntoView({ block: "center" });
 }
 
@@ -269,7 +288,7 @@ for (const [name, saved] of Object.entries(JSON.parse(sheet.dataset.draft))) {
   since = Math.max(since, saved.version);
   const part = parts.get(name);
   if (!part) continue;
-  part.version = saved.version;
+  Object.assign(part, { saved: saved.text, version: saved.version });
   part.field.value = saved.text;
 }
 for (const part of parts.values()) part.refresh = addWidgets(part.field);
@@ -291,8 +310,11 @@ if (!("lookingOn" in sheet.dataset)) {
     else if (sendable().length) post("draft", { since, edits: nextEdits() }, { keepalive: true }).catch(() => {});
   });
   addEventListener("beforeunload", (event) => {
-    if (unsaved().length && (fault || !hasStorage)) event.preventDefault();
+    if (!shut && unsaved().length && (fault || !hasStorage)) event.preventDefault();
   });
+  for (const part of parts.values()) addChecks(part);
+  setClock(JSON.parse(sheet.dataset.clock));
+  setInterval(tick, 250);
   readSoon(0);
   tell();
 }

@@ -80,7 +80,7 @@ def test_help_and_version_do_not_import_sympy(flag):
 def test_help_fits_one_screen_and_names_every_command():
     lines = run("--help", env={"COLUMNS": "80"}).stdout.splitlines()
     assert len(lines) <= 24 and max(map(len, lines)) <= 80
-    assert set(re.findall(r"[\w-]+", " ".join(lines))) >= {"demo", "collections", "verify"}
+    assert set(re.findall(r"[\w-]+", " ".join(lines))) >= {"demo", "add-time", "marks", "collections", "verify"}
 
 
 def test_demo_twice():

@@ -68,10 +68,27 @@ class Browser:
         ]
         return self.send("/draft", variant=self.variant, edits=edits)
 
+    def solve(self):
+        return self.type(total=self.total, third=f"{self.total}/3")
+
     def hand_in(self, **answers):
         self.type(**answers)
         self.open("/hand-in")
         return self.submit("/hand-in")
+
+    def start_clock(self):
+        self.open("/sheet")
+        return self.submit("/start")
+
+    def check(self, part, text):
+        """Gives the words of the reply."""
+        self.type(**{part: text})
+        reply = self.send("/check", variant=self.variant, part=f"sums.{part}", text=str(text))
+        return reply.get("error") or " ".join(html.unescape(re.sub(r"<[^>]+>", "", reply["html"])).split())
+
+    def try_again(self):
+        self.open("/")
+        return self.submit("/new-sitting")
 
     def upload(self, text, name="answers.txt"):
         return self.post("/upload", file=(io.BytesIO(text.encode() if isinstance(text, str) else text), name))
@@ -99,6 +116,7 @@ class Running:
         """What the site's other process does."""
         for served in self.site.classes.values():
             Watch(served).look(is_last=True)
+            self.site.spend_late_days()
 
 
 @pytest.fixture

@@ -23,6 +23,7 @@ class Cause(Enum):
     LATER_FOR_ANOTHER_ASSIGNMENT = auto()
     DRAFT = auto()
     AFTER_SOLUTIONS = auto()
+    AFTER_CLOSING = auto()
     RESIT_UNREADABLE = auto()
     EARLIER_SITTING_UNREADABLE = auto()
     # When it came

@@ -54,7 +54,7 @@ def _entrant(roster: Roster, table: Table, row: list[str]) -> Entrant:
     named = {student.id for column in _WHO if (student := roster.people.find(table.cell(row, column)))}
     if len(named) > 1:
         raise GraderError(f"It names both {' and '.join(sorted(named))}.")
-    entrant = roster.find_entrant(table.cell(row, *_WHO) or (cell and group_id(cell)))
+    entrant = roster.find_dated(table.cell(row, *_WHO) or (cell and group_id(cell)))
     if cell and entrant.is_group and entrant.id.casefold() != group_id(cell).casefold():
         raise GraderError(f"It names {group_id(cell)}, but the student is in {entrant.id}.")
     return entrant

@@ -1,8 +1,11 @@
-"""The points, caps and reasons that a person types, checked."""
+"""The points, caps, minutes and reasons that a person types, checked."""
 
+import math
 import re
+from datetime import timedelta
 from fractions import Fraction
 
+from grader.courses.durations import duration
 from grader.errors import GraderError, quote
 from grader.files import on_one_line
 from grader.marking.result import points
@@ -43,3 +46,14 @@ def cap_of(text: str, most: Fraction) -> Fraction | None:
         if 0 < (share := Fraction(match[1].replace(",", ".")) / (100 if match[2] else most or 1)) <= 1:
             return share
     raise GraderError(f"{quote(text)} is not a cap. Give a share like 50%, or points up to {points(most)}.")
+
+
+def minutes_of(text: str, limit: timedelta) -> int:
+    """From `10min`, or a share of the limit like `25%`. It is 0 for `none`."""
+    if text.strip().casefold() == "none":
+        return 0
+    share = re.fullmatch(r"\+?(\d{1,3}) ?%", text.strip())
+    length = limit * int(share[1]) / 100 if share else duration(text) or duration(f"{text}min")
+    if not length or length > timedelta(days=1):
+        raise GraderError(f"{quote(text)} is not a time of a day or less. Write it like 10min or 25%, or `none`.")
+    return math.ceil(length / timedelta(minutes=1))

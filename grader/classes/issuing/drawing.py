@@ -44,10 +44,10 @@ def label(room: Classroom, purpose: Purpose) -> str:
 
 def draw(room: Classroom, wanted: Sequence[tuple[Student, Purpose]]) -> Iterator[list[tuple[Student, Drawn]]]:
     """Saves each variant, and gives them a few at a time. A variant that the class has already is kept."""
-    store, wording, known = room.store, digests.of_wording(room.assignment), room.store.wordings()
+    store, wording = room.store, digests.of_wording(room.assignment)
 
     def ticket(purpose: Purpose) -> Ticket:
-        if (name := label(room, purpose)) in known:
+        if store.has_variant(name := label(room, purpose)):
             return Ticket(room.setup, name, store.data(name))
         return Ticket(room.setup, name, seed=derive(store.setting("secret"), "data", room.setup.name, *purpose))
 

@@ -73,6 +73,6 @@ def enrol(room: Classroom, new: list[Student]) -> None:
                 store.enrol(student)
                 group = f", that of {group_id(student.group)}" if student.group else ""
                 store.log(student.id, f"was issued variant {student.variant}{group}")
-        for student, drawn in () if room.is_scratch else fresh:
+        for student, drawn in () if room.is_scratch or room.assignment.needs_the_site else fresh:
             for name, content in drawn.files.items():
                 write(room.folder / "sheets" / student.folder / name, content)

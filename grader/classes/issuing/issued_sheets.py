@@ -13,7 +13,7 @@ from grader.classes import digests
 from grader.classes.classroom import Classroom
 from grader.classes.issuing.texts import Texts
 from grader.classes.roster.entrant import group_id
-from grader.classes.store.facts import Resit, Student
+from grader.classes.store.facts import Student
 from grader.courses.variant import Variant
 from grader.errors import BadFile
 from grader.files import write
@@ -49,13 +49,12 @@ def first_sheet(room: Classroom, student: Student) -> Sheet:
 def sheets_of(room: Classroom, student: Student) -> list[Sheet]:
     """The last is the one that they are to work on."""
     sheets = [first_sheet(room, student)]
-    for entrant in room.roster.resits(student):
-        spec, terms = room.assignment.spec, room.roster.resit_terms(entrant) or Resit()
-        due = terms.due[: len("2027-01-15T17:00:00")] if spec.timezone else terms.due  # a zone's name reads better
-        penalty = spec.late_penalty if due else "0%"
-        spec = structs.replace(
-            spec, title=f"{room.assignment.title} ({entrant.occasion})", due=due, late_penalty=penalty
-        )
+    for entrant in room.roster.later_sittings(student):
+        spec = structs.replace(room.assignment.spec, title=f"{room.assignment.title} ({entrant.occasion})")
+        if terms := room.roster.resit_terms(entrant):
+            due = terms.due[: len("2027-01-15T17:00:00")] if spec.timezone else terms.due  # a zone's name reads better
+            penalty = spec.late_penalty if due and not room.assignment.terms.closes else "0%"
+            spec = structs.replace(spec, due=due, late_penalty=penalty, opens="", closes="", grace="")
         setup, folder = (
             replace(room.setup, spec=encode(spec)),
             room.folder / "sheets" / (student.folder + entrant.suffix),
@@ -78,6 +77,8 @@ def _files(texts: Texts, sheet: Sheet, variant: Variant) -> dict[str, str]:
 
 
 def _in_use(room: Classroom) -> list[Sheet]:
+    if room.assignment.needs_the_site:
+        return []
     return [sheet for student in room.roster.staying for sheet in sheets_of(room, student)]
 
 

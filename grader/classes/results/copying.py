@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -33,6 +34,8 @@ class _Keys:
         for at, student in enumerate(self.students):
             for item in keys[student].items():
                 self.holders.setdefault(item, []).append(at)
+        exercises = ({PartId(part).exercise for part in own} for own in keys.values())
+        self.set_to = Counter(exercise for own in exercises for exercise in own)  # how many students have each
         self._common: dict[tuple[str, str], int] = {}
 
     def bits(self, item: tuple[str, str]) -> int:
@@ -63,7 +66,7 @@ def find_copying(wrong: Mapping[str, Fingerprints], keys: Mapping[str, Fingerpri
         found = []
         for at in _candidates(holders, index.others, THRESHOLD / pairs):
             parts = [part for part, bits in holders.items() if bits >> at & 1]
-            found.append(Match(student, index.students[at], parts, pairs * _chance(parts, holders, index.others)))
+            found.append(Match(student, index.students[at], parts, pairs * _chance(parts, holders, index)))
         if found and (best := min(found, key=lambda match: match.chance)).chance < THRESHOLD:
             matches.append(best)
     return sorted(matches, key=lambda match: match.chance)
@@ -87,20 +90,22 @@ def _candidates(holders: dict[str, int], others: int, needed: float) -> Iterator
             yield (fresh & -fresh).bit_length() - 1
 
 
-def _chance(parts: list[str], holders: dict[str, int], others: int) -> float:
+def _chance(parts: list[str], holders: dict[str, int], index: _Keys) -> float:
     """That one honest student's wrong answers would match one given other's key as well as this."""
     exercises: dict[str, list[str]] = {}
     for part in holders:
         exercises.setdefault(PartId(part).exercise, []).append(part)
-    chance, matched = 1.0, 0
-    for wrong in exercises.values():
+    chance, matched, others = 1.0, 0, index.others
+    for exercise, wrong in exercises.items():
         if not (hits := [part for part in wrong if part in parts]):
             continue
         together = -1
         for part in hits:
             together &= holders[part]
         # Exercises are drawn independently, but their parts are not: trust the class's own count if it is higher.
-        apart = math.prod(holders[part].bit_count() / others for part in hits)
+        # Where exercises are picked, having this one is a single coincidence, however many of its parts match.
+        having = max(1, index.set_to[exercise] - 1)
+        apart = having / others * math.prod(holders[part].bit_count() / having for part in hits)
         alone = max(apart, (together.bit_count() - 1) / others) * math.comb(len(wrong), len(hits))
         if alone < 1 / len(exercises) or len(exercises) == 1:
             chance, matched = chance * alone, matched + 1

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from grader.classes import digests
 from grader.classes.classroom import Classroom
+from grader.classes.decisions.window import Stage
 from grader.classes.results.outcome import Outcome
 from grader.classes.results.standing import Standing
 from grader.classes.results.standings import Standings
@@ -17,6 +18,8 @@ from grader.records import decode, encode
 
 # The values of a `released` ruling. A forced one was made though work was still due.
 RELEASED, FORCED, HELD = "released", "forced", "held"
+# A level of feedback: the solutions, but for those of parts whose key is the same for everyone.
+OWN_SOLUTIONS = "own solutions"
 
 
 class StillWorking(NamedTuple):
@@ -46,6 +49,7 @@ class Gate:
 
     Worked solutions show the method, though their numbers are each student's own. So reports are released once every
     due date and extension has passed or, for a sitting that has no due date, once the instructor says so.
+    Under `sittings`, a student has the report on each one as soon as they have finished it.
     """
 
     def __init__(self, room: Classroom, *, force: bool = False) -> None:
@@ -55,7 +59,8 @@ class Gate:
     @property
     def last_due(self) -> float:
         """Of anyone who counts, in seconds since 1970."""
-        due = None if self._room.roster.students else self._room.assignment.terms.due  # an LMS is yet to bring them
+        terms = self._room.assignment.terms
+        due = None if self._room.roster.students else terms.closes or terms.due  # an LMS is yet to bring them
         return max(self._room.inbox.deadlines().values(), default=due.timestamp() if due else 0)
 
     @property
@@ -65,7 +70,8 @@ class Gate:
         if not working:
             return None
         last = inbox.of(inbox.roster.entrants[max(working, key=working.__getitem__)])
-        return StillWorking(last.entrant, last.due, len(working) - 1) if last.due else None
+        until = last.window.last_chance
+        return StillWorking(last.entrant, until, len(working) - 1) if until else None
 
     def word_on(self, id: str, entrant: Entrant | None = None) -> str:
         """The instructor's, on a student's reports or EVERYONE's. A release is for sittings set by then."""
@@ -89,7 +95,7 @@ class Gate:
         roster, word = self._room.roster, self.word_on(EVERYONE)
         if word == HELD or self.last_due > time.time() or not (word or self._room.assignment.terms.due):
             return False
-        undated = (each for each in roster.later_sittings if roster.counts(each) and not self._room.inbox.of(each).due)
+        undated = (each for each in roster.resits if roster.counts(each) and not self._room.inbox.of(each).due)
         return all(
             self.word_on(EVERYONE, each) or self.word_on(each.owner, each) in (RELEASED, FORCED) for each in undated
         )
@@ -100,10 +106,15 @@ class Gate:
 
     def is_open(self, student: Student, entrant: Entrant) -> bool:
         """Whether their report on that sitting is released. What is out cannot be called back."""
-        is_out = self._room.inbox.disclosure(entrant) is not None
-        return not self.is_held(student) and (is_out or self._is_due_out(student, entrant))
+        is_out = self._room.inbox.disclosure(entrant) is not None or self._is_a_finished_sitting(entrant)
+        return not self.is_held(student) and (is_out or self.is_due_out(student, entrant))
 
-    def _is_due_out(self, student: Student, entrant: Entrant) -> bool:
+    def _is_a_finished_sitting(self, entrant: Entrant) -> bool:
+        window = self._room.inbox.of(entrant).window
+        return window.terms.is_mastery and window.stage(time.time()) in (Stage.HANDED_IN, Stage.TIME_UP)
+
+    def is_due_out(self, student: Student, entrant: Entrant) -> bool:
+        """Whether the dates or the instructor let all of that sitting's solutions out."""
         for_all = self.word_on(EVERYONE, entrant)
         if self._force or self.word_on(student.id, entrant) in (RELEASED, FORCED) or for_all == FORCED:
             return True
@@ -122,7 +133,9 @@ class Gate:
         disclosure = self._room.inbox.disclosure(entrant)
         if self._room.feedback != "solutions" or (disclosure and disclosure.has_solutions):
             return self._room.feedback
-        return "solutions" if all(self._is_due_out(reader, entrant) for reader in readers) else "hints"
+        if all(self.is_due_out(reader, entrant) for reader in readers):
+            return "solutions"
+        return OWN_SOLUTIONS if self._is_a_finished_sitting(entrant) else "hints"
 
     def note_seen(self, standing: Standing, level: str, *, on_site: bool = False) -> None:
         """Call this before a report goes out. A file that comes after the solutions is held.
@@ -139,7 +152,7 @@ class Gate:
                 first = decode(noted, Disclosure) if noted else Disclosure(now(), store.last_collection())
                 disclosure = Disclosure(first.at, first.collection, has_solutions=what == "solutions")
                 store.add_ruling(Ruling(student.id, "solutions", entrant.variant, encode(disclosure)))
-                store.log(student.id, f"was given the {what}" + f" of the {entrant.occasion}" * entrant.is_resit)
+                store.log(student.id, f"was given the {what}" + f" ({entrant.occasion})" * entrant.is_later)
 
     def why_waiting(self) -> str:
         """For the instructor, when a report has gone out without its solutions."""

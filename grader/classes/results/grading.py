@@ -65,7 +65,10 @@ class Grading:
                 if unmarked := [attempt for attempt in contenders if self._is_due(entrant, attempt, decisions)]:
                     due.append((entrant, decisions, unmarked))
         jobs = (
-            (room.ticket(entrant), _Job(entrant, decisions, {each.digest: self._paper(each) for each in unmarked}))
+            (
+                room.ticket(entrant),
+                _Job(entrant, decisions, {each.digest: self._paper(entrant, each) for each in unmarked}),
+            )
             for entrant, decisions, unmarked in due
         )
         for batch in batches(on_variants(room.workers, "Marking", _mark, jobs, len(due))):
@@ -82,10 +85,10 @@ class Grading:
             return self.scope in ("failed", "outdated")
         return self.scope == "outdated" and basis != Basis(self._course, digests.of_engine(), readings)
 
-    def _paper(self, attempt: Attempt) -> _Paper:
+    def _paper(self, entrant: Entrant, attempt: Attempt) -> _Paper:
         try:
             submission = read_download(attempt.file, self.store.content(attempt.digest))
-            return _Paper(attempt.file, submission, *answers_to(self.room.assignment, submission))
+            return _Paper(attempt.file, submission, *answers_to(self.room.assignment_of(entrant), submission))
         except BadFile as error:  # it was read when it was collected, so the fault is not the student's
             return _Paper(attempt.file, Submission(), {}, [], f"The stored file can no longer be read. {error}")
 

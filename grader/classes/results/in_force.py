@@ -35,7 +35,7 @@ def rulings_in_force(room: Classroom) -> Iterator[InForce]:
     """The latest first."""
     roster = room.roster
     for ruling in reversed(room.store.rulings()):
-        entrant = roster.entrants.get(ruling.student) if ruling.kind in ("extension", "received") else None
+        entrant = roster.entrants.get(ruling.student) if ruling.kind in ("extension", "received", "minutes") else None
         if what := _in_words(room, ruling, entrant):
             yield InForce(ruling, what, roster.name(entrant) if entrant else ruling.student)
 
@@ -53,6 +53,10 @@ def _in_words(room: Classroom, ruling: Ruling, entrant: Entrant | None) -> str:
             return f"Re-sit: {resit_in_words(room, decode(value, Resit))}"
         case "extra_days":
             return f"Extra days, from the term's file: {points(Fraction(value))}"
+        case "extra_time":
+            return f"Extra time, from the term's file: {points(Fraction(value) * 100)}%"
+        case "minutes":
+            return f"Minutes added to the time limit: {value}"
         case "lms_due":
             return f"Their due date in the LMS: {room.assignment.terms.local(value):%Y-%m-%d %H:%M}"
         case "extension" if entrant:

@@ -1,4 +1,4 @@
-"""Drafts on the site that were never handed in, and that count once the reports are released."""
+"""Drafts on the site that were never handed in, and that count once time is up or the reports are released."""
 
 from typing import NamedTuple
 
@@ -18,13 +18,13 @@ def left_draft(room: Classroom, entrant: Entrant) -> LeftDraft | None:
     handed = room.inbox.of(entrant)
     if not room.has_drafts or handed.has_more_than_drafts:
         return None
-    draft = room.drafts.of(entrant.variant)
-    if not any(saved.text.strip() for part, saved in draft.items() if part in room.assignment.points):
+    draft, assignment = room.drafts.of(entrant.variant), room.assignment_of(entrant)
+    if not any(saved.text.strip() for part, saved in draft.items() if part in assignment.points):
         return None
     last = max(draft.values(), key=lambda saved: saved.at)
     # Once one has been taken, late edits count only if they are handed in, since they may cost more than they earn.
     was_taken = any(attempt.arrival.on_site == "draft" for attempt in handed.attempts)
-    if was_taken and not (handed.due and handed.terms.local(last.at) <= handed.due):
+    if was_taken and not (handed.started or (handed.due and not handed.days_late(last.at))):
         return None
-    file = from_draft(room.assignment, entrant.variant, draft)._replace(how="draft")
+    file = from_draft(assignment, entrant.variant, draft)._replace(how="draft")
     return None if room.store.has_content(file.data) else LeftDraft(file, last)  # a person may have taken it back

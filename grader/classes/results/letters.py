@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -20,6 +21,7 @@ from grader.classes.results.gate import Gate
 from grader.classes.results.reports import Wanted, numbered, rendered, reported
 from grader.classes.results.standings import Standings
 from grader.classes.store.facts import Student
+from grader.courses.terms import SITE_ONLY, refuse_if_set
 from grader.errors import GraderError, quote
 from grader.files import on_one_line
 from grader.rendering.environment import page
@@ -47,6 +49,11 @@ class Letter(NamedTuple):
 
 
 def with_sheets(room: Classroom, students: Sequence[Student]) -> Iterator[Letter]:
+    spec, opens = room.assignment.spec, room.assignment.terms.opens
+    refuse_if_set(spec, SITE_ONLY, "A sheet that is sent", "Serve the class, and send its links.")
+    refuse_if_set(spec, ("on_paper",), "A sheet that is sent", "Print the sheets: export them with --to print.")
+    if opens and time.time() < opens.timestamp():
+        raise GraderError(f"This assignment `opens` at {opens:%Y-%m-%d %H:%M}, so its sheets cannot go out until then.")
     for student in students:
         sheet = sheets_of(room, student)[-1]
         files = {name: path.read_bytes() for name, path in sheet.paths.items() if name != "key.pdf" and path.is_file()}
@@ -116,7 +123,7 @@ def names_of(student: Student) -> dict[str, str]:
 def message(room: Classroom, what: What, letter: Letter, sender: Address) -> EmailMessage:
     """Raises GraderError."""
     student = letter.student
-    group = "" if room.roster.resits(student) else _one_line(student.group)
+    group = "" if room.roster.later_sittings(student) else _one_line(student.group)
     assignment = sheets_of(room, student)[-1].setup.assignment if what == "sheets" else room.assignment
     context = {
         "assignment": assignment,

@@ -54,6 +54,7 @@ _WORDS = {
         "{file} was first seen after their solutions or marks went out, and is not known to be earlier.",
         "{keep}To count it: {count_it}",
     ),
+    Cause.AFTER_CLOSING: ("{file} was handed in after the assignment closed.", "{keep}To count it: {count_it}"),
     Cause.RESIT_UNREADABLE: ("The {occasion} cannot be graded.", "Retype it, and grade that with --student {name}"),
     Cause.EARLIER_SITTING_UNREADABLE: (
         "The {occasion} cannot be graded, and may be the better.",

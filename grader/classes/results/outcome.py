@@ -1,6 +1,6 @@
 """A student's mark, from their entrants' standings and from what has been decided about them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 
@@ -33,7 +33,10 @@ def for_student(standing: Standing, student: Student) -> Outcome:
 def outcome_of(student: Student, roster: Roster, standing_of: Callable[[Entrant], Standing]) -> Outcome:
     standing, awaits_resit = standing_of(roster.first(student)), False
     remarks = [f"This was group work, in {group_id(student.group)}."] if student.group else []
-    for entrant in roster.drawn(student)[1:]:
+    if own := [standing_of(entrant) for entrant in roster.drawn(student) if entrant.is_own]:
+        remarks.append(_sittings_in_words([standing, *own]))
+        standing = _best_of([standing, *own])
+    for entrant in (entrant for entrant in roster.drawn(student) if entrant.is_resit):
         later, ruling, terms = standing_of(entrant), roster.resit_ruling(entrant), roster.resit_terms(entrant)
         if ruling and terms:
             standing, compared = _with_resit(standing, later, terms)
@@ -42,6 +45,8 @@ def outcome_of(student: Student, roster: Roster, standing_of: Callable[[Entrant]
         elif later.attempt:
             flag = f"{later.attempt.file} is for the {entrant.occasion} that was taken back, and does not count."
             standing = replace(standing, flags=(*standing.flags, flag))
+    if days := standing.late_days:
+        remarks.append(f"This was late, and used {days} free late day{'' if days == 1 else 's'}.")
     if adjustments := roster.rulings(student.id, "adjustment"):
         remarks += [_said(adjustment_in_words(Fraction(ruling.value)), ruling) for ruling in adjustments]
         standing = replace(standing, adjustment=sum((Fraction(ruling.value) for ruling in adjustments), Fraction(0)))
@@ -71,6 +76,21 @@ def _steps(standing: Standing) -> str:
 
 def _said(what: str, ruling: Ruling) -> str:
     return f"{what}: {ruling.reason}" + ("" if ruling.reason.endswith((".", "!", "?")) else ".")
+
+
+def _best_of(sittings: Sequence[Standing]) -> Standing:
+    """An answer that waits for a person keeps the mark pending only if its sitting may yet be the best."""
+    marked = [each for each in sittings if each.parts] or sittings[:1]
+    best = max(marked, key=lambda each: (each.at_best, each.state == "final", -each.late_days))
+    others = (doubt for each in sittings if each is not best for doubt in each.doubts)
+    doubts = [doubt for doubt in others if doubt.cause not in (Cause.UNREADABLE, Cause.MOSTLY_UNREADABLE)]
+    best = replace(best, attempts=sum(each.attempts for each in sittings))
+    return replace(best, state="pending", doubts=(*best.doubts, *doubts)) if doubts else best
+
+
+def _sittings_in_words(sittings: Sequence[Standing]) -> str:
+    scores = (f"Sitting {each.entrant.sitting}: {_earned(each)}." for each in sittings)
+    return " ".join(["The best sitting counts.", *scores])
 
 
 def _with_resit(so_far: Standing, resit: Standing, terms: Resit) -> tuple[Standing, str]:

@@ -11,16 +11,20 @@ from msgspec import structs
 from grader.answer_files.submission import Note
 from grader.classes.classroom import Classroom
 from grader.classes.issuing.texts import Texts
+from grader.classes.results.gate import OWN_SOLUTIONS
 from grader.classes.results.outcome import Outcome, for_student
 from grader.classes.results.standing import Standing
 from grader.classes.results.standings import Standings
+from grader.courses.fixed_keys import parts_with_fixed_keys
 from grader.courses.variant import Variant
 from grader.files import write
 from grader.marking.result import PartResult, Result, automatic_share
+from grader.part_id import PartId
 from grader.rendering.report import Report, report_of
 from grader.rendering.report_formats import formatted, record
 from grader.workers.loose import Graded
 from grader.workers.tickets import on_variant, on_variants
+from grader.workers.worker import renew_time_limit
 
 
 class Wanted(NamedTuple):
@@ -70,13 +74,26 @@ def _report(standing: Standing, variant: Variant, texts: Texts, level: str) -> R
         remarks += (f"The due date was extended to {until:%d %B %Y, %H:%M %Z}.",)
     if standing.attempt and standing.attempt.arrival.on_site == "draft":
         saved = variant.assignment.terms.local(standing.attempt.handed_in)
-        remarks += (f"Nothing was handed in, so your draft counts, as it was saved on {saved:%d %B %Y, %H:%M %Z}.",)
+        why = "Your time ran out" if variant.assignment.terms.time_limit else "Nothing was handed in"
+        remarks += (f"{why}, so your draft counts, as it was saved on {saved:%d %B %Y, %H:%M %Z}.",)
     notes = (*map(Note, remarks), *standing.notes)
     if standing.state == "pending" and not standing.undecided:
         notes = (Note("This score is not final: your instructor still has something to settle."), *notes)
+    held_back = _with_fixed_keys(variant) if level == OWN_SOLUTIONS else []
+    if held_back:
+        notes += (Note(f"These have the same answer for everyone, so their solutions wait: {', '.join(held_back)}."),)
     result = Result(standing.addressee, variant, _with_appeals(standing), notes, standing.penalty)
-    report = replace(report_of(result, level, texts.view(variant)), score=standing.earned, undecided=standing.undecided)
+    report = report_of(result, "solutions" if level == OWN_SOLUTIONS else level, texts.view(variant), held_back)
+    report = replace(report, score=standing.earned, undecided=standing.undecided)
     return replace(report, remarks=remarks, has_score=standing.score is not None)
+
+
+def _with_fixed_keys(variant: Variant) -> list[PartId]:
+    assignment = variant.assignment
+    if variant.failure:  # no solver may run
+        return list(assignment.points)
+    fixed = {name: parts_with_fixed_keys(exercise, renew_time_limit) for name, exercise in assignment.exercises.items()}
+    return [part for part in assignment.points if part.name in fixed[part.exercise]]
 
 
 def _with_appeals(standing: Standing) -> tuple[PartResult, ...]:

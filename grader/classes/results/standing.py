@@ -10,6 +10,7 @@ from typing import Literal
 from msgspec import structs
 
 from grader.answer_files.submission import Note
+from grader.classes.decisions.checks import after_checks
 from grader.classes.decisions.doubts import Cause, Doubt
 from grader.classes.decisions.lapses import Lapse, lapses_of
 from grader.classes.decisions.peoples_marks import Decisions
@@ -38,6 +39,7 @@ class Standing:
     doubts: tuple[Doubt, ...] = ()  # what keeps the score from being final, besides pending parts
     lapses: tuple[Lapse, ...] = ()
     penalty: Fraction = Fraction(0)
+    late_days: int = 0  # the free ones that it spends
     extension: str = ""
     attempt: Attempt | None = None
     attempts: int = 0
@@ -90,7 +92,7 @@ def standing_of(handed: HandedIn, marks: Mapping[str, Marks], decisions: Decisio
         marked = marked or [attempt for attempt in handed.attempts if attempt.digest in marks][-1:]
     options = [_scored(handed, attempt, marks[attempt.digest], decisions, assignment) for attempt in marked]
     if options:
-        standing = max(reversed(options), key=lambda option: option.at_best)
+        standing = max(reversed(options), key=lambda option: (option.at_best, -option.late_days))
         standing = _with_lapses(standing, handed, list(marks.values()), decisions)
     else:
         standing = _by_hand(handed, decisions, assignment)
@@ -122,12 +124,20 @@ def _credited(part: PartResult, handed: HandedIn) -> PartResult:
     return structs.replace(full, meant="", comment=comment, marker=credit.who)
 
 
+def _decided(part: PartResult, handed: HandedIn, decisions: Decisions, assignment: Assignment) -> PartResult:
+    """With a person's mark, and less what checks cost. An override gives just its points."""
+    marked, checks = decisions.applied(handed.entrant.id, part, assignment), handed.checks.get(part.id)
+    if not checks or decisions.on("override", handed.entrant.id, part, assignment).decision:
+        return marked
+    return after_checks(marked, len(checks), handed.terms.check_cost)
+
+
 def _scored(handed: HandedIn, attempt: Attempt, marks: Marks, decisions: Decisions, assignment: Assignment) -> Standing:
     entrant = handed.entrant
-    parts = tuple(_credited(decisions.applied(entrant.id, part, assignment), handed) for part in marks.parts)
+    parts = tuple(_credited(_decided(part, handed, decisions, assignment), handed) for part in marks.parts)
     doubts = (*_doubts_of_file(handed, attempt), *_doubts_of_parts(handed, attempt, marks, parts, assignment))
     flags = [*handed.flags, attempt.notice]
-    if attempt.arrival.on_site == "draft":
+    if attempt.arrival.on_site == "draft" and not handed.started:
         flags.append("They never handed in, so their draft on the site counts, as of its last save.")
     return Standing(
         entrant,
@@ -139,6 +149,7 @@ def _scored(handed: HandedIn, attempt: Attempt, marks: Marks, decisions: Decisio
         flags=tuple(filter(None, flags)),
         doubts=doubts,
         penalty=handed.penalty_at(attempt.handed_in),
+        late_days=handed.late_days_spent(attempt.handed_in),
         extension=handed.extension,
         attempt=attempt,
         attempts=len(handed.attempts),
@@ -147,7 +158,7 @@ def _scored(handed: HandedIn, attempt: Attempt, marks: Marks, decisions: Decisio
 
 
 def _doubts_of_file(handed: HandedIn, attempt: Attempt) -> Iterator[Doubt]:
-    if handed.terms.penalty and not attempt.handed_in and _may_be_late(handed, attempt):
+    if _time_matters(handed, attempt) and not attempt.handed_in and _may_be_late(handed, attempt):
         cause = Cause.LATE_BY_UNKNOWN_TIME if attempt.late else Cause.TIME_UNKNOWN
         yield Doubt(cause, handed.entrant, attempt.stored_name, collection=attempt.first_seen)
     if handed.terms.penalty and attempt.handed_in and attempt.seen_at and handed.due:
@@ -158,6 +169,12 @@ def _doubts_of_file(handed: HandedIn, attempt: Attempt) -> Iterator[Doubt]:
         yield Doubt(Cause.DRAFT, handed.entrant, attempt.stored_name)
     if attempt.is_foreign:
         yield Doubt(Cause.FOREIGN, handed.entrant, attempt.stored_name)
+
+
+def _time_matters(handed: HandedIn, attempt: Attempt) -> bool:
+    closes = handed.window.closes
+    may_be_too_late = closes and attempt.seen_at and handed.terms.seconds(attempt.seen_at) > closes.timestamp()
+    return bool(handed.terms.penalty or may_be_too_late)
 
 
 def _may_be_late(handed: HandedIn, attempt: Attempt) -> bool:

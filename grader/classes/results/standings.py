@@ -25,7 +25,7 @@ class Standings:
 
     def of(self, entrant: Entrant) -> Standing:
         handed, decisions = self.room.inbox.of(entrant), self.decisions(entrant)
-        return standing_of(handed, self._marks(handed, decisions), decisions, self.room.assignment)
+        return standing_of(handed, self._marks(handed, decisions), decisions, self.room.assignment_of(entrant))
 
     def decisions(self, entrant: Entrant) -> Decisions:
         return Decisions(self._store.acts.about(entrant.id))

@@ -18,14 +18,20 @@ class Entrant:
     sitting: int = 1
     since: int = 0  # the last collection before a later sitting was drawn
     is_group: bool = False
+    is_own: bool = False  # a later sitting that the student started, under `sittings`
 
     @property
-    def is_resit(self) -> bool:
+    def is_later(self) -> bool:
         return self.sitting > 1
 
     @property
+    def is_resit(self) -> bool:
+        """Whether an instructor set it, on terms of its own."""
+        return self.is_later and not self.is_own
+
+    @property
     def suffix(self) -> str:
-        return suffix_of(self.sitting)
+        return f"-sitting{self.sitting}" if self.is_own else suffix_of(self.sitting)
 
     @property
     def id(self) -> str:
@@ -34,6 +40,8 @@ class Entrant:
 
     @property
     def occasion(self) -> str:
+        if self.is_own:
+            return f"sitting {self.sitting}"
         return {1: "first sitting", 2: "re-sit"}.get(self.sitting) or f"re-sit {self.sitting - 1}"
 
 
@@ -52,5 +60,8 @@ def entrants_of(student: Student) -> list[Entrant]:
         first = Entrant(group_id(student.group), student.group, student.variant, is_group=True)
     else:
         first = Entrant(student.id, student.name, student.variant)
-    later = enumerate(student.resits, 2)
-    return [first, *(Entrant(student.id, student.name, each.variant, number, each.since) for number, each in later)]
+    later = (
+        Entrant(student.id, student.name, each.variant, number, each.since, is_own=each.is_own)
+        for number, each in enumerate(student.resits, 2)
+    )
+    return [first, *later]

@@ -14,7 +14,7 @@ from grader.records import decode
 
 class Roster:
     def __init__(self, students: Sequence[Student], rulings: Iterable[Ruling]) -> None:
-        self.students, self.by_id = students, {student.id: student for student in students}
+        self.students, self.by_id = list(students), {student.id: student for student in students}
         self._drawn = {student.id: entrants_of(student) for student in students}
         self.entrants: dict[str, Entrant] = {}
         self._members: dict[str, list[Student]] = defaultdict(list)
@@ -23,7 +23,7 @@ class Roster:
                 self.entrants.setdefault(entrant.id, entrant)
                 self._members[entrant.id].append(student)
         self.groups = {id: entrant for id, entrant in self.entrants.items() if entrant.is_group}
-        self.later_sittings = [entrant for entrant in self.entrants.values() if entrant.is_resit]
+        self.resits = [entrant for entrant in self.entrants.values() if entrant.is_resit]
         self.by_variant = {entrant.variant: entrant for entrant in self.entrants.values()}
         self._rulings: dict[str, list[Ruling]] = defaultdict(list)
         for ruling in rulings:
@@ -59,6 +59,18 @@ class Roster:
 
     # Entrants
 
+    def add_own_sittings(self, student: Student) -> None:
+        """`student` is the stored record, which may have sittings that were started since this was read."""
+        known = self.by_id[student.id]
+        if not (new := entrants_of(student)[len(self._drawn[student.id]) :]):
+            return
+        self.students[self.students.index(known)] = self.by_id[student.id] = student
+        self._drawn[student.id] += new
+        for entrant in self._drawn[student.id]:
+            self.entrants[entrant.id] = self.by_variant[entrant.variant] = entrant
+            self._members[entrant.id] = [student]
+        vars(self).pop("people", None)
+
     def members(self, entrant: Entrant) -> list[Student]:
         return self._members[entrant.id]
 
@@ -72,7 +84,7 @@ class Roster:
     def sittings(self, student: Student) -> list[Entrant]:
         return [entrant for entrant in self.drawn(student) if not self.is_taken_back(entrant)]
 
-    def resits(self, student: Student) -> list[Entrant]:
+    def later_sittings(self, student: Student) -> list[Entrant]:
         return self.sittings(student)[1:]
 
     def resit_ruling(self, entrant: Entrant) -> Ruling | None:
@@ -109,7 +121,7 @@ class Roster:
 
     def name(self, entrant: Entrant) -> str:
         """What to call it in a command."""
-        is_one_of_several = entrant.id in self.by_id and self.resits(self.by_id[entrant.id])
+        is_one_of_several = entrant.id in self.by_id and self.later_sittings(self.by_id[entrant.id])
         return entrant.id + FIRST if is_one_of_several else entrant.id
 
     def find(self, *names: str) -> list[Student]:
@@ -139,7 +151,16 @@ class Roster:
                 return entrant
         student = self.find(name)[0]
         is_the_groups_name = student.group and self.people.find(name) is None
-        if (resits := self.resits(student)) and not is_the_groups_name:
-            names = " or ".join([student.id + FIRST, *(entrant.id for entrant in resits)])
-            raise GraderError(f"{student.id} has a re-sit. Say which: {names}.")
+        if (later := self.later_sittings(student)) and not is_the_groups_name:
+            names = " or ".join([student.id + FIRST, *(entrant.id for entrant in later)])
+            what = "a re-sit" if later[-1].is_resit else "several sittings"
+            raise GraderError(f"{student.id} has {what}. Say which: {names}.")
         return self.first(student)
+
+    def find_dated(self, name: str) -> Entrant:
+        """The same, for a due date. The sittings that a student starts all have that of their first."""
+        student = self.people.find(name.strip())
+        if student and not any(entrant.is_resit for entrant in self.sittings(student)):
+            return self.first(student)
+        entrant = self.find_entrant(name)
+        return self.first(self.by_id[entrant.owner]) if entrant.is_own else entrant

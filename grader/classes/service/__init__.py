@@ -8,6 +8,7 @@ from grader.classes.service.acting import Actor, Done, Role, local_user
 from grader.classes.service.answering import hand_in, note_seen, save_draft, take_in_drafts
 from grader.classes.service.appealing import appeal, list_appeals, reply
 from grader.classes.service.backing_up import back_up
+from grader.classes.service.checking import check_answer
 from grader.classes.service.collections import list_collections, list_files, take_back_files
 from grader.classes.service.extensions import extend, extend_from_table
 from grader.classes.service.from_lms import add_students, lms_key, take_lms_due
@@ -16,10 +17,13 @@ from grader.classes.service.handing_out import IssueChoices, issue, open_to_issu
 from grader.classes.service.lateness import received, received_together
 from grader.classes.service.looking_back import files_handed_in, history
 from grader.classes.service.marking import mark, mark_from_sheet, reweigh, undo
+from grader.classes.service.mastery import new_sitting
 from grader.classes.service.overrides import override
+from grader.classes.service.paper_marks import marks_from_table
 from grader.classes.service.releasing import bring_up_to_date, hold, outbox, release, set_feedback, sole_sender
 from grader.classes.service.resits import ResitTerms, resit, take_back_resit
 from grader.classes.service.rulings import adjust, credit, excuse, withdraw
+from grader.classes.service.timing import add_time, start_clock
 
 __all__ = [
     "Actor",
@@ -28,10 +32,12 @@ __all__ = [
     "ResitTerms",
     "Role",
     "add_students",
+    "add_time",
     "adjust",
     "appeal",
     "back_up",
     "bring_up_to_date",
+    "check_answer",
     "credit",
     "excuse",
     "extend",
@@ -49,6 +55,8 @@ __all__ = [
     "local_user",
     "mark",
     "mark_from_sheet",
+    "marks_from_table",
+    "new_sitting",
     "note_seen",
     "open_to_issue",
     "outbox",
@@ -63,6 +71,7 @@ __all__ = [
     "save_draft",
     "set_feedback",
     "sole_sender",
+    "start_clock",
     "take_back_files",
     "take_back_resit",
     "take_in_drafts",

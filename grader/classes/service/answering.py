@@ -1,20 +1,23 @@
 """What a student does on the site: saving a draft, handing in, and seeing their mark."""
 
+import time
 from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
 
 from grader.classes.classroom import Classroom
+from grader.classes.decisions.window import Stage
 from grader.classes.results.gate import Gate
 from grader.classes.results.left_drafts import LeftDraft, left_draft
 from grader.classes.results.outcome import Outcome
 from grader.classes.roster.entrant import Entrant
 from grader.classes.service.acting import Actor, Role, needs
+from grader.classes.store.database import exactly_now
 from grader.classes.store.drafts import Edit
 from grader.classes.store.facts import Student
 from grader.classes.submissions.site_files import SOURCE, SiteFile
-from grader.errors import Conflict, Forbidden, GraderError
+from grader.errors import Conflict, Forbidden, GraderError, Shut
 from grader.files import printable
 
 MAX_ANSWER = 20_000  # characters
@@ -32,14 +35,29 @@ def own_sitting(room: Classroom, actor: Actor, variant: str) -> tuple[Student, E
     return student, entrant
 
 
+def require_open(room: Classroom, entrant: Entrant, at: str) -> None:
+    if (stage := room.inbox.of(entrant).window.stage(datetime.fromisoformat(at).timestamp())) is not Stage.OPEN:
+        raise Shut(stage.value)
+
+
+def require_sheet(room: Classroom, entrant: Entrant) -> None:
+    """Call this before anything of a sheet is shown to its student."""
+    window, now = room.inbox.of(entrant).window, time.time()
+    if not window.shows_the_sheet(now):
+        raise Shut(window.stage(now).value)
+
+
 @needs(Role.STUDENT)
 def save_draft(room: Classroom, actor: Actor, variant: str, edits: Sequence[Edit]) -> list[Edit]:
     """Returns the edits that were refused, because their page had not seen the part's latest text."""
-    student, _ = own_sitting(room, actor, variant)
+    student, entrant = own_sitting(room, actor, variant)
+    now, parts = exactly_now(), room.assignment_of(entrant).points
+    if edits:
+        require_open(room, entrant, now)
     if any(len(edit.text) > MAX_ANSWER for edit in edits):
         raise GraderError(f"An answer can have {MAX_ANSWER:,} characters at most.")
-    known = [edit._replace(text=printable(edit.text)) for edit in edits if edit.part in room.assignment.points]
-    return room.drafts.save(variant, student.id, known) if known else []
+    known = [edit._replace(text=printable(edit.text)) for edit in edits if edit.part in parts]
+    return room.drafts.save(variant, student.id, known, now) if known else []
 
 
 @needs(Role.STUDENT)
@@ -54,30 +72,33 @@ def hand_in(room: Classroom, actor: Actor, variant: str, file: SiteFile, at: str
             and room.store.content(attempts[-1].digest) == file.data
         ):
             return attempts[-1].arrival.collection
+        require_open(room, entrant, at)
         if len(attempts) >= MAX_ATTEMPTS:
             raise GraderError(f"You have handed in {MAX_ATTEMPTS} times, which is the limit. The last of those stands.")
         # Handing in a draft as it stands must never cost more than leaving it.
         handed = room.inbox.of(entrant)
-        if (cost := handed.penalty_at(at)) and (left := left_draft(room, entrant)):
-            if left.file.data == file.data and handed.penalty_at(left.last.at) < cost:
+        if handed.terms.penalty and (days := handed.days_late(at)) and (left := left_draft(room, entrant)):
+            if left.file.data == file.data and handed.days_late(left.last.at) < days:
                 _take_in(room, entrant, left)
         return _arrive(room, student, entrant, file, at)
 
 
 def _arrive(room: Classroom, student: Student, entrant: Entrant, file: SiteFile, at: str) -> int:
-    arrival = file.arrival(room.assignment, entrant.variant, room.store.keep(file.data))
+    arrival = file.arrival(room.assignment_of(entrant), entrant.variant, room.store.keep(file.data))
     arrival = replace(arrival, student=student.id, owner=entrant.owner, handed_in=at)
     collection = room.store.add_collection(SOURCE, [arrival])
-    did = "never handed in, so their draft was taken" if file.how == "draft" else "handed in on the site"
+    why = "ran out of time" if room.assignment.terms.time_limit else "never handed in"
+    did = f"{why}, so their draft was taken" if file.how == "draft" else "handed in on the site"
     room.store.log(entrant.id, f"{did}, as of {at} (collection {collection})")
     return collection
 
 
 @needs(Role.INSTRUCTOR)
 def take_in_drafts(room: Classroom, actor: Actor, *, idle_since: float | None = None) -> list[str]:
-    """The drafts of those who have handed in nothing, and whose reports are released. Returns whose they were.
+    """The drafts of those who have handed in nothing, once their time is up or their reports are released.
 
-    With `idle_since`, one that was saved after both that and the last due date is left, since they may be typing.
+    Returns whose they were. With `idle_since`, one that was saved after both that and the last due date is left,
+    since they may be typing.
     """
     if not room.has_drafts:
         return []
@@ -86,15 +107,28 @@ def take_in_drafts(room: Classroom, actor: Actor, *, idle_since: float | None = 
         entrant = room.roster.by_variant.get(variant)
         if entrant is None or room.inbox.of(entrant).has_more_than_drafts:
             continue  # before asking the gate, which goes over every due date
-        if not (_is_released(room, gate, entrant) and left_draft(room, entrant)):
-            continue
-        if idle_since and datetime.fromisoformat(saved_at).timestamp() > max(idle_since, gate.last_due):
-            continue
-        with room.store.transaction():
-            if left := left_draft(room, entrant):  # they may have handed in meanwhile
-                _take_in(room, entrant, left)
-                taken.append(entrant.id)
+        if not is_out_of_time(room, entrant):
+            if not _is_released(room, gate, entrant):
+                continue
+            if idle_since and datetime.fromisoformat(saved_at).timestamp() > max(idle_since, gate.last_due):
+                continue
+        if take_in_draft(room, entrant):
+            taken.append(entrant.id)
     return taken
+
+
+def is_out_of_time(room: Classroom, entrant: Entrant) -> bool:
+    return room.inbox.of(entrant).window.stage(time.time()) in (Stage.TIME_UP, Stage.CLOSED)
+
+
+def take_in_draft(room: Classroom, entrant: Entrant) -> bool:
+    """Returns whether there was one to take."""
+    if not left_draft(room, entrant):
+        return False
+    with room.store.transaction():
+        if left := left_draft(room, entrant):  # they may have handed in meanwhile
+            _take_in(room, entrant, left)
+    return left is not None
 
 
 def _is_released(room: Classroom, gate: Gate, entrant: Entrant) -> bool:

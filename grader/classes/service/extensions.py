@@ -12,7 +12,7 @@ from grader.classes.roster.entrant import Entrant
 from grader.classes.service.acting import Actor, Done, Role, needs, rule
 from grader.classes.store.facts import Ruling
 from grader.classes.times import typed_time
-from grader.courses.assignment import Terms
+from grader.courses.terms import Terms
 from grader.errors import BadFile, GraderError
 
 
@@ -26,7 +26,7 @@ class _Extension(NamedTuple):
 def extend(room: Classroom, actor: Actor, name: str, until: str, reason: str = "") -> Done:
     """`until` is a time, or days like +2d, or `none`."""
     terms = room.edited_setup().assignment.terms
-    return _grant(room, actor, [_checked(room, terms, room.roster.find_entrant(name), until, reason)])
+    return _grant(room, actor, [_checked(room, terms, room.roster.find_dated(name), until, reason)])
 
 
 @needs(Role.INSTRUCTOR)

@@ -15,6 +15,7 @@ from grader.classes.service.acting import Actor, Role, needs
 from grader.classes.service.answering import IDLE, take_in_drafts
 from grader.classes.store.facts import EVERYONE, Arrival
 from grader.classes.submissions.intake import Collected, Intake
+from grader.courses.terms import SITE_ONLY, refuse_if_set
 from grader.errors import GraderError
 from grader.marking.result import points
 from grader.workers.walk import Problem, walk
@@ -33,6 +34,9 @@ def grade(room: Classroom, actor: Actor, paths: Sequence[Path], student: str | N
     """With no paths, regrade. Marks that have been given change only then, and never because new files came."""
     if student and len(paths) != 1:
         raise GraderError("--student goes with exactly one file.")
+    if paths and not student:
+        remedy = "Students answer on the site. To count one file all the same, grade it alone with --student."
+        refuse_if_set(room.assignment.spec, SITE_ONLY, "Answer files", remedy)
     room.store.check_integrity()
     entrant = room.roster.find_entrant(student) if student else None
     is_edited, was_out_of = is_outdated(room), room.assignment.max_score

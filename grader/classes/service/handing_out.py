@@ -18,7 +18,9 @@ from grader.classes.service.acting import Actor, Done, Role, check_seen, needs
 from grader.classes.store.facts import Student
 from grader.classes.store.store import FILE
 from grader.classes.tables import heading
+from grader.courses.assignment import Assignment
 from grader.courses.course import Course
+from grader.courses.terms import SITE_ONLY, refuse_if_set
 from grader.errors import GraderError, quote, some_of, suggest
 from grader.records import encode
 from grader.rendering.pdf import require_typst
@@ -60,7 +62,7 @@ def open_to_issue(
     if is_new:
         if (folder / "sheets").exists():
             raise GraderError(f"{folder} has sheets, but its {FILE} is missing or empty. Restore that from a backup.")
-        Course(course).named_by_instructor(name)
+        _check_choices(Course(course).named_by_instructor(name), choices)
         check_nothing_is_shared(listed.students, {student.id for student in listed.students})
     return Classroom(folder, course, workers, create=is_new), listed
 
@@ -69,6 +71,7 @@ def open_to_issue(
 def issue(room: Classroom, actor: Actor, name: str, listed: RosterFile, choices: IssueChoices) -> Issued:
     with room.store.transaction():
         _begin(room, name, choices.seed)
+        _check_choices(room.assignment, choices)
         if choices.groups:
             room.store.set("groups", choices.groups)
         if choices.sections:
@@ -88,6 +91,17 @@ def issue(room: Classroom, actor: Actor, name: str, listed: RosterFile, choices:
     if room.edited_setup() != room.setup:
         remarks.append(f"The assignment's file has changed. To take that up: grader grade --class {room.folder}")
     return Issued(len(taken.new), len(inbox.roster.students), len(inbox.roster.groups), remarks)
+
+
+def _check_choices(assignment: Assignment, choices: IssueChoices) -> None:
+    if choices.pdfs:
+        refuse_if_set(assignment.spec, SITE_ONLY, "Paper", "Leave out --pdf, and serve the class.")
+    if choices.groups:
+        _refuse_groups_in_mastery(assignment)
+
+
+def _refuse_groups_in_mastery(assignment: Assignment) -> None:
+    refuse_if_set(assignment.spec, ("sittings",), "A group", "Each student starts their own, so they must work alone.")
 
 
 def _begin(room: Classroom, name: str, seed: str | None) -> None:
@@ -142,6 +156,7 @@ def _absent(room: Classroom, listed: set[str]) -> list[str]:
 def regroup(room: Classroom, actor: Actor, name: str, group: str, reason: str) -> Done:
     """A move that no roster asks for. With an empty `group` they work alone."""
     students, reason = room.roster.find(name), checked_reason(reason, is_needed=True)
+    _refuse_groups_in_mastery(room.assignment)
     placed = groups.grouped(room, students, {student.id: group for student in students})
     if not (moved := [student for student in placed if student not in students]):
         return Done("That changes nobody's group.", students)

@@ -55,11 +55,13 @@ def override(
 
 
 def _named(room: Classroom, standing: Standing, name: str) -> list[PartResult]:
-    parts = {part.id: part for part in standing.automatic or blank_parts(room.assignment)}
+    parts = {part.id: part for part in standing.automatic or blank_parts(room.assignment_of(standing.entrant))}
     if name.casefold() == REST and not room.inbox.of(standing.entrant).contenders:
         marked = {part.id for part in standing.parts if part.marker}
         return [part for part in parts.values() if part.id not in marked and part.id not in room.roster.credits]
     if (part := parts.get(PartId(name.casefold()))) is None:
+        if name.casefold() in room.assignment.points:
+            raise GraderError(f"{name} is not on {standing.entrant.id}'s sheet: other exercises were picked for them.")
         raise GraderError(f"{quote(name)} is not a part of this assignment. {suggest(name, parts)}")
     return [part]
 

@@ -57,6 +57,9 @@ def resit(room: Classroom, actor: Actor, names: Sequence[str], asked: ResitTerms
     for sheet in sheets:
         discard(room, sheet)  # it may show another due date
     write_sheets(room, pdfs=have_pdfs(room, students))
+    if room.assignment.needs_the_site or room.assignment.terms.on_paper:
+        said = (f"{each.student.id} has a re-sit: {resit_in_words(room, each.terms)}." for each in wanted)
+        return Done("\n".join(said), students)
     lines = [
         f"{each.student.id} has a re-sit, in {sheet.folder}: {resit_in_words(room, each.terms)}."
         for each, sheet in zip(wanted, sheets, strict=True)
@@ -102,7 +105,7 @@ def take_back_resit(
     Its files and marks stay, and count again if it is set again.
     """
     students, reason = room.roster.find(*names), checked_reason(reason, is_needed=False)
-    lasts = [resits[-1] for student in students if (resits := room.roster.resits(student))]
+    lasts = [last for student in students if (last := room.roster.sittings(student)[-1]).is_resit]
     if later := next((last for last in lasts if sitting.isdecimal() and last.sitting > int(sitting)), None):
         raise GraderError(f"{later.owner} has a later re-sit. Take that back first.")
     lasts = [last for last in lasts if sitting in ("", str(last.sitting))]

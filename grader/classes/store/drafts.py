@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.classes.store.database import exactly_now, side_store
+from grader.classes.store.database import side_store
 
 FILE = "drafts.sqlite"
 _TABLE = """CREATE TABLE IF NOT EXISTS drafts (
@@ -50,7 +50,7 @@ class Drafts:
         sql = "SELECT variant, sum(trim(text) != '') AS filled, max(at) FROM drafts GROUP BY variant HAVING filled"
         return {variant: (filled, at) for variant, filled, at in self._db.run(sql)}
 
-    def save(self, variant: str, student: str, edits: Sequence[Edit]) -> list[Edit]:
+    def save(self, variant: str, student: str, edits: Sequence[Edit], now: str) -> list[Edit]:
         """Returns those that were refused, because their page had not seen the part's latest text."""
         refused = []
         with _SAVING, self._db.transaction():
@@ -67,7 +67,7 @@ class Drafts:
                     continue
                 version += 1
                 is_same_answer = old.at and old.text.strip() == edit.text.strip()  # so a stray space makes nothing late
-                at = old.at if is_same_answer else exactly_now()
+                at = old.at if is_same_answer else now
                 draft[edit.part] = Saved(edit.text, version, student, at, edit.page, edit.number)
                 self._db.insert("drafts", variant, edit.part, *draft[edit.part], on_conflict="REPLACE")
         return refused

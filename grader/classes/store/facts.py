@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from grader.answer_files.submission import Note
 from grader.errors import Failure
+from grader.kinds.status import Status
 from grader.marking.result import PartResult
 from grader.part_id import PartId
 
@@ -17,6 +18,7 @@ class Sitting(Struct, frozen=True):
 
     variant: str
     since: int  # the last collection before it was drawn
+    is_own: bool = False  # the student started it, under `sittings`. Any other is a re-sit, which an instructor sets
 
 
 class Student(Struct, frozen=True):
@@ -98,7 +100,8 @@ class Collection(NamedTuple):
 
 RulingKind = Literal[
     "extension", "extra_days", "received", "collected", "credit", "excused", "withdrawn", "adjustment", "resit",
-    "moved", "released", "solutions", "aside", "appeal", "reply", "lms_due",
+    "moved", "released", "solutions", "aside", "appeal", "reply", "lms_due", "started", "minutes", "extra_time",
+    "late_days", "check",
 ]  # fmt: skip
 EVERYONE = ""  # in place of a student's id
 TEST_STUDENT = "test student"  # the value of a withdrawal that leaves the site open to them
@@ -110,7 +113,7 @@ class Ruling(NamedTuple):
 
     The subject of `received` and `aside` is a digest; of `collected`, a collection; of `credit`, a part; of
     `adjustment`, its reason; of `resit`, the sitting's number; of `solutions`, a variant; of `lms_due`, the LMS's
-    course; and of `appeal` and `reply`, a variant and a part.
+    course; of `appeal` and `reply`, a variant and a part; and of `check`, a part and the check's number.
     """
 
     student: str
@@ -144,6 +147,17 @@ class Resit(Struct, frozen=True):
     counts: Literal["best", "latest"] = "best"
     cap: Fraction | None = None  # a share of the assignment's points
     due: str = ""
+
+
+class Check(Struct, frozen=True, omit_defaults=True):
+    """The value of a `check` ruling: an answer, and all that the student was told of it. Texts are Markdown."""
+
+    answer: str
+    status: Status
+    score: Fraction  # before what checks cost
+    marked: str = ""  # the answer with a mark on each piece, if it has pieces
+    feedback: str = ""
+    hint: str = ""
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):

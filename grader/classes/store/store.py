@@ -27,6 +27,7 @@ from grader.classes.store.facts import (
     Marks,
     Ruling,
     RulingKind,
+    Sitting,
     Student,
 )
 from grader.errors import Failure, GraderError
@@ -126,6 +127,9 @@ class Store:
     def students(self) -> list[Student]:
         return [self._db.decode(row[0], Student) for row in self._db.run("SELECT record FROM students ORDER BY rowid")]
 
+    def student(self, id: str) -> Student:
+        return self._db.decode(self._db.value("SELECT record FROM students WHERE id = ?", id), Student)
+
     def has_student(self, id: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM students WHERE id = ?", id))
 
@@ -140,6 +144,17 @@ class Store:
     def update_student(self, student: Student) -> None:
         self._db.run("UPDATE students SET record = ? WHERE id = ?", encode(student), student.id)
         self.changes.note(EVERYONE)
+
+    def add_own_sitting(self, student: Student, variant: str) -> None:
+        """It bears on nobody else: no file that has come can be for it."""
+        sittings = (*student.resits, Sitting(variant, self.last_collection(), is_own=True))
+        self._db.run(
+            "UPDATE students SET record = ? WHERE id = ?", encode(replace(student, resits=sittings)), student.id
+        )
+        self.changes.note(student.id)
+
+    def has_variant(self, label: str) -> bool:
+        return bool(self._db.value("SELECT 1 FROM variants WHERE label = ?", label))
 
     def data(self, variant: str) -> dict[str, Any]:
         return self._db.decode(self._db.value("SELECT data FROM variants WHERE label = ?", variant), dict[str, Any])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grader.classes.store.facts import AS_LISTED, ON_TIME, Arrival, Listing
 from grader.classes.submissions.downloads import Origin
 from grader.classes.submissions.ownership import Placement
-from grader.courses.assignment import Terms
+from grader.courses.terms import Terms
 
 
 @dataclass(frozen=True)

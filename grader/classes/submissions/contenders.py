@@ -1,16 +1,19 @@
 """What one entrant has handed in: which attempts may count, and what a person must settle first."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from fractions import Fraction
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from grader.classes.decisions.doubts import Cause, Doubt
+from grader.classes.decisions.window import Window
 from grader.classes.roster.entrant import Entrant
-from grader.classes.store.facts import Arrival, Ruling, Upgrade
+from grader.classes.store.facts import Arrival, Check, Ruling, Upgrade
 from grader.classes.submissions.attempts import Attempt, are_rivals, in_order, without_repeats
-from grader.courses.assignment import Assignment, Terms
+from grader.courses.assignment import Assignment
+from grader.courses.terms import Terms
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class HandedIn:
     extension: str = ""
     doubts: tuple[Doubt, ...] = ()
     flags: tuple[str, ...] = ()  # what may be amiss, though it leaves no doubt about the grade
+    started: str = ""  # under a time limit
+    checks: Mapping[str, list[Check]] = field(default_factory=dict)  # by part
 
     @property
     def due(self) -> datetime | None:
@@ -40,12 +45,24 @@ class HandedIn:
         arrivals = (attempt.arrival for attempt in (*self.attempts, *self.refused))
         return any(arrival.on_site != "draft" and not arrival.is_blank for arrival in arrivals)
 
+    @cached_property
+    def window(self) -> Window:
+        started = self.terms.local(self.started) if self.started else None
+        return Window(self.terms, self.due, started, self.has_more_than_drafts)
+
+    def days_late(self, time: str) -> int:
+        return self.terms.days_late(time, self.extension)
+
+    def late_days_spent(self, time: str) -> int:
+        """The free ones that handing in at that time takes."""
+        return min(self.days_late(time), self.terms.late_days) if self.terms.late_days else 0
+
     def penalty_at(self, time: str) -> Fraction:
         return self.terms.lost(time, self.extension)
 
     def is_known_to_be_on_time(self, attempt: Attempt) -> bool:
         """For one that has no time."""
-        came_by_then = self.due and attempt.seen_at and self.terms.local(attempt.seen_at) <= self.due
+        came_by_then = self.due and attempt.seen_at and not self.days_late(attempt.seen_at)
         if attempt.late:  # the LMS does not know of a date that is the entrant's own
             return bool(came_by_then and (self.extension or self.entrant.is_resit) and not attempt.arrival.given_to)
         return bool(attempt.is_on_time or attempt.is_from_canvas or came_by_then)

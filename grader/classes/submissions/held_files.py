@@ -1,4 +1,4 @@
-"""Files that may have been written from the solutions. They count only if a person says so."""
+"""Files that may have been written from the solutions, or that came too late. They count only if a person says so."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
@@ -29,9 +29,19 @@ def to_hold(handed: HandedIn, evidence: Evidence) -> dict[Attempt, Cause]:
             continue
         if evidence.disclosure and _may_follow_the_solutions(attempt, handed, evidence.disclosure, evidence):
             held[attempt] = Cause.AFTER_SOLUTIONS
+        elif _came_after_closing(attempt, handed):
+            held[attempt] = Cause.AFTER_CLOSING
         elif not attempt.arrival.given_to and _may_be_a_stray_key(attempt, handed.attempts):
             held[attempt] = Cause.FROM_THE_KEY
     return held
+
+
+def _came_after_closing(attempt: Attempt, handed: HandedIn) -> bool:
+    """The site takes nothing then, so this is for files. What it took stands, though `closes` is moved afterwards."""
+    closes = handed.window.closes
+    if not (closes and attempt.handed_in) or attempt.arrival.on_site:
+        return False
+    return handed.terms.seconds(attempt.handed_in) > closes.timestamp()
 
 
 def _may_follow_the_solutions(attempt: Attempt, handed: HandedIn, disclosure: Disclosure, evidence: Evidence) -> bool:

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 
 from msgspec import structs
 
+from grader.classes.decisions.checks import checks_of
 from grader.classes.decisions.doubts import Cause, Doubt
 from grader.classes.decisions.due_dates import extension_of, terms_of
 from grader.classes.roster.entrant import Entrant
@@ -90,12 +91,12 @@ class Inbox:
         self._undated.add(entrant.id)
 
     def deadlines(self) -> Mapping[str, float]:
-        """In seconds since 1970, by the id of each entrant who counts and has a due date."""
+        """In seconds since 1970, by the id of each entrant who counts and has a last chance."""
         for id in self._undated:
             entrant = self.roster.entrants[id]
             self._deadlines.pop(id, None)
-            if self.roster.counts(entrant) and (due := self.of(entrant).due):
-                self._deadlines[id] = due.timestamp()
+            if self.roster.counts(entrant) and (last := self.of(entrant).window.last_chance):
+                self._deadlines[id] = last.timestamp()
         self._undated.clear()
         return self._deadlines
 
@@ -246,13 +247,15 @@ class Inbox:
             attempts=tuple(without_repeats([a for a in everything if not a.arrival.fault])),
             refused=tuple(attempt for attempt in everything if attempt.arrival.fault),
             extension=extension_of(entrant, self.roster, terms, granted),
+            started=next((ruling.value for ruling in self.roster.rulings(entrant.id, "started")), ""),
+            checks=checks_of(entrant, self.roster),
         )
         handed = self._with_choice(handed, everything, listings, received)
         doubts = list(handed.doubts)
         flags = [f"{attempt.file}: {attempt.arrival.fault}" for attempt in handed.refused]
         if not entrant.is_group:
             doubts += doubts_of_numbers(handed, placements)
-        if all_listings and terms.penalty:
+        if all_listings and (terms.penalty or terms.closes):
             doubts += doubts_of_worksheets(handed, everything, listings, received)
         if moved := time_that_moved(handed, everything, listings, received, self._collected_at):
             if moved.collection > self._upgrade.collection:

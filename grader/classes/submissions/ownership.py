@@ -48,8 +48,6 @@ class Ownership:
         self._roster, self._lookup, self._assignment = roster, roster.first_sittings, assignment
         self._groups = {group.strip() for listing in listings for group in listing.group.split(",")} - {""}
         self._participants = {row.participant: student for row in listings if (student := self.listed(row))}
-        self._resits = {entrant.id: entrant for entrant in roster.entrants.values() if entrant.is_resit}
-        self._resit_variants = {entrant.variant: entrant for entrant in self._resits.values()}
         self.first_came = {arrival.digest: arrival.collection for arrival in reversed(arrivals)}
 
     def listed(self, listing: Listing) -> Entrant | None:
@@ -60,10 +58,12 @@ class Ownership:
 
     def place(self, arrival: Arrival) -> Placement:
         if arrival.given_to:
-            resit = self._resits.get(arrival.given_to)
+            sitting = self._roster.entrants.get(arrival.given_to)
         else:
-            resit = self._resit_variants.get(arrival.variant.strip().casefold())
-        return self._at_resit(arrival, resit) if resit else self._unless_resitting(self._at_first(arrival))
+            sitting = self._roster.by_variant.get(arrival.variant.strip().casefold())
+        if sitting and sitting.is_later:
+            return self._at_resit(arrival, sitting)
+        return self._unless_resitting(self._at_first(arrival))
 
     def _at_resit(self, arrival: Arrival, resit: Entrant) -> Placement:
         """It is the re-sit's if, but for its variant, it would be the first sitting's."""
@@ -74,19 +74,21 @@ class Ownership:
         found = found._replace(arrival=arrival, claimants=claimants)
         if found.owner != first:
             return self._unless_resitting(found)
-        named = filter(None, map(roster.people.find, (arrival.student, arrival.email, *arrival.names)))
-        if (other := next(named, student)) != student and student.group and not arrival.given_to:
+        names = (arrival.student, arrival.email, *arrival.names) if student.group and not arrival.given_to else ()
+        if (other := next(filter(None, (roster.people.find(name) for name in names)), student)) != student:
             cause = f"Mismatch: it names {other.id}, but the variant is that of {student.id}'s re-sit."
-            return Placement(arrival, found.source, None, (resit, *roster.resits(other)), cause)
+            return Placement(arrival, found.source, None, (resit, *roster.later_sittings(other)), cause)
         return found._replace(owner=resit)
 
     def _unless_resitting(self, found: Placement) -> Placement:
         """A new file from someone who has a re-sit may be either sitting's, if it lacks the re-sit's variant."""
         arrival, first = found.arrival, found.owner
-        if not (self._resits and first) or arrival.given_to or arrival.on_site:
+        if not (self._roster.resits and first) or arrival.given_to or arrival.on_site:
             return found
         came = self.first_came.get(arrival.digest, arrival.collection)
-        set_for_them = (resit for member in self._roster.members(first) for resit in self._roster.resits(member))
+        set_for_them = (
+            resit for member in self._roster.members(first) for resit in self._roster.later_sittings(member)
+        )
         if not (resits := [resit for resit in set_for_them if resit.since < came]):
             return found
         cause = "It came after the re-sit was set, and does not name the re-sit's variant."

@@ -36,7 +36,8 @@ def _entrant(desk: Desk, label: str) -> Entrant:
 
 
 def student(desk: Desk, label: str, error: str = "", seen: Seen | None = None) -> str:
-    entrant, standings, assignment = _entrant(desk, label), desk.queue.standings, desk.room.assignment
+    entrant, standings = _entrant(desk, label), desk.queue.standings
+    assignment = desk.room.assignment_of(entrant)
     standing, decisions = standings.of(entrant), standings.decisions(entrant)
     view = desk.queue.view(standing)
     shown = with_feedback(standing, view) or {part.id: part for part in blank_parts(assignment)}

@@ -62,7 +62,7 @@ class Desk:
 
     def call(self, entrant: Entrant) -> str:
         if not self.shows_names:
-            sitting = f", {entrant.occasion}" if entrant.is_resit else ""
+            sitting = f", {entrant.occasion}" if entrant.is_later else ""
             return f"{'Group' if entrant.is_group else 'Student'} {entrant.variant[-6:]}{sitting}"
         if entrant.is_group:
             return f"{entrant.id} ({', '.join(each.name or each.id for each in self.room.roster.members(entrant))})"
@@ -73,6 +73,7 @@ class Desk:
         last, appeals = room.store.acts.last_by(self.marker), service.list_appeals(room, visit.staff_actor())
         shared = {
             "title": room.assignment.title,
+            "terms": room.assignment.terms,
             "base": visit.base,
             "script": f"{request.script_root}/app.js",
             "marker": self.marker,

@@ -7,6 +7,7 @@ from tempfile import TemporaryFile
 
 from flask import abort, request, send_file
 
+from grader.classes.decisions.marks_table import blank_table
 from grader.classes.results.following import follow_up
 from grader.classes.results.publish import survey
 from grader.errors import GraderError
@@ -80,6 +81,11 @@ def gradebook(visit: Visit) -> Page:
     with visit.served.room(files_too=True) as room:
         follow_up(room)
         return as_download("grades.csv", survey(room).gradebook)
+
+
+def blank_marks(visit: Visit) -> Page:
+    with visit.served.room() as room:
+        return as_download("marks.csv", blank_table(room.roster, room.assignment))
 
 
 def of_the_term(visit: Visit, which: str) -> Page:

@@ -9,16 +9,18 @@ from urllib.parse import quote
 from flask import abort, request
 
 from grader.classes import service
+from grader.classes.decisions.window import Stage
 from grader.classes.results import class_report as reporting
 from grader.classes.results.following import follow_up
 from grader.classes.results.gate import Gate, require_current
 from grader.classes.results.outcome import Outcome
 from grader.classes.results.publish import CLASS_REPORT, publish, survey
+from grader.classes.results.sittings import lessons_of, tries_of
 from grader.classes.store.facts import EVERYONE
 from grader.term.book import Book, book_of
 from grader.term.output import term_page
 from grader.web.staff.desk import Desk, Desks
-from grader.web.student.state import current_sitting, on_the_clock
+from grader.web.student.state import current_sitting, on_the_clock, stage_of
 from grader.web.visit import Page, Visit
 
 
@@ -29,6 +31,8 @@ class Row(NamedTuple):
     answered: int  # in their draft
     when: datetime | None
     word: str  # the instructor's, on their reports
+    parts: int
+    ends: datetime | None  # while their clock runs
 
 
 def classes(visit: Visit, desks: Desks) -> Page:
@@ -51,20 +55,27 @@ def progress(desk: Desk) -> Page:
     for outcome in desk.queue.standings:
         entrant = current_sitting(room, outcome.student)
         handed, (answered, time) = room.inbox.of(entrant), drafts.get(entrant.variant, (0, ""))
-        step = "started" if answered else "not started"
+        step = "started" if answered or handed.started else "not started"
         if attempt := next(reversed(handed.attempts or handed.refused), None):
             step, time = "draft counted" if attempt.arrival.on_site == "draft" else "handed in", attempt.handed_in
         when = on_the_clock(room, entrant, time) if time else None
-        rows.append(Row(outcome, outcome.entrant.variant, step, answered, when, gate.word_on(outcome.student.id)))
+        ends = handed.window.ends if stage_of(room, entrant) is Stage.OPEN else None
+        word, parts = gate.word_on(outcome.student.id), len(room.assignment_of(entrant).points)
+        rows.append(Row(outcome, outcome.entrant.variant, step, answered, when, word, parts, ends))
     return desk.page(
         "progress.html",
         rows=rows,
         steps=Counter(row.step for row in rows if row.outcome.state not in ("excused", "withdrawn")),
-        parts=len(room.assignment.points),
         word=gate.word_on(EVERYONE),
         has_due=room.assignment.terms.due is not None,
         still_working=gate.still_working,
     )
+
+
+def sittings(desk: Desk) -> Page:
+    standings = desk.queue.standings
+    everyone = [tries_of(outcome, standings) for outcome in standings if outcome.state not in ("excused", "withdrawn")]
+    return desk.page("sittings.html", everyone=everyone, lessons=lessons_of(everyone))
 
 
 def _with_a_way_back(page: str, address: str) -> str:

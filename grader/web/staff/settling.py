@@ -37,6 +37,7 @@ REMEDIES: dict[Cause, tuple[str, ...]] = {
     Cause.LATER_FOR_ANOTHER_ASSIGNMENT: ("keep", "files"),
     Cause.DRAFT: ("count", "files"),
     Cause.AFTER_SOLUTIONS: (*_CHOOSE, "leave", "time"),
+    Cause.AFTER_CLOSING: (*_CHOOSE, "leave", "time"),
     Cause.RESIT_UNREADABLE: ("retype",),
     Cause.EARLIER_SITTING_UNREADABLE: ("retype",),
     Cause.LATE_BY_UNKNOWN_TIME: ("time",),

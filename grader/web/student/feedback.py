@@ -5,23 +5,25 @@ from urllib.parse import quote
 from flask import abort, request
 
 from grader.classes import service
-from grader.classes.results.gate import Gate, is_outdated
+from grader.classes.results.gate import OWN_SOLUTIONS, Gate, is_outdated
 from grader.classes.results.reports import report_on
 from grader.classes.service.appealing import appeals_are_open
+from grader.classes.service.mastery import why_no_new_sitting
 from grader.rendering.report_formats import context_of
 from grader.web.student.practising import practisable
-from grader.web.student.state import released
+from grader.web.student.state import catch_up, current_sitting, released
 from grader.web.visit import Page, Visit
 
 
 def report(visit: Visit, sitting: int) -> Page:
     with visit.served.room(files_too=True) as room:
         student, gate = visit.student(room), Gate(room)
+        catch_up(room, student)
         outcome = next((each for each in released(room, student) if each.entrant.sitting == sitting), None)
         if outcome is None or is_outdated(room) or (level := gate.level(outcome)) is None:
             abort(403, "This report has not been released yet.")
         set_again = room.assignment.exercises.keys() & visit.site.being_assessed(apart_from=visit.served)
-        if solutions_wait := level == "solutions" and bool(set_again):
+        if solutions_wait := level in ("solutions", OWN_SOLUTIONS) and bool(set_again):
             level = "hints"
         made = report_on(room, outcome, level)
         if not visit.as_student:
@@ -37,6 +39,7 @@ def report(visit: Visit, sitting: int) -> Page:
             solutions_wait=solutions_wait,
             can_ask=appeals_are_open(room),
             appeals_until=room.assignment.terms.appeals_until,
+            next_after=None if why_no_new_sitting(room, student) else current_sitting(room, student),
             practisable=practisable(visit, room),
         )
 

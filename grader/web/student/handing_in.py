@@ -11,15 +11,24 @@ from grader.answer_files.submission import MAX_FILE_SIZE, Answer
 from grader.classes import service
 from grader.classes.classroom import Classroom
 from grader.classes.roster.entrant import Entrant
-from grader.classes.service.answering import own_sitting
+from grader.classes.service.answering import own_sitting, require_open
 from grader.classes.store.database import exactly_now
 from grader.classes.store.drafts import Saved
 from grader.classes.submissions.downloads import read_download
 from grader.classes.submissions.site_files import SiteFile, from_draft, uploaded
+from grader.courses.assignment import Assignment
 from grader.errors import BadFile
 from grader.marking.mark import answers_to
 from grader.web.student.previews import previews
-from grader.web.student.state import current_sitting, fate_of, has_handed_in, lateness, on_the_clock, typed_but_not_in
+from grader.web.student.state import (
+    current_sitting,
+    fate_of,
+    has_handed_in,
+    lateness,
+    on_the_clock,
+    title_of,
+    typed_but_not_in,
+)
 from grader.web.visit import Page, Visit, number_in
 
 
@@ -34,7 +43,7 @@ def check_draft(visit: Visit) -> Page:
 
 def _of_draft(visit: Visit, room: Classroom, entrant: Entrant, error: str = "") -> Page:
     draft = room.drafts.of(entrant.variant)
-    file = from_draft(room.assignment, entrant.variant, draft)
+    file = from_draft(room.assignment_of(entrant), entrant.variant, draft)
     return _check(visit, room, entrant, file, {"version": str(_version(draft))}, error)
 
 
@@ -51,25 +60,28 @@ def _check(
     visit: Visit, room: Classroom, entrant: Entrant, file: SiteFile, fields: dict[str, str], error: str = ""
 ) -> Page:
     """`fields` let the next form say just what is handed in."""
-    context = {"title": room.assignment.title, "base": visit.base, "is_upload": file.how == "upload"}
+    require_open(room, entrant, exactly_now())
+    assignment = room.assignment_of(entrant)
+    context = {"title": title_of(room, entrant), "base": visit.base, "is_upload": file.how == "upload"}
     try:
-        answers, notes = file.answers(room.assignment, entrant.variant)
+        answers, notes = file.answers(assignment, entrant.variant)
     except BadFile as fault:
         return visit.page(room.setup.course, "site/refused.html", error=str(fault), **context), 400
     try:
         read = previews(visit, room, entrant, answers, may_queue=True)
     except TooManyRequests:  # a rush must not keep anyone from handing in
         read = {}
-    to_read = (part for part in room.assignment.points.keys() - room.assignment.by_person if part in answers)
+    to_read = (part for part in assignment.points.keys() - assignment.by_person if part in answers)
     page = visit.page(
         room.setup.course,
         "site/check.html",
         entrant=entrant,
         lateness=lateness(room, entrant),
+        window=room.inbox.of(entrant).window,
         earlier=has_handed_in(room, entrant),
         left_out=typed_but_not_in(room, entrant, answers) if file.how == "upload" else [],
         best_counts=room.assignment.spec.attempts == "best",
-        rows=[(*row, read.get(row[0])) for row in _rows(room, answers)],
+        rows=[(*row, read.get(row[0])) for row in _rows(assignment, answers)],
         is_checked=all(part in read for part in to_read if answers[part].text),
         notes=[note for note in notes if note.for_student],
         fields=fields | {"variant": entrant.variant},
@@ -79,8 +91,8 @@ def _check(
     return page, 409 if error else 200
 
 
-def _rows(room: Classroom, answers: Mapping[str, Answer]) -> list[tuple[str, str]]:
-    return [(part, answers[part].text if part in answers else "") for part in room.assignment.points]
+def _rows(assignment: Assignment, answers: Mapping[str, Answer]) -> list[tuple[str, str]]:
+    return [(part, answers[part].text if part in answers else "") for part in assignment.points]
 
 
 def confirm(visit: Visit) -> Page:
@@ -94,7 +106,7 @@ def confirm(visit: Visit) -> Page:
             except (binascii.Error, ValueError):
                 abort(400, "The file did not arrive whole. Upload it again.")
         elif _version(draft := room.drafts.of(variant)) == number_in("version"):
-            file = from_draft(room.assignment, variant, draft)
+            file = from_draft(room.assignment_of(entrant), variant, draft)
         else:
             changed = "Nothing was handed in: your answers have changed since that page was made. Look them over again."
             return _of_draft(visit, room, entrant, changed)
@@ -111,7 +123,8 @@ def receipt(visit: Visit, number: int) -> Page:
         )
         found = next((each for each in own if each[1].collection == number and each[1].on_site), None)
         entrant, arrival = found or abort(404, "You have no such receipt.")
-        answers, _ = answers_to(room.assignment, read_download(arrival.file, room.store.content(arrival.digest)))
+        assignment = room.assignment_of(entrant)
+        answers, _ = answers_to(assignment, read_download(arrival.file, room.store.content(arrival.digest)))
         handed, sender = inbox.of(entrant), room.roster.by_id[arrival.student]
         # The same answers twice running are one attempt, at the earlier time.
         same = (each for each in handed.attempts if each.digest == arrival.digest and number in each.collections)
@@ -119,7 +132,7 @@ def receipt(visit: Visit, number: int) -> Page:
         return visit.page(
             room.setup.course,
             "site/receipt.html",
-            title=room.assignment.title,
+            title=title_of(room, entrant),
             name=student.name or student.id,
             base=visit.own_base(),
             number=number,
@@ -129,6 +142,8 @@ def receipt(visit: Visit, number: int) -> Page:
             time=on_the_clock(room, entrant, arrival.handed_in),
             unchanged_since=counts_as_of != arrival.handed_in and on_the_clock(room, entrant, counts_as_of),
             penalty=handed.penalty_at(counts_as_of),
+            late_days=handed.late_days_spent(counts_as_of),
+            terms=handed.terms,
             fate=fate_of(room, entrant, arrival.digest),
-            rows=_rows(room, answers),
+            rows=_rows(assignment, answers),
         )

@@ -1,18 +1,31 @@
 """A student's homeworks, each with its due date, its state and its mark."""
 
+import time
 from datetime import datetime
 from typing import NamedTuple
 
 from grader.classes import service
 from grader.classes.classroom import Classroom
+from grader.classes.decisions.window import Stage, Window
 from grader.classes.results.gate import is_outdated
 from grader.classes.results.outcome import Outcome
 from grader.classes.roster.entrant import Entrant
 from grader.classes.service import Actor, Role
+from grader.classes.service.mastery import why_no_new_sitting
 from grader.classes.store.facts import Student
 from grader.classes.submissions.attempts import Attempt
+from grader.term.late_days import spent_in
 from grader.web.site import Served
-from grader.web.student.state import Lateness, current_sitting, fate_of, lateness, on_the_clock, released
+from grader.web.student.state import (
+    Lateness,
+    catch_up,
+    current_sitting,
+    fate_of,
+    lateness,
+    on_the_clock,
+    released,
+    stage_of,
+)
 from grader.web.visit import Page, Visit
 
 
@@ -30,6 +43,11 @@ class Card(NamedTuple):
     held: str  # what has become of the last hand-in that needed an instructor's consent
     reports: list[Outcome]
     shows_mark: bool
+    window: Window
+    stage: str  # its name
+    shows_the_sheet: bool
+    can_start_another: bool
+    late_days: int  # the free ones that it has taken
 
 
 def listing(visit: Visit) -> Page:
@@ -39,11 +57,16 @@ def listing(visit: Visit) -> Page:
             if student := visit.student_in(room, served):
                 cards.append(_card(visit, served, room, student))
                 name = student.name or student.id
-    return visit.page(visit.site.templates, "site/homework.html", title=visit.site.title, cards=cards, name=name)
+    term = visit.site.term
+    budget = term.late_days if term and not visit.as_student else 0
+    context = {"title": visit.site.title, "cards": cards, "name": name, "late_days": budget}
+    return visit.page(visit.site.templates, "site/homework.html", **context)
 
 
 def _card(visit: Visit, served: Served, room: Classroom, student: Student) -> Card:
+    catch_up(room, student)
     entrant = current_sitting(room, student)
+    parts, stage = room.assignment_of(entrant).points, stage_of(room, entrant)
     draft = room.drafts.of(entrant.variant) if room.has_drafts else {}
     handed = room.inbox.of(entrant)
     attempts = [each for each in handed.attempts if each.arrival.on_site != "draft" or each in handed.contenders]
@@ -55,6 +78,7 @@ def _card(visit: Visit, served: Served, room: Classroom, student: Student) -> Ca
         reports = []
     # Someone whose draft was taken may still want to finish it, late. Seeing their mark would end that.
     is_unasked = bool(attempt and attempt.arrival.on_site == "draft" and not room.inbox.disclosure(entrant))
+    is_unasked = is_unasked and stage is Stage.OPEN
     if reports and not is_unasked and not visit.as_student:
         for report in reports:
             service.note_seen(room, Actor(student.id, Role.STUDENT), report, "marks")
@@ -65,12 +89,17 @@ def _card(visit: Visit, served: Served, room: Classroom, student: Student) -> Ca
         entrant,
         lateness(room, entrant),
         exempt="Test student" if is_a_test else "Excused" if room.roster.rulings(student.id, "excused") else "",
-        answered=sum(bool(each.text.strip()) for part, each in draft.items() if part in room.assignment.points),
-        parts=len(room.assignment.points),
+        answered=sum(bool(each.text.strip()) for part, each in draft.items() if part in parts),
+        parts=len(parts),
         attempt=attempt,
         handed_in=handed_in,
-        has_newer_draft=bool(saved and handed_in and saved > handed_in),
+        has_newer_draft=bool(saved and handed_in and saved > handed_in and stage is Stage.OPEN),
         held=fate_of(room, entrant, attempts[-1].digest) if attempts else "",
         reports=reports,
         shows_mark=not is_unasked,
+        window=handed.window,
+        stage=stage.name,
+        shows_the_sheet=handed.window.shows_the_sheet(time.time()),
+        can_start_another=not why_no_new_sitting(room, student),
+        late_days=spent_in(room, student),
     )

@@ -1,5 +1,6 @@
 """Practice on other numbers, where the instructor allows it."""
 
+import time
 from pathlib import Path
 
 from flask import abort, request
@@ -12,6 +13,8 @@ from grader.web.visit import Page, Visit
 
 def practisable(visit: Visit, room: Classroom) -> set[str]:
     """The class's exercises that its students may practise now. Practice shows solutions, and keys that never vary."""
+    if (opens := room.assignment.terms.opens) and time.time() < opens.timestamp():
+        return set()
     if (allowed := room.assignment.spec.practice) != "after":
         return set(room.assignment.exercises) if allowed == "always" else set()
     return room.assignment.exercises.keys() - visit.site.being_assessed()

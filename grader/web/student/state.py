@@ -1,5 +1,6 @@
 """Where a student is with one homework, as far as they may know it."""
 
+import time
 from collections.abc import Mapping
 from datetime import datetime
 from fractions import Fraction
@@ -7,13 +8,16 @@ from typing import Literal, NamedTuple
 
 from grader.answer_files.submission import Answer
 from grader.classes.classroom import Classroom
+from grader.classes.decisions.window import Stage
 from grader.classes.issuing.texts import Texts
-from grader.classes.results.gate import Gate
+from grader.classes.results.gate import Gate, is_outdated
+from grader.classes.results.grading import Grading
 from grader.classes.results.left_drafts import left_draft
 from grader.classes.results.outcome import Outcome
 from grader.classes.results.reports import on_its_own
 from grader.classes.results.standings import Standings
 from grader.classes.roster.entrant import Entrant
+from grader.classes.service.answering import is_out_of_time, require_sheet, take_in_draft
 from grader.classes.store.database import exactly_now
 from grader.classes.store.facts import Student
 from grader.classes.submissions.site_files import from_draft
@@ -29,24 +33,55 @@ class Lateness(NamedTuple):
     penalty: Fraction
     is_held: bool  # they have had their marks, so a person must let it count
     saved: datetime | None = None  # their draft's last save, if it would count as of then and cost less
+    late_days: int = 0  # the free ones that it would spend
 
 
 def current_sitting(room: Classroom, student: Student) -> Entrant:
     return room.roster.sittings(student)[-1]
 
 
+def title_of(room: Classroom, entrant: Entrant) -> str:
+    return f"{room.assignment.title} ({entrant.occasion})" if entrant.is_later else room.assignment.title
+
+
 def view_of(visit: Visit, room: Classroom, entrant: Entrant) -> VariantView:
+    require_sheet(room, entrant)
     texts, ticket = Texts.of(room), room.ticket(entrant)
     return (texts.kept(ticket.name, ticket.data) or visit.site.lanes.run(ticket, texts.view)).whole()
 
 
 def lateness(room: Classroom, entrant: Entrant) -> Lateness:
     handed, now = room.inbox.of(entrant), exactly_now()
-    is_past = handed.due is not None and handed.due < handed.terms.local(now)
-    penalty, saved = handed.penalty_at(now), None
-    if penalty and (at := _draft_counts_as_of(room, entrant)) and handed.penalty_at(at) < penalty:
+    days, penalty, spent, saved = handed.days_late(now), handed.penalty_at(now), handed.late_days_spent(now), None
+    if (penalty or spent) and (at := _draft_counts_as_of(room, entrant)) and handed.days_late(at) < days:
         saved = on_the_clock(room, entrant, at)
-    return Lateness(handed.due, is_past, penalty, bool(room.inbox.disclosure(entrant)), saved)
+    return Lateness(handed.due, bool(days), penalty, bool(room.inbox.disclosure(entrant)), saved, spent)
+
+
+def stage_of(room: Classroom, entrant: Entrant) -> Stage:
+    return room.inbox.of(entrant).window.stage(time.time())
+
+
+class Clock(NamedTuple):
+    """What the sheet's script is told with every reply."""
+
+    shut: str  # why it can no longer be changed
+    seconds_left: float | None  # under a time limit
+
+
+def clock_of(room: Classroom, entrant: Entrant) -> Clock:
+    window, now = room.inbox.of(entrant).window, time.time()
+    stage = window.stage(now)
+    return Clock(stage.value, window.ends.timestamp() - now if window.ends and stage is Stage.OPEN else None)
+
+
+def catch_up(room: Classroom, student: Student) -> None:
+    """So that they need not wait for the marking process to see that time ran out, or to mark a finished sitting."""
+    sitting = current_sitting(room, student)
+    if room.has_drafts and is_out_of_time(room, sitting):
+        take_in_draft(room, sitting)
+    if room.assignment.terms.is_mastery and room.inbox.of(sitting).contenders and not is_outdated(room):
+        Grading(room, "unmarked").run(room.roster.sittings(student))
 
 
 def _draft_counts_as_of(room: Classroom, entrant: Entrant) -> str:
@@ -56,7 +91,7 @@ def _draft_counts_as_of(room: Classroom, entrant: Entrant) -> str:
     last = next(reversed(room.inbox.of(entrant).contenders), None)
     if last is None or not last.arrival.on_site:
         return ""
-    as_it_is = from_draft(room.assignment, entrant.variant, room.drafts.of(entrant.variant))
+    as_it_is = from_draft(room.assignment_of(entrant), entrant.variant, room.drafts.of(entrant.variant))
     return last.handed_in if room.store.content(last.digest) == as_it_is.data else ""
 
 
@@ -65,10 +100,10 @@ def has_handed_in(room: Classroom, entrant: Entrant) -> bool:
     return any(each.arrival.on_site != "draft" for each in room.inbox.of(entrant).attempts)
 
 
-def on_the_clock(room: Classroom, entrant: Entrant, time: str) -> datetime:
+def on_the_clock(room: Classroom, entrant: Entrant, when: str) -> datetime:
     """In the assignment's zone, or else the machine's."""
     terms = room.inbox.of(entrant).terms
-    return terms.local(time) if terms.zone else terms.local(time).astimezone()
+    return terms.local(when) if terms.zone else terms.local(when).astimezone()
 
 
 def released(room: Classroom, student: Student) -> list[Outcome]:
@@ -99,6 +134,6 @@ def fate_of(room: Classroom, entrant: Entrant, digest: str) -> Literal["", "wait
 def typed_but_not_in(room: Classroom, entrant: Entrant, answers: Mapping[str, Answer]) -> list[str]:
     """The parts whose text on the sheet is not among these answers."""
     draft = room.drafts.of(entrant.variant) if room.has_drafts else {}
-    typed = {part: draft[part].text.split() for part in room.assignment.points if part in draft}
+    typed = {part: draft[part].text.split() for part in room.assignment_of(entrant).points if part in draft}
     given = {part: answer.text.split() for part, answer in answers.items()}
     return [part for part, words in typed.items() if words and words != given.get(part)]

@@ -1,0 +1,71 @@
+"""When an entrant can work on their sheet."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import Enum
+
+from grader.courses.terms import Terms
+
+
+class Stage(Enum):
+    """Each comes with what a student is told who tries to answer then."""
+
+    ON_PAPER = "This is answered on paper, and not here."
+    NOT_OPEN = "This has not opened yet."
+    NOT_STARTED = "Your time has not started. Open the sheet, and start there."
+    OPEN = ""
+    HANDED_IN = "You have handed this in, so it can no longer be changed."
+    TIME_UP = "Your time is up. What was saved by then counts as handed in."
+    CLOSED = "This has closed, so it can no longer be changed or handed in."
+
+
+@dataclass(frozen=True)
+class Window:
+    terms: Terms  # the entrant's own
+    due: datetime | None  # with any extension
+    started: datetime | None  # under a time limit
+    has_handed_in: bool
+
+    @property
+    def closes(self) -> datetime | None:
+        """An extension holds it open."""
+        if not (self.terms.closes and self.due):
+            return None
+        return max(self.terms.closes, self.terms.after(self.due, self.terms.grace), key=datetime.timestamp)
+
+    @property
+    def ends(self) -> datetime | None:
+        """When their time is up, once they have started."""
+        if not (self.started and self.terms.time_limit):
+            return None
+        in_full = self.terms.after(self.started, self.terms.time_limit)
+        return min(in_full, self.closes or in_full, key=datetime.timestamp)
+
+    @property
+    def last_chance(self) -> datetime | None:
+        """Until when they are expected to be at work, so that no solution may go out."""
+        if self.closes:
+            return self.closes
+        if self.due:
+            return self.terms.after(self.due, self.terms.grace) + timedelta(days=self.terms.late_days)
+        return None if self.has_handed_in else self.ends
+
+    def stage(self, now: float) -> Stage:
+        """`now` is in seconds since 1970."""
+        terms = self.terms
+        if terms.on_paper:
+            return Stage.ON_PAPER
+        if self.has_handed_in and terms.takes_one_hand_in:
+            return Stage.HANDED_IN
+        if terms.opens and now < terms.opens.timestamp():
+            return Stage.NOT_OPEN
+        if self.ends and now > self.ends.timestamp():
+            return Stage.TIME_UP
+        if self.closes and now > self.closes.timestamp():
+            return Stage.CLOSED
+        return Stage.NOT_STARTED if terms.time_limit and not self.started else Stage.OPEN
+
+    def shows_the_sheet(self, now: float) -> bool:
+        if self.stage(now) in (Stage.ON_PAPER, Stage.NOT_OPEN):
+            return False
+        return bool(self.started or not self.terms.time_limit)

@@ -1,0 +1,90 @@
+"""The clock of a timed quiz: a student starts it, and an instructor adds to it."""
+
+import math
+import time
+from collections.abc import Sequence
+from datetime import timedelta
+
+from grader.classes.classroom import Classroom
+from grader.classes.decisions.typed import checked_reason, minutes_of
+from grader.classes.decisions.window import Stage
+from grader.classes.results.gate import Gate
+from grader.classes.roster.entrant import Entrant
+from grader.classes.service.acting import Actor, Done, Role, needs, rule
+from grader.classes.service.answering import own_sitting
+from grader.classes.store.database import exactly_now
+from grader.classes.store.facts import EVERYONE, Ruling, Student
+from grader.courses.durations import in_words
+from grader.errors import GraderError, Shut
+
+
+def why_not_start(room: Classroom, student: Student, entrant: Entrant) -> str:
+    """Empty if they can start their clock now."""
+    if (stage := room.inbox.of(entrant).window.stage(time.time())) is not Stage.NOT_STARTED:
+        return stage.value or "Your time has started already."
+    return "The solutions are out, so this can no longer be started." * Gate(room).is_due_out(student, entrant)
+
+
+@needs(Role.STUDENT)
+def start_clock(room: Classroom, actor: Actor, variant: str) -> None:
+    """Doing so again, from another tab or device, changes nothing."""
+    with room.store.transaction():
+        student, entrant = own_sitting(room, actor, variant)
+        if room.inbox.of(entrant).started:
+            return
+        if why := why_not_start(room, student, entrant):
+            raise Shut(why)
+        rule(room, actor, Ruling(entrant.id, "started", "", exactly_now()), "started the clock")
+
+
+@needs(Role.INSTRUCTOR)
+def add_time(room: Classroom, actor: Actor, names: Sequence[str], amount: str, reason: str = "") -> Done:
+    """For some students' current sittings, or for everyone. It adds to what was added before; `none` takes that back.
+
+    A named student whose time is up has the minutes from now.
+    """
+    if (limit := room.assignment.terms.time_limit) is None:
+        raise GraderError("This assignment has no `time_limit` to add to. For a later due date, use `grader extend`.")
+    minutes, reason = minutes_of(amount, limit), checked_reason(reason, is_needed=False)
+    with room.store.transaction():
+        if not names:
+            total = _add(room, actor, EVERYONE, minutes, reason)
+            return Done(f"Everyone has {in_words(limit + timedelta(minutes=total))}, and any time of their own.")
+        entrants = list(dict.fromkeys(_current(room, name) for name in names))
+        for entrant in entrants:
+            _add(room, actor, entrant.id, minutes and minutes + _minutes_over(room, entrant), reason)
+    students = [student for entrant in entrants for student in room.roster.members(entrant)]
+    return Done("\n".join(_time_of(room, entrant) for entrant in entrants), students)
+
+
+def _current(room: Classroom, name: str) -> Entrant:
+    """A student's own name stands for their last sitting."""
+    roster = room.roster
+    student = roster.people.find(name.strip())
+    return roster.sittings(student)[-1] if student else roster.find_entrant(name)
+
+
+def _minutes_over(room: Classroom, entrant: Entrant) -> int:
+    window, now = room.inbox.of(entrant).window, time.time()
+    if window.stage(now) is Stage.HANDED_IN:
+        number = room.inbox.owned[entrant.id][-1].arrival.collection
+        remedy = f"To let them go on, first run: grader collections {room.folder} {number} --take-back"
+        raise GraderError(f"{entrant.id} has handed in, so more time would be of no use. {remedy}")
+    return max(0, math.ceil((now - window.ends.timestamp()) / 60)) if window.ends else 0
+
+
+def _add(room: Classroom, actor: Actor, id: str, minutes: int, reason: str) -> int:
+    """Returns how many have been added in all."""
+    total = minutes and minutes + int(room.store.ruling(id, "minutes", "").value or 0)
+    event = f"the minutes added to the time limit came to {total}"
+    rule(room, actor, Ruling(id, "minutes", "", str(total or ""), reason), event)
+    return total
+
+
+def _time_of(room: Classroom, entrant: Entrant) -> str:
+    window = room.inbox.of(entrant).window
+    if window.ends:
+        return f"{entrant.id} has until {window.ends:%Y-%m-%d %H:%M}."
+    if window.stage(time.time()) is Stage.CLOSED:
+        return f"{entrant.id} never started, and it has closed. To let them start, give them an extension too."
+    return f"{entrant.id} has {in_words(window.terms.time_limit or timedelta())}, from when they start."

@@ -1,0 +1,71 @@
+"""A paper exam's marks. In `sums`, the parts are worth 1, 3 and 2."""
+
+from pathlib import Path
+
+import openpyxl
+import pytest
+from support import contents, report, rows, run, standing
+
+
+@pytest.fixture(autouse=True)
+def exam(issued):
+    issued("sums")
+
+
+def take(text, status=0):
+    Path("marks.csv").write_text(text, "utf-8")
+    return run("marks", "class", "marks.csv", status=status)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "student,sums.total,sums.third,sums.why\n007,1,2.5,0\ns_2,0,1,2\ns3,,,\n",
+        "Midterm, room 4\n\nName;1(a);1(b);1(c);Total\nZoë Example;1;2,5;0;3,5\n;;;;\nBo Sample;0;1;2;3\n",
+        "Email\tWHY (2)\tThird /3\tQ1a [1 point]\nZOE@example.org\t0\t5/2\t1\nbo@example.org\t2\t1\t0\n",
+    ],
+)
+def test_a_table_as_people_save_it(table):
+    assert "No marks for s3" in take(table).stdout
+    assert list(map(standing, ("007", "s_2", "s3"))) == [("final", "3.5"), ("final", "3"), ("missing", "")]
+    assert "Marked on paper." in report("007")
+
+
+def test_the_blank_table_can_be_filled_in_as_a_workbook_and_corrected():
+    run("marks", "class", "blank.csv", "--blank")
+    run("marks", "class", "blank.csv", "--blank", status=2)
+    book, blank = openpyxl.Workbook(), rows("blank.csv")
+    book.active.append(list(blank[0]))
+    for row in blank:
+        book.active.append([row["student"], row["name"], 1, 1.5, 2])
+    book.save("marks.xlsx")
+    run("marks", "class", "marks.xlsx")
+    take("student,sums.third\ns3,3")
+    assert [standing("007"), standing("s3")] == [("final", "4.5"), ("final", "6")]
+
+
+def test_an_empty_cell_is_no_zero():
+    assert "Still pending: 007" in take("student,1a,1b,1c\n007,1,,2").stdout
+    assert standing("007") == ("pending", "3")
+
+
+@pytest.mark.parametrize(
+    ("table", "named"),
+    [
+        ("student,1a,1b\n007,1,3\ns_2,1,4", "Row 3, sums.third: “4” is not a number of points from 0 to 3"),
+        ("student,1a,1b\n007,1,3\ns_2,-1,abs", "Row 3, sums.third: “abs”"),
+        ("student,1a,1b\n007,1,3\ns9,1,3", "Row 3: “s9” is not in this class"),
+        ("student,1a,1b\n007,1,3\n,1,3", "Row 3: It has marks, and names no student"),
+        ("student,1a,1b\n007,1,3\n007,1,2", "Row 3: An earlier row gives 007 other marks"),
+        ("student,name,1a\n007,Bo Sample,1", "It names both 007 and s_2"),
+        ("student,1a,1b\n007,1,2,5", "more cells than the header"),
+        ("student,1a,sums.thrid\n007,1,3", "Did you mean sums.third?"),
+        ("student,1a,sums.total\n007,1,1", "sums.total has 2 columns"),
+        ("student,1a\n007,", "No row has a mark"),
+        ("007,1,3", "No row names the columns"),
+    ],
+)
+def test_one_fault_and_nothing_is_taken(table, named):
+    before = contents("class")
+    assert named in take(table, status=2).stderr
+    assert contents("class") == before

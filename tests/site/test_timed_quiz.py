@@ -1,0 +1,223 @@
+"""A quiz that is open from 10:00 to 12:00 UTC, for 45 minutes. In `sums`, the parts are worth 1 and 3."""
+
+import re
+from pathlib import Path
+
+import pytest
+from support import rows, run, standing
+
+OPEN = 'opens = 2027-01-15T10:00:00\ncloses = 2027-01-15T12:00:00\ntimezone = "UTC"\npractice = "always"\n'
+QUIZ = OPEN + 'time_limit = "45min"\n'
+
+
+@pytest.fixture
+def at(clock):
+    return lambda time: clock(f"2027-01-15 {time}")
+
+
+@pytest.fixture
+def site(issued, start, at):
+    issued(terms=QUIZ)
+    at("10:05")
+    return start()
+
+
+def seconds_left(student):
+    return student.send("/draft", variant=student.variant)["seconds_left"]
+
+
+def everything_fetched(site, student):
+    """By someone who has found out the name of their variant."""
+    with site.site.classes[""].room() as room:
+        variant = room.roster.by_id[student.account.name].variant
+    pages = [student.open(path) and student.page for path in ("/", "/sheet", "/hand-in", "/feedback/1")]
+    pages += [student.client.get(path).text for path in ("/answers.txt", "/practice/exercise/sums/1")]
+    pages.append(student.upload("sums.total: 1") and student.page)
+    edit = {"part": "sums.total", "text": "1", "base": 0, "page": "one", "number": 1}
+    for path in ("/draft", "/reading", "/check"):
+        body = {"answers": {"sums.total": "1"}, "edits": [edit], "part": "sums.total", "text": "1"}
+        pages.append(str(student.send(path, variant=variant, **body)))
+        assert student.status == 403
+    return " ".join(pages)
+
+
+@pytest.mark.parametrize("terms", [OPEN, QUIZ])
+def test_nothing_of_a_sheet_can_be_fetched_before_it_opens(issued, start, at, terms):
+    issued(terms=terms)
+    at("09:59")
+    site = start()
+    zoe = site.student("007")
+    assert "opens on Fri 15 January 2027, 10:00" in zoe.open("/sheet")
+    assert not re.search(r"a is \d|a \+ b|sums\.", everything_fetched(site, zoe))
+    assert not zoe.page.count("/start")
+
+
+def test_nor_before_the_clock_is_started_nor_ever_if_it_never_is(issued, start, at):
+    issued(terms=QUIZ.replace("always", "never"))
+    site = start()
+    zoe = site.student("007")
+    for time in ("10:05", "12:01"):
+        at(time)
+        assert not re.search(r"a is \d|a \+ b|sums\.", everything_fetched(site, zoe))
+    assert "has closed" in zoe.open("/sheet")
+    assert not Path("class/sheets").exists()
+
+
+def test_the_clock_outlasts_a_second_start_another_device_and_a_restart(site, start, at):
+    zoe, other_tab = site.student("007"), site.student("007")
+    assert "You have 45 minutes" in other_tab.open("/sheet")
+    zoe.start_clock()
+    at("10:25")
+    other_tab.submit("/start")
+    for device in (zoe, other_tab, start().student("007")):
+        assert round(seconds_left(device) / 60) == 25
+
+
+def test_what_was_saved_is_handed_in_when_time_is_up_and_cannot_be_changed(site, at):
+    zoe, bo = site.student("007"), site.student("s_2")
+    zoe.start_clock()
+    bo.start_clock()
+    at("10:49")
+    zoe.type(total=(total := zoe.total))
+    zoe.open("/hand-in")
+    check_page = zoe.page
+    site.follow()
+    assert standing("007") == ("missing", "")
+    at("10:51")
+    site.follow()
+    assert [standing("007"), standing("s_2")] == [("final", "1"), ("missing", "")]
+    assert "Your time is up" in zoe.type(third=f"{total}/3")["shut"]
+    zoe.page = check_page
+    assert "Your time is up" in zoe.submit("/hand-in")
+    assert "Your time is up" in zoe.upload(f"sums.total: {total}\nsums.third: {total}/3")
+    assert "Your time ran out" in zoe.open("/") and "1 / 4" not in zoe.open("/")
+    at("12:01")
+    site.follow()
+    assert standing("007") == ("final", "1")
+    assert "Dividing gives" in zoe.open("/feedback/1")
+
+
+def test_handing_in_ends_the_quiz(site):
+    zoe = site.student("007")
+    zoe.start_clock()
+    assert "receipt number 1" in zoe.hand_in(total="1")
+    assert "You have handed this in" in zoe.type(total="2")["shut"]
+    assert "collections class 1 --take-back" in run("add-time", "class", "5min", "007", status=2).stderr
+
+
+def test_a_late_start_ends_when_the_quiz_closes(site, at):
+    at("11:50")
+    (zoe := site.student("007")).start_clock()
+    assert round(seconds_left(zoe) / 60) == 10
+
+
+def test_an_accommodation_gives_a_share_more_even_past_closing(issued, start, at):
+    issued(terms=QUIZ)
+    Path("term.toml").write_text('classes = ["class"]\n[accommodations]\n"007" = { extra_time = "50%" }')
+    site = start("term.toml")
+    zoe, bo = site.student("007", "/c/class"), site.student("s_2", "/c/class")
+    at("11:15")
+    assert "1 hour 7 minutes 30 seconds" in zoe.open("/sheet")
+    zoe.start_clock()
+    bo.start_clock()
+    assert [round(seconds_left(each) / 30) for each in (zoe, bo)] == [135, 90]
+    bo.hand_in(total="1")
+    at("12:20")
+    zoe.solve()
+    site.follow()
+    assert (bo.open("/feedback/1") and bo.status) == 403  # she is still at work
+    at("12:23")
+    site.follow()
+    assert standing("007") == ("final", "4")
+    assert "Dividing gives" in bo.open("/feedback/1")
+
+
+def test_minutes_add_up_for_one_and_for_all_and_can_be_taken_back(site):
+    zoe, bo, ida = site.student("007"), site.student("s_2"), site.instructor()
+    zoe.start_clock()
+    bo.start_clock()
+
+    def minutes():
+        return [round(seconds_left(each) / 60) for each in (zoe, bo)]
+
+    assert "007 has until 2027-01-15 11:00" in run("add-time", "class", "10min", "007").stdout
+    run("add-time", "class", "2", "007")
+    ida.open("/decisions")
+    assert "Everyone has 50 minutes" in ida.submit("/decisions/minutes", "Minutes <input", value="5", reason="Alarm.")
+    assert minutes() == [62, 50]
+    run("add-time", "class", "none", "007")
+    assert minutes() == [50, 50]
+
+
+def test_minutes_for_someone_whose_time_is_up_run_from_now(site, at):
+    (zoe := site.student("007")).start_clock()
+    zoe.type(total="1")
+    at("11:58")
+    site.follow()
+    run("add-time", "class", "10min", "007")
+    assert 10 <= seconds_left(zoe) / 60 <= 11
+    at("12:05")
+    zoe.solve()
+    at("12:30")
+    site.follow()
+    assert standing("007") == ("final", "4")
+
+
+def test_solutions_wait_for_a_running_clock_and_then_nobody_can_start(issued, start, at):
+    issued(terms='time_limit = "45min"\n')
+    at("10:00")
+    site = start()
+    site.student("007").start_clock()
+    assert "007 has until" in run("release", "class", status=2).stderr
+    at("10:46")
+    run("release", "class")
+    assert "can no longer be started" in site.student("s_2").open("/sheet")
+
+
+def test_a_resit_has_its_own_clock(site, clock):
+    clock("2027-01-20 09:00")
+    run("resit", "class", "007", "--reason", "Ill.", "--due", "2027-01-22")
+    (zoe := site.student("007")).start_clock()
+    assert round(seconds_left(zoe) / 60) == 45
+    zoe.solve()
+    clock("2027-01-20 09:46")
+    site.follow()
+    assert standing("007") == ("final", "4")
+
+
+def test_a_missed_quiz_counts_0_in_the_term_once_it_has_closed(site, at):
+    Path("term.toml").write_text('classes = ["class"]')
+    for time, expected in (("11:59", ("so far", "")), ("12:01", ("final", "0"))):
+        at(time)
+        run("term", "term.toml", "--out", "totals")
+        assert {(row["status"], row["percent"]) for row in rows("totals/grades.csv")} == {expected}
+
+
+def test_an_untimed_homework_takes_late_work_until_it_closes_and_then_its_drafts(issued, start, clock):
+    issued(terms='due = 2027-01-15\ncloses = 2027-01-17\ntimezone = "UTC"\nlate_penalty = "25%"\n')
+    site = start()
+    zoe, bo, cy = (site.student(id) for id in ("007", "s_2", "s3"))
+    bo.solve()
+    cy.hand_in(total="1")
+    clock("2027-01-17 23:00")
+    zoe.solve()
+    assert "costs 50%" in zoe.hand_in()
+    site.follow()
+    assert (cy.open("/feedback/1") and cy.status) == 403
+    clock("2027-01-18 00:01")
+    assert "has closed" in zoe.type(total="5")["shut"]
+    site.follow()
+    assert [standing("007"), standing("s_2")] == [("final", "2"), ("final", "4")]
+    run("extend", "class", "007", "2027-01-20")
+    assert zoe.type(total="5")["shut"] == ""
+
+
+def test_a_paper_exam_is_not_on_the_site_but_its_report_is(issued, start):
+    issued(terms="on_paper = true\n")
+    site = start()
+    zoe, ida = site.student("007"), site.instructor()
+    assert not re.search(r"a is \d", everything_fetched(site, zoe))
+    ida.open("/decisions")
+    ida.submit("/decisions/marks", value="student\t1(a)\t1(b)\n007\t1\t2,5", reason="Marked on paper.")
+    run("release", "class")
+    assert "3.5 / 4" in zoe.open("/feedback/1")
