@@ -13,9 +13,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.authoring.checks import CHECKS, Sample
+from grader.authoring.guessing import Guessing, guessing
 from grader.authoring.tutoring import Tutoring, blind_sheets, carried_share, tutoring
 from grader.courses.course import Course
 from grader.courses.spec import ExerciseSpec
+from grader.courses.terms import Terms
 from grader.courses.variant import ORIGINAL, Variant, draw_question
 from grader.errors import CourseError, Failure, GraderError
 from grader.rendering.sheets import key_file, sheet_files
@@ -46,6 +48,10 @@ class Findings:
     explained: Fraction | None = None  # the share of simulated slips that are given a cause
     carried_sheet: dict[str, str] = field(default_factory=dict)  # the one that gets most by being consistent
     carried_share: Fraction = Fraction(0)
+    tried: list[dict[str, dict[str, Fraction]]] = field(default_factory=list)  # by variant, part and guess: its credit
+    # Of an assignment with checks or sittings
+    terms: Terms | None = None
+    guessing: Guessing | None = None
 
     @property
     def weak(self) -> list[PartFigures]:
@@ -77,19 +83,24 @@ def verify(folder: Path | None, name: str | None, count: int, progress: Progress
     course = Course(folder)
     if name and name not in course:
         course.spec(name)
-    done = set()
+    assignments = {}
+    for entry in [name] if name else course.names():
+        try:
+            assignments[entry] = course.assignment(entry)
+        except CourseError as error:
+            yield Findings(entry, {str(error): []})
+    retried = [each for each in assignments.values() if each.terms.checks or each.terms.is_mastery]
+    own = [each for entry, each in assignments.items() if name or isinstance(course.spec(entry), ExerciseSpec)]
+    guesses = max([_GUESSES, *(each.terms.checks + 1 for each in retried)])
+    found = {}
     with Workers(progress) as first, Workers(progress, fresh=True) as second:
-        for entry in [name] if name else course.names():
-            try:
-                is_exercise = isinstance(course.spec(entry), ExerciseSpec)
-                exercises = list(course.assignment(entry).exercises)
-            except CourseError as error:
-                yield Findings(entry, {str(error): []})
-                continue
-            for exercise in exercises if name or is_exercise else []:
-                if exercise not in done:
-                    done.add(exercise)
-                    yield _verify(course, exercise, count, first, second)
+        for exercise in dict.fromkeys(exercise for each in (*own, *retried) for exercise in each.exercises):
+            found[exercise] = _verify(course, exercise, count, guesses, first, second)
+            yield found[exercise]
+    for each in retried:
+        tried = {exercise: found[exercise].tried for exercise in each.exercises}
+        if all(tried.values()):
+            yield Findings(each.name, terms=each.terms, guessing=guessing(each, tried))
 
 
 @contextmanager
@@ -109,7 +120,7 @@ def _warnings(spec: ExerciseSpec) -> Iterator[str]:
             yield f"parts.{name}: the rubric's points add up to {total}, and the part is worth {part.points}."
 
 
-def _verify(course: Course, name: str, count: int, first: Workers, second: Workers) -> Findings:
+def _verify(course: Course, name: str, count: int, most_guesses: int, first: Workers, second: Workers) -> Findings:
     exercise = course.exercise(name)
     seeds = [str(number) for number in range(1, count + 1)]
     if exercise.spec.original:
@@ -135,8 +146,7 @@ def _verify(course: Course, name: str, count: int, first: Workers, second: Worke
     if slips := sum(trial.tutored.slips for trial in drawn):
         findings.explained = Fraction(sum(trial.tutored.explained for trial in drawn), slips)
     sheets, carried = drawn[0].sheets, []
-    guesses = {part: _likely_answers([trial.keys[part] for trial in drawn]) for part in drawn[0].keys}
-    earned = {part: dict.fromkeys(texts, Fraction(0)) for part, texts in guesses.items()}
+    guesses = {part: _likely_answers([trial.keys[part] for trial in drawn], most_guesses) for part in drawn[0].keys}
     with _another_hash_seed():
         for seed, outcome in second.map(
             name, partial(_try_again, course.folder, name, guesses, sheets), trials, len(trials)
@@ -154,12 +164,12 @@ def _verify(course: Course, name: str, count: int, first: Workers, second: Worke
             elif seed != ORIGINAL:
                 if outcome.carried:
                     carried.append(outcome.carried)
-                for part, credits in outcome.credits.items():
-                    earned[part] = {guess: total + credits[guess] for guess, total in earned[part].items()}
+                findings.tried.append(outcome.credits)
     for sheet, shares in zip(sheets, zip(*carried, strict=True), strict=False):
         if (share := sum(shares, Fraction(0)) / len(shares)) > findings.carried_share:
             findings.carried_sheet, findings.carried_share = sheet, share
-    for part, credits in earned.items():
+    for part, texts in guesses.items():
+        credits = {guess: sum(tried[part][guess] for tried in findings.tried) for guess in texts}
         guess, total = max(credits.items(), key=lambda item: item[1], default=("", 0))
         findings.parts.append(
             PartFigures(part, len({t.keys[part].shown for t in drawn}), guess, Fraction(total) / len(drawn))
@@ -171,10 +181,10 @@ def _verify(course: Course, name: str, count: int, first: Workers, second: Worke
     return findings
 
 
-def _likely_answers(keys: list[_Key]) -> list[str]:
+def _likely_answers(keys: list[_Key], most: int) -> list[str]:
     """The commonest keys, as they are and as they round."""
     example = {fingerprint: key for key, fingerprint in keys}
-    common = [fingerprint for fingerprint, _ in Counter(fingerprint for _, fingerprint in keys).most_common(_GUESSES)]
+    common = [fingerprint for fingerprint, _ in Counter(fingerprint for _, fingerprint in keys).most_common(most)]
     return list(dict.fromkeys([*(example[fingerprint] for fingerprint in common), *common]))
 
 
