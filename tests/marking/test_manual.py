@@ -1,25 +1,32 @@
-"""The answers in the manual get the marks that stand beside them. A comment above each table gives its part."""
+"""The answers in the manual get the marks that stand beside them."""
 
 import re
-import tomllib
 
 import pytest
-from support import ROOT, exercise_with
+from manual.marked_answers import check, examples_in, page
+from support import exercise_with
 
-PAGES = "".join((ROOT / f"docs/{name}.md").read_text("utf-8") for name in ("marking", "mathematics"))
-TABLES = re.findall(r"<!-- (\{.*\}) -->\n\n((?:\|.*\n)+)", PAGES)
-EXAMPLES = [
-    pytest.param(tomllib.loads(f"part = {part}")["part"], answer.replace("⏎", "\n"), mark, id=answer)
-    for part, table in TABLES
-    for answers, mark in re.findall(r"(?m)^\| (`.*?`) \| `(\w+)` \|", table)
-    for answer in re.findall("`(.*?)`", answers)
-]
+PAGES = ("authoring", "marking", "mathematics")
+TOLERANCES = re.findall(r"(?m)^\| ([\d/]+) \| (?:Not set|`(.*?)`) \| (.*?) \| (.*?) \|", page("marking"))
 
 
-def test_every_such_table_is_found():
-    assert len(TABLES) == 15
+@pytest.mark.parametrize("name", [*PAGES, "kinds"])
+def test_every_row_with_a_mark_is_found(name):
+    rows = re.findall(r"(?m)^\|.*?\| `(?:correct|carried|partial|wrong|unreadable|pending)` \|", page(name))
+    assert len(rows) == len({id(example.row) for example in examples_in(name)}) > 0
 
 
-@pytest.mark.parametrize(("part", "answer", "mark"), EXAMPLES)
-def test_an_answer_in_the_manual(tmp_path, part, answer, mark):
-    assert exercise_with(tmp_path, value=part)(answer).status == mark
+@pytest.mark.parametrize("example", [example for name in PAGES for example in examples_in(name)], ids=str)
+def test_an_answer_in_the_manual(tmp_path, example):
+    check(example, tmp_path / "course")
+
+
+def test_every_tolerance_is_found():
+    assert len(TOLERANCES) == 7
+
+
+@pytest.mark.parametrize(("key", "tolerance", "right", "wrong"), TOLERANCES)
+def test_a_tolerance_in_the_manual(tmp_path, key, tolerance, right, wrong):
+    marked = exercise_with(tmp_path, value={"key": key} | ({"tolerance": tolerance} if tolerance else {}))
+    assert {marked(answer).status for answer in right.split(", ")} == {"correct"}
+    assert marked(wrong).status == "wrong"
