@@ -59,25 +59,44 @@ class Result:
 
 
 def load(assignment: str, course: str | Path | None = None) -> Assignment:
-    """An assignment, or one exercise, of the bundled course or of the course in a folder."""
+    """An assignment, or one exercise, of the bundled course or of the course in a folder.
+
+    >>> grader.load("bayes").title
+    'Classifying a review with naive Bayes'
+    """
     inner = Course(course).assignment(assignment)
     return Assignment(inner.name, inner.title, inner)
 
 
 def draw(assignment: Assignment, variant: str | int = variants.ORIGINAL) -> Variant:
-    """The original data, or the practice variant of that number: the same in any process."""
+    """The original data, or the practice variant of that number: the same in any process.
+
+    >>> grader.draw(grader.load("bayes"), 12).name
+    '12'
+    """
     inner = variants.draw(assignment._inner, variant)
     return Variant(inner.name, inner)
 
 
 def read(path: str | Path) -> Submission:
-    """The submission in an answer file. Raises GraderError if the file cannot be graded."""
+    r"""The submission in an answer file. Raises GraderError if the file cannot be graded.
+
+    >>> _ = Path("answers.txt").write_text("student: s01\nbayes.prior: 2/5")
+    >>> grader.read("answers.txt").student
+    's01'
+    """
     inner = submissions.read(path)
     return Submission(inner.assignment, inner.variant, inner.student, inner)
 
 
 def mark(variant: Variant, submission: Submission) -> Result:
-    """Mark every part of the variant. Raises GraderError if the file is no answer file for it."""
+    """Mark every part of the variant. Raises GraderError if the file is no answer file for it.
+
+    >>> _ = Path("answers.txt").write_text("bayes.prior: 2/5")
+    >>> result = grader.mark(grader.draw(grader.load("bayes")), grader.read("answers.txt"))
+    >>> print(result.parts[0].status, result.score)
+    correct 1
+    """
     inner = marking.mark(variant._inner, submission._inner)
     parts = tuple(
         PartResult(str(p.id), p.status, p.score, p.max_score, p.answer, p.read_as, p.mistake, p.feedback)
@@ -90,5 +109,10 @@ def render(result: Result, format: str = "html", feedback: str | None = None) ->
     """The report as `html`, `markdown`, `text` or `json`.
 
     `feedback` is how much it shows: `marks`, `hints` or `solutions`. The default is the assignment's.
+
+    >>> _ = Path("answers.txt").write_text("bayes.prior: 2/5")
+    >>> result = grader.mark(grader.draw(grader.load("bayes")), grader.read("answers.txt"))
+    >>> grader.render(result, "markdown", feedback="hints").splitlines()[0]
+    '# Classifying a review with naive Bayes'
     """
     return formatted(report_of(result._inner, feedback), format)

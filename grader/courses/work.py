@@ -73,6 +73,8 @@ class Work:
 
     The key is one run of the solver. A named mistake is a run in which `mistake` says yes, and a slip one in which
     `quantity` returns another value. Error carried forward is a run in which `part` returns the student's values.
+
+    docs/python.md has a small solver that uses every method, with the marks that it gives.
     """
 
     def __init__(

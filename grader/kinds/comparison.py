@@ -44,6 +44,9 @@ def compare(answer: str, key: str, tolerance: str = "") -> Verdict:
 
     A bad key or tolerance raises GraderError.
     The default tolerance is a part's: two significant figures, and a whole number in full.
+
+    >>> print(grader.compare("0.33", "1/3").status, grader.compare("0.33", "1/3", "3dp").status)
+    correct wrong
     """
     if _MIXED.search(key):  # then that is what a whole number before a fraction means
         answer, key = (_MIXED.sub(_mixed, text) for text in (answer[: 2 * MAX_LENGTH], key))

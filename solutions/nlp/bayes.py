@@ -11,7 +11,12 @@ from grader.solutions.nlp.estimation import add_alpha
 
 
 class Score(NamedTuple):
-    """P(class) · P(document | class), as a function of α."""
+    """P(class) · P(document | class), as a function of α.
+
+    >>> score = Score(prior=Rational(1, 2), counts=(2, 0), total=4, outcomes=3)
+    >>> score.at(1)  # 1/2 · (2 + 1)/(4 + 3) · (0 + 1)/(4 + 3)
+    3/98
+    """
 
     prior: Expr
     counts: tuple[int, ...]  # in the class, of each word of the document
@@ -54,7 +59,14 @@ def _plain(number: Any) -> Any:
 
 
 class NaiveBayes:
-    """The counts of labelled documents, each given as (label, words with spaces between)."""
+    """The counts of labelled documents, each given as (label, words with spaces between).
+
+    >>> model = NaiveBayes([("good", "fun fun fast"), ("bad", "slow")])
+    >>> model.likelihood("fun", "good", alpha=1)  # (2 + 1)/(3 + 3)
+    1/2
+    >>> model.posterior("fun", alpha=1)  # equal priors, and likelihoods of 1/4 and 1/2
+    {'bad': 1/3, 'good': 2/3}
+    """
 
     def __init__(self, documents: Iterable[Sequence[str]]) -> None:
         self.documents: dict[str, list[list[str]]] = {}

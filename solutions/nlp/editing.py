@@ -4,6 +4,16 @@ from typing import Any, NamedTuple
 
 
 class Editing(NamedTuple):
+    """The ways to turn `source` into `target`.
+
+    >>> Editing("cat", "cuts").distance()  # substitute u, and insert s
+    2
+    >>> Editing("cat", "cuts").alignment()[0]
+    ['C', 'S', 'C', 'I']
+    >>> Editing("cat", "cuts", substitution=2).distance()
+    3
+    """
+
     source: str
     target: str
     substitution: Any = 1

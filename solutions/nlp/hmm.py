@@ -7,6 +7,21 @@ from sympy import Expr
 
 
 class Hmm(NamedTuple):
+    """A model with no end state.
+
+    >>> half, third = Rational(1, 2), Rational(1, 3)
+    >>> model = Hmm(
+    ...     start={"N": 2 * third, "V": third},
+    ...     transitions={"N": {"N": third, "V": 2 * third}, "V": {"N": half, "V": half}},
+    ...     emissions={"N": {"fish": half, "swim": half}, "V": {"fish": third, "swim": 2 * third}},
+    ... )
+    >>> viterbi = model.fill({}, ["fish", "swim"], max)
+    >>> viterbi["V", 1]  # by way of N: 2/3 · 1/2 · 2/3 · 2/3
+    4/27
+    >>> model.best_path(viterbi, 2)
+    ['N', 'V']
+    """
+
     start: Mapping[str, Expr]
     transitions: Mapping[str, Mapping[str, Expr]]  # from, and then to
     emissions: Mapping[str, Mapping[str, Expr]]  # by state, and then by word

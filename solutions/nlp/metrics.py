@@ -11,16 +11,32 @@ def _share(part: int, whole: int) -> Expr:
 
 
 def f1(precision: Expr, recall: Expr) -> Expr:
+    """The harmonic mean of the two.
+
+    >>> f1(Rational(3, 4), Rational(1, 2))  # 2/(4/3 + 2)
+    3/5
+    """
     return 2 * precision * recall / (precision + recall) if precision + recall else Integer(0)
 
 
 def kappa(observed: Expr, chance: Expr) -> Expr:
-    """Cohen's kappa."""
+    """Cohen's kappa.
+
+    >>> kappa(observed=Rational(8, 10), chance=Rational(5, 10))  # 0.3/0.5
+    3/5
+    """
     return (observed - chance) / (1 - chance)
 
 
 class Overlap(NamedTuple):
-    """True positives, false positives and false negatives."""
+    """True positives, false positives and false negatives.
+
+    >>> counts = Overlap.of(gold=["a", "b", "c"], predicted=["a", "d"])
+    >>> counts
+    Overlap(tp=1, fp=1, fn=2)
+    >>> counts.precision, counts.recall, counts.f1
+    (1/2, 1/3, 2/5)
+    """
 
     tp: int
     fp: int
@@ -45,7 +61,14 @@ class Overlap(NamedTuple):
 
 
 class Confusion:
-    """A confusion matrix: a row for each true class and a column for each predicted one."""
+    """A confusion matrix: a row for each true class and a column for each predicted one.
+
+    >>> matrix = Confusion([[3, 1], [2, 4]])
+    >>> matrix.accuracy
+    7/10
+    >>> matrix.classes[0].precision, matrix.classes[0].recall  # 3 of its column, and 3 of its row
+    (3/5, 3/4)
+    """
 
     def __init__(self, rows: Sequence[Sequence[int]]) -> None:
         self.row_totals = [sum(row) for row in rows]

@@ -14,7 +14,14 @@ START, END = "<s>", "</s>"
 
 
 class Bigrams:
-    """The counts of a corpus, and the estimates made from them. `vocabulary` and `tokens` count both markers."""
+    """The counts of a corpus, and the estimates made from them. `vocabulary` and `tokens` count both markers.
+
+    >>> model = Bigrams(["cats sleep", "cats eat", "dogs sleep"])
+    >>> model.mle(START, "cats"), model.mle("sleep", END)
+    (2/3, 1)
+    >>> model.smoothed("cats", "sleep")  # (1 + 1)/(2 + 6): four words and two markers
+    1/4
+    """
 
     def __init__(self, sentences: Iterable[str]) -> None:
         self.unigrams: Counter[str] = Counter()

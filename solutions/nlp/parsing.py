@@ -10,6 +10,17 @@ Tree = tuple[Any, ...]
 
 
 class Pcfg(NamedTuple):
+    """A grammar whose start symbol is S.
+
+    >>> half = Rational(1, 2)
+    >>> grammar = Pcfg({"S": {"N V": 1}, "N": {"cats": half, "dogs": half}, "V": {"sleep": half, "eat": half}})
+    >>> (tree,) = grammar.parses(["cats", "sleep"])
+    >>> tree
+    ('S', ('N', 'cats'), ('V', 'sleep'))
+    >>> grammar.probability(tree)
+    1/4
+    """
+
     rules: Mapping[str, Mapping[str, Expr]]  # by left side, and then by right: a word, or two labels
 
     def labels_over(self, right: str) -> set[str]:
@@ -41,5 +52,9 @@ class Pcfg(NamedTuple):
 
 
 def spans_by_length(count: int) -> list[tuple[int, int]]:
-    """The first and last word of each span, in the order in which CKY fills them."""
+    """The first and last word of each span, in the order in which CKY fills them.
+
+    >>> spans_by_length(3)
+    [(0, 0), (1, 1), (2, 2), (0, 1), (1, 2), (0, 2)]
+    """
     return [(first, first + more) for more in range(count) for first in range(count - more)]

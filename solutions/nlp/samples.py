@@ -33,7 +33,13 @@ _GENRES = {
 
 
 def draw_corpus(rng: Random) -> list[str]:
-    """Four or five short English sentences, one of them twice, in at most eight words."""
+    """Four or five short English sentences, one of them twice, in at most eight words.
+
+    >>> from random import Random
+    >>> corpus = draw_corpus(Random(1))
+    >>> len(corpus) in (4, 5), len(corpus) - len(set(corpus))
+    (True, 1)
+    """
     while True:
         words = {slot: rng.choice(choices) for slot, choices in _SLOTS.items()}
         corpus = [sentence.format(**words) for sentence in rng.sample(_SENTENCES, rng.choice([3, 3, 4]))]
@@ -45,7 +51,12 @@ def draw_corpus(rng: Random) -> list[str]:
 
 
 def draw_reviews(rng: Random) -> list[tuple[str, str]]:
-    """Five to seven (genre, keywords) of three genres, in at most 25 tokens of 7 to 9 words."""
+    """Five to seven (genre, keywords) of three genres, in at most 25 tokens of 7 to 9 words.
+
+    >>> from random import Random
+    >>> len(NaiveBayes(draw_reviews(Random(1))).labels)
+    3
+    """
     while True:
         genres = rng.sample(sorted(_GENRES), 3)
         own = {genre: rng.sample(_GENRES[genre], 3) for genre in genres}

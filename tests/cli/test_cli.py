@@ -1,4 +1,3 @@
-import doctest
 import json
 import re
 import subprocess
@@ -50,15 +49,9 @@ def test_the_public_names():
     )
 
 
-def test_the_api_example_runs():
-    outcome = doctest.testfile(str(ROOT / "docs/architecture.md"), module_relative=False, encoding="utf-8")
-    assert outcome.attempted > 5
-    assert not outcome.failed
-
-
 def test_links_in_the_docs_lead_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        prose = re.sub(r"`[^`\n]+`", "", page.read_text("utf-8"))
+        prose = re.sub(r"(?s)```.*?```|`[^`\n]+`", "", page.read_text("utf-8"))
         for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
             path = page.parent / target if target else page
             assert path.exists(), (page, target)
