@@ -14,16 +14,20 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from random import Random
+from urllib.parse import urlencode
 
+from classes import BIN, cost_of, write_roster
 from site_client import Log, Server, Student, fresh_class, on_time, serving, signed_in, started
 
 from grader.classes.classroom import Classroom
 from grader.courses.course import bundled
-from grader.web.store.accounts import Account
+from grader.web.site import accounts_file
+from grader.web.store.accounts import Account, Accounts
 
 STUDENTS = int(os.environ.get("STUDENTS", 1000))
 TYPISTS, TYPING_SECONDS, EVERY = STUDENTS // 5, 30, 3
 RUSH_SECONDS = 60 * STUDENTS / 1000
+STARTERS, START_SECONDS = STUDENTS * 3 // 10, 10
 Acts = list[tuple[float, Callable[[], object]]]
 
 EMPTY_SITE = """
@@ -213,6 +217,34 @@ def full() -> None:
         _try_again(students, folder, "a full disk in the rush, then freed with no restart", log)
 
 
+# A timed quiz
+
+
+def quiz() -> None:
+    """From pressing Start to having the sheet. They have read the page before it, as they would while waiting."""
+    Path("quiz.toml").write_text('exercises = ["spans", "bayes", "smoothing"]\ntime_limit = "45min"\n')
+    shutil.rmtree(folder := Path("quiz"), ignore_errors=True)
+    cost_of(BIN / "grader", "issue", "quiz.toml", "--roster", write_roster(STARTERS), "--out", folder)
+    with Classroom(folder) as room, Accounts(accounts_file(folder)) as accounts:
+        variants = {student.id: student.variant for student in room.roster.students}
+        known = accounts.of_students(variants)
+    with serving(folder) as server:
+        students = [Student(server.port, known[id], variant, {}) for id, variant in variants.items()]
+        log, rng = Log(), Random(0)
+        for student in students:
+            student.sign_in(Log())
+            student.ask(Log(), "/sheet")
+
+        def begin(student: Student) -> None:
+            with log.timing("sheet"):
+                student.ask(log, "/start", urlencode({"variant": student.variant}))
+                assert "data-answer" in student.ask(log, "/sheet").text
+                student.ask(log, "/sheet.js")
+
+        on_time((rng.uniform(0, START_SECONDS), partial(begin, student)) for student in students)
+    say(f"{STARTERS} start a quiz within {START_SECONDS} s: {log.spread('sheet')} (bar 2,000 for all); {log.trouble}")
+
+
 # The size of the class
 
 
@@ -242,6 +274,6 @@ def size() -> None:
 
 
 def every_row() -> None:
-    rows = {row.__name__: row for row in (typing, rush, empty, size, killed, full, hanging, limits)}
+    rows = {row.__name__: row for row in (typing, rush, empty, quiz, size, killed, full, hanging, limits)}
     for name in os.environ.get("ROWS", ",".join(rows)).split(","):
         rows[name]()
