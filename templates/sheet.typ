@@ -24,6 +24,12 @@
 {{ typst.figure(part.drawing) }}
 
 {{ typst(part.answer) }}]
+{% elif part.to_match %}
+#table(columns: (1.6cm,) * {{ [part.to_match|length, 10]|min }}, rows: 1.2cm, inset: 3pt,
+{% for label in part.to_match %}strong({{ string(label) }}), {% endfor %}
+
+)
+#text(size: 8pt, fill: luma(90), {{ string(part.how) }})
 {% elif part.table %}
 {% set rows, columns = part.table.rows, part.table.columns %}
 #table(columns: ({{ "auto, " if rows }}{{ ("%s, "|format("1fr" if part.table.width > 5 else "2.6cm")) * part.table.width }}), align: center + horizon, inset: (x: 5pt, y: 8pt),

@@ -56,6 +56,32 @@ function tickBoxes(group, field) {
   };
 }
 
+function dropDowns(group, field) {
+  const menus = [...group.querySelectorAll("select")];
+  const items = menus.map((menu) => menu.dataset.item);
+  const letters = [...menus[0].options].slice(1).map((option) => option.value);
+  for (const menu of menus) menu.hidden = false;
+  group.addEventListener("change", () => {
+    const chosen = menus.filter((menu) => menu.value);
+    write(field, chosen.map((menu) => `${menu.dataset.item}-${menu.value}`).join(", "));
+  });
+  // Here a letter picks an option, and Enter opens the list. Neither is a shortcut of the page.
+  group.addEventListener("keydown", (event) => {
+    if (!event.ctrlKey && !event.metaKey && event.key !== "Escape") event.stopPropagation();
+  });
+  return (text) => {
+    const PAIR = /(q?\d+) ?(?:->|[-:=.)→])? ?([a-z])(?![a-z])/gi;
+    const pairs = [...text.matchAll(PAIR)].map((match) => [findLabel(match[1], items), findLabel(match[2], letters)]);
+    const chosen = new Map(pairs);
+    // "2a" may be an option's own words, which only the grader can tell.
+    const mayBeWords = /\d[a-z]/i.test(text) && [...menus[0].options].some((option) => /\d ?[a-z]\b/i.test(option.text));
+    const isAllPairs = /^[\s,;]*$/.test(text.replace(PAIR, "")) && !pairs.flat().includes(undefined);
+    const isFollowed = isAllPairs && !mayBeWords && chosen.size === pairs.length;
+    for (const menu of menus) menu.value = (isFollowed && chosen.get(menu.dataset.item)) || "";
+    return isFollowed;
+  };
+}
+
 function spanButtons(group, field) {
   const buttons = [...group.children];
   const SPAN = /(\d+)\s*(?:,|-|–|\.\.)\s*(\d+)/g;
@@ -358,7 +384,7 @@ function noteOf(field) {
   return field.parentElement.querySelector(".locked");
 }
 
-const WIDGETS = { ".options": optionButtons, ".boxes": tickBoxes, ".tokens": spanButtons, ".offered": orderedItems, ".cells": gridCells, ".sketch": treeSketch };
+const WIDGETS = { ".options": optionButtons, ".boxes": tickBoxes, ".menus": dropDowns, ".tokens": spanButtons, ".offered": orderedItems, ".cells": gridCells, ".sketch": treeSketch };
 
 // A field prints only what fits in it, so a copy of its text is printed in its place.
 addEventListener("beforeprint", () => {
@@ -378,7 +404,7 @@ function addWidgets(field) {
   field.before(element("p", { className: "faint locked", role: "status" }));
   const refresh = () => {
     const isFollowed = show(field.value.trim());
-    for (const control of part.querySelectorAll(`:is(${selector}, .steps) :is(button, input)`)) control.disabled = !isFollowed;
+    for (const control of part.querySelectorAll(`:is(${selector}, .steps) :is(button, input, select)`)) control.disabled = !isFollowed;
     noteOf(field).textContent = isFollowed ? "" : "What is typed below is your answer. Clear it to use the controls above.";
   };
   field.addEventListener("input", refresh);

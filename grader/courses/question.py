@@ -176,7 +176,7 @@ class Question:
         return self._forms[name]
 
     def _order(self, name: str) -> tuple[str, ...]:
-        if name in self.orders and self.edition > FIRST_EDITION:
+        if name in self.orders and max(self.edition, self.spec.parts[name].own.since_edition) > FIRST_EDITION:
             return tuple(self.orders[name])
         return tuple(self.data.get(ORDERS, {}).get(name, ()))
 

@@ -7,6 +7,7 @@ from grader.kinds.equation.form import EquationSpec
 from grader.kinds.formula.spec import FormulaSpec
 from grader.kinds.grid.form import GridSpec
 from grader.kinds.interval.spec import IntervalSpec
+from grader.kinds.matching.spec import MatchingSpec
 from grader.kinds.number.spec import NumberSpec
 from grader.kinds.proof.form import ProofSpec
 from grader.kinds.prose import ProseSpec
@@ -34,6 +35,7 @@ KINDS: dict[str, type[Spec]] = {
     "tree": TreeSpec,
     "interval": IntervalSpec,
     "select": SelectSpec,
+    "matching": MatchingSpec,
     "derivation": DerivationSpec,
     "proof": ProofSpec,
     "prose": ProseSpec,

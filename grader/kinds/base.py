@@ -19,7 +19,7 @@ from grader.reading.question_words import A_KEY, NO_QUESTION, QuestionWords
 K = TypeVar("K")
 V = TypeVar("V")
 Check = Callable[[Any], str | None]
-Widget = Literal["line", "box", "order", "ranking", "buttons", "boxes", "grid", "tree"]
+Widget = Literal["line", "box", "order", "ranking", "buttons", "boxes", "menus", "grid", "tree"]
 
 
 class Judgement(NamedTuple):
@@ -28,6 +28,7 @@ class Judgement(NamedTuple):
     credit: Fraction
     message: str = ""
     marked: str = ""  # the answer, with a mark on each of its pieces
+    marks_spell_key: bool = False  # for this answer, though not for every one
 
 
 RIGHT = Judgement(Fraction(1))
@@ -100,6 +101,8 @@ class Prompt(NamedTuple):
     tokens: str = ""  # the name, in the data, of the words that an answer can be made from by clicking
     note: Mapping[str, Any] = MappingProxyType({})  # what `grader check` needs to read an answer without the course
     needs_its_variant: bool = False  # no answer can be read until `in_variant`, or a note, has said more
+    to_match: Mapping[str, str] = MappingProxyType({})  # labelled texts, each to be given one of the offers
+    menu: Mapping[str, str] = MappingProxyType({})  # the offers as a drop-down shows them, in plain text
 
 
 class Spec(msgspec.Struct, frozen=True):
@@ -108,6 +111,7 @@ class Spec(msgspec.Struct, frozen=True):
     solver_gives_key: ClassVar[bool] = True
     by_person: ClassVar[bool] = False  # only a person can mark it, and its `solution` is the model answer
     names_key: ClassVar[str] = "options"  # the key that `names` stands for in an answer file's note
+    since_edition: ClassVar[int] = FIRST_EDITION  # no sheet of an earlier one had this kind
 
     def form(self) -> "Form[Any]":
         """What the part takes, as far as that is the same in every variant."""
@@ -164,7 +168,7 @@ class Form(ABC, Generic[V]):
     max_length: ClassVar[int] = MAX_LENGTH
     easily_guessed: ClassVar[bool] = False  # a match with a mistake's value is weak evidence of that mistake
     is_lettered: ClassVar[bool] = False  # what a letter stands for depends on the variant's order
-    key_is_an_example: ClassVar[bool] = False
+    key_is_an_example: bool = False
     tolerance: Tolerance = TWO_FIGURES
 
     # Setting the question

@@ -67,7 +67,7 @@ def compare(answer: str, key: str, tolerance: str = "") -> Verdict:
             form = _in_variables({*form.variables, *_other_letters(answer, form)}, form.tolerance)
             reading = form.read(answer)
         value = reading.value
-        credit, message, _ = form.judge(value, expected)
+        credit, message, *_ = form.judge(value, expected)
         reading.check(credit == 1, lambda other: form.accepts(other, expected))
     except Unreadable as error:
         return Verdict(Status.UNREADABLE, "", str(error))

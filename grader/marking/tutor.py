@@ -89,7 +89,8 @@ class _Tutor:
 
     @property
     def marks_spell_key(self) -> bool:
-        return not self.is_right and not self.own.entry.check and self.case.diagnosis.marks_spell(self.own.value)
+        is_by_piece = not self.is_right and not self.own.entry.check
+        return is_by_piece and (self.judgement.marks_spell_key or self.case.diagnosis.marks_spell(self.own.value))
 
     @property
     def _carry(self) -> Fraction:

@@ -39,6 +39,8 @@ class PartView(Struct, frozen=True):
     choices: list[str]  # to pick, tick or put in order
     table: Layout | None  # cells to fill in
     is_bonus: bool = False  # its points add to the score, and not to what that is out of
+    to_match: dict[str, str] = {}  # the items that are each to be given one of the offers, by label
+    menu: dict[str, str] = {}  # the offers as a drop-down shows them, in plain text
     # A report holds the rest only as far as its level of feedback allows.
     hint: str = ""
     solution: str = ""
@@ -149,7 +151,8 @@ def _part(variant: Variant, part: PartId, sheet: _Writer, solutions: _Writer) ->
     ask = sheet.field(name, "ask")
     prompt = form.prompt() if form else Prompt("")
     offers = {label: sheet.text(place, text) for label, text in prompt.offers.items()}
-    listed = "".join(f"\n- **{escape(label)}**: {text}" for label, text in offers.items())
+    to_match = {label: sheet.text(place, text) for label, text in prompt.to_match.items()}
+    listed = f"{as_a_list(to_match)}\n\nOptions:\n{as_a_list(offers)}" if to_match else as_a_list(offers)
     if form and prompt.table and form.widget == "grid":
         listed = "\n" + as_markdown(prompt.table, {})
     note = {field: value for field, value in prompt.note.items() if value}
@@ -172,6 +175,8 @@ def _part(variant: Variant, part: PartId, sheet: _Writer, solutions: _Writer) ->
         choices=list(prompt.choices),
         table=prompt.table,
         is_bonus=part in variant.assignment.bonus,
+        to_match=to_match,
+        menu=dict(prompt.menu),
         hint=solutions.field(name, "hint"),
         solution=solutions.field(name, "solution"),
         drawing=str(solutions.attempt(place, figure, Markup())),
@@ -180,6 +185,11 @@ def _part(variant: Variant, part: PartId, sheet: _Writer, solutions: _Writer) ->
         lead="One right answer" if form and key and (form.key_is_an_example or key.entry.check) else "Answer",
         value=solutions.markdown(place, lambda: form.typeset(key.value)) if form and key else "",
     )
+
+
+def as_a_list(texts: dict[str, str]) -> str:
+    """In Markdown, each with its label. It starts on a new line."""
+    return "".join(f"\n- **{escape(label)}**: {text}" for label, text in texts.items())
 
 
 def _clickable(question: Question, tokens: str) -> list[str]:

@@ -77,6 +77,8 @@ EXAMPLES = [
     ("tree", {}, st.recursive(st.tuples(WORDS, WORDS), lambda inner: st.tuples(WORDS, inner, inner), max_leaves=6)),
     ("interval", {}, st.lists(NUMBERS, min_size=2, max_size=2, unique=True).map(sorted)),
     ("select", {"options": ["red", "green", "blue", "cyan", "pink"]}, st.sets(WORDS)),
+    ("matching", {"options": ["red", "green", "blue", "cyan"]}, st.dictionaries(COUNTS, WORDS, min_size=2)),
+    ("matching", {"options": ["a", "A", "b"]}, st.dictionaries(WORDS, st.sampled_from("aAb"), min_size=2)),
     (
         "derivation",
         {"variables": ["x"]},

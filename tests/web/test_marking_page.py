@@ -44,6 +44,19 @@ def prose(issued, serve, visit):
     return ada, ben
 
 
+def test_in_a_drop_down_a_letter_picks_an_option_and_is_no_shortcut(course, unreadable, serve, visit):
+    run("new", "cities", "--kind", "matching", "--course", course)
+    unreadable({"cities.capitals": "see my arrows"})
+    page = visit(serve("review", "class")[1])
+    page.get_by_role("link", name="cities.capitals").click()
+    for item, letter in re.findall(r"(\d)-([A-Z])", key := key_of("cities.capitals")):
+        page.locator(f'[data-item="{item}"]').press(letter.lower())
+    expect(page.locator("#meant")).to_have_value(key)
+    expect(page.locator(".reading")).to_contain_text("Canberra")
+    page.locator('[data-item="1"]').press("c")
+    expect(page.locator("#meant")).to_have_value(re.compile("^1-C"))
+
+
 def test_each_part_has_its_own_widget_and_shows_the_reading(unreadable, serve, visit):
     typed = {"generation.sentences": "I cannot\n  think of <b>any</b>", "hmm.viterbi": "see photo", "cky.tree": "((("}
     unreadable(typed | {"mle.proof": "the usual way"})

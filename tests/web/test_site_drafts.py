@@ -44,6 +44,18 @@ def test_what_was_typed_offline_outlasts_the_page(zoe, site):
     expect(total(on_the_sheet(site, "007"))).to_have_value("41")
 
 
+def test_a_drop_down_is_saved_and_shown_in_another_browser(course, issued, site):
+    run("new", "cities", "--kind", "matching", "--course", course)
+    issued("cities")
+    site.start()
+    page = on_the_sheet(site, "007")
+    page.get_by_role("combobox", name="Canada").select_option("E")
+    says(page, "All saved. 1 of 1")
+    other = on_the_sheet(site, "007")
+    expect(other.locator('[name="cities.capitals"]')).to_have_value("2-E")
+    expect(other.get_by_role("combobox", name="Canada")).to_have_value("E")
+
+
 def test_a_draft_outlasts_a_killed_server_and_an_ended_session(zoe, site):
     total(zoe).fill("41")
     says(zoe, "All saved. 1 of 2")

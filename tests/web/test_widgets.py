@@ -1,14 +1,16 @@
 """The widgets and drafts of the sheet and of practice, by keyboard and at a phone's width."""
 
 import json
+import os
 import re
 import shutil
 import time
 from pathlib import Path
 
 import pytest
+from on_a_page import faults_of
 from playwright.sync_api import expect
-from support import run, variant
+from support import exercise_with, run, variant
 
 from grader.courses.course import Course
 from grader.courses.variant import draw
@@ -18,12 +20,13 @@ from grader.rendering.views import view_of
 PHONE = {"width": 360, "height": 700}
 # Between them they have every kind.
 EXERCISES = ["hmm", "edit_distance", "cky", "retrieval", "confidence", "likelihood", "generation", "spans", "mle"]
-EXERCISES += ["smoothing", "bayes", "bpe", "roots"]
+EXERCISES += ["smoothing", "bayes", "bpe", "roots", "capitals"]
 
 
 @pytest.fixture
 def everything(course):
     run("new", "roots", "--kind", "equation", "--course", course)
+    run("new", "capitals", "--kind", "matching", "--course", course)
     (course / "exercises/all.toml").write_text(f"exercises = {json.dumps(EXERCISES)}")
     return course
 
@@ -57,6 +60,9 @@ def enter(page, part, key):
     elif part.widget == "boxes":
         for label in key:
             box.locator(f'[data-option="{label}"] input').press("Space")
+    elif part.widget == "menus":
+        for item, letter in key.items():
+            box.locator(f'[data-item="{item}"]').press(letter)
     elif part.widget == "buttons":
         box.get_by_role("button", name=key, exact=True).press("Enter")
     elif part.tokens:
@@ -145,6 +151,43 @@ def test_a_click_never_erases_what_was_typed(everything, visit):
     expect(proof).to_have_value("C, F, B, A")
     spans.fill("the one with Voltaire")
     expect(words.first).to_be_disabled()
+
+
+SLOPES = {
+    "kind": "matching",
+    "key": {"square": "$2x$", "cube": "$3x^2$", "wave": "<b>none</b> of these, " + "however long one looks, " * 4},
+    "items": {"square": "$x^2$", "cube": "$x^3$", "wave": "The function $\\sin x$, with its angle in *radians*"},
+    "spare": ["$x$ squared"],
+}
+
+
+@pytest.mark.skipif("AXE_CORE" not in os.environ, reason="AXE_CORE does not name axe.min.js")
+@pytest.mark.parametrize("width", [360, 1280])
+def test_drop_downs_write_the_answer_and_follow_what_is_typed(tmp_path, visit, width):
+    exercise_with(tmp_path / "course", value=SLOPES)
+    page = visit(sheet_of("case", "--course", "course"), viewport={"width": width, "height": 700})
+    field, menus = page.locator('[id="case.value"]'), page.get_by_role("combobox")
+    letters = {text[3:9]: text[0] for text in menus.first.locator("option").all_inner_texts()[1:]}
+    page.get_by_role("combobox", name="in radians").select_option(letters["<b>non"])
+    menus.first.select_option(letters["2x"])
+    expect(field).to_have_value(f"1-{letters['2x']}, 3-{letters['<b>non']}")
+    assert faults_of(page) == []
+    page.reload()
+    expect(menus.first).to_have_value(letters["2x"])
+    run("grade", saved(page), "--course", "course", "--out", "reports")
+    assert statuses("saved.txt", "--course", "course") == {"case.value": "partial"}
+
+    field.fill("3: a; 2 -> D")
+    assert [menu.input_value() for menu in menus.all()] == ["", "D", "A"]
+    menus.last.select_option("")
+    expect(field).to_have_value("2-D")
+    for typed in ("1-A, 1-B", "1-A or B", "4-A", "1-Z"):
+        field.fill(typed)
+        expect(menus.first).to_be_disabled()
+    assert faults_of(page) == []
+    page.goto(next(Path("reports").glob("*.html")).resolve().as_uri())
+    expect(page.locator("td.correct")).to_have_count(2)
+    assert faults_of(page) == []
 
 
 def test_a_file_of_another_sheet_is_not_loaded(visit):
