@@ -14,8 +14,8 @@ from grader.integrations.base import Options
 from grader.kinds.quiz_fields import Band, Blanks, QuizField, quiz_field
 from grader.markup import escape, is_block, to_text
 from grader.maths.printing import exact_decimal
-from grader.rendering.assets import Assets
-from grader.rendering.views import PartView, QuestionView, view_of
+from grader.rendering.assets import REFERENCE, Assets
+from grader.rendering.views import PartView, QuestionView, as_a_list, view_of
 from grader.workers.tickets import Setup, Ticket, on_variants
 
 
@@ -173,9 +173,16 @@ def question_text(item: Item, asked: list[str], after: Callable[[PartView], str]
             quoted = "\n\n".join(["*Background, not to be answered here:*", *context])
             yield "\n".join(f"> {line}" for line in quoted.split("\n"))
             context = []
-        ask = part.prompt if part.widget == "grid" and is_block(after(part)) else part.ask
+        ask = _above_a_table(part) if is_block(after(part)) else part.ask
         yield f"**{escape(part.name)}.** {ask}" if len(asked) > 1 else ask
         yield after(part)
+
+
+def _above_a_table(part: PartView) -> str:
+    """The question, without what its table of fields shows again. That table has no pictures or files."""
+    if part.to_match and not any(map(REFERENCE.search, part.to_match.values())):
+        return f"{part.prompt}\n{as_a_list(part.offers)}"
+    return part.prompt if part.widget == "grid" else part.ask
 
 
 def solutions(view: QuestionView, asked: list[str]) -> str:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from xml.dom import minidom
 
 import pytest
-from support import edit, marked, run, variant
+from support import edit, exercise_with, marked, run, variant
 
 
 def texts(node, tag):
@@ -161,3 +161,35 @@ def test_canvas_accepts_in_a_blank_only_what_the_grader_does():
     assert (f"{float(key[0].value):.3f}" in lows, f"{float(key[1].value):.3f}" in highs) == (True, True)
     for low, high in zip(lows, highs, strict=False):
         assert marked("confidence", "1", interval=f"[{low}, {high}]")["interval"].status == "correct"
+
+
+MATCHES = {"kind": "matching", "key": {"a": "R&D {x} ~ #1", "b": "<s>", "c": "<s>"}, "spare": ["spare"], "points": 3}
+MATCHES |= {"items": {"a": "$P(a|b)$ first", "b": "second", "c": "third"}}
+
+
+def test_moodle_has_a_drop_down_for_each_item_of_a_matching(tmp_path):
+    mark = exercise_with(tmp_path, value=MATCHES)
+    run("export", "case", "--to", "moodle-xml", "--variants", 1, "--out", "q.xml", "--course", tmp_path)
+    (text,) = texts(minidom.parse("q.xml").getElementsByTagName("questiontext")[0], "text")
+    rows = re.findall(r"(first|second|third)\W*</td>\s*<td>\{1:MULTICHOICE:(.*?)\}</td>", text)
+    assert [item for item, _ in rows] == ["first", "second", "third"]
+    assert text.count("P(a|b)") == 1
+    for number, (_, menu) in enumerate(rows, 1):
+        options = [html.unescape(html.unescape(option)).partition(": ") for option in menu.split("~")]
+        assert sorted(words for _, _, words in options) == ["<s>", "R&D {x} ~ #1", "spare"]
+        assert [mark(f"{number}: {words}").score for _, _, words in options] == [
+            int(start.startswith("=")) for start, _, _ in options
+        ]
+
+
+def test_canvas_has_a_drop_down_for_each_item_of_a_matching(tmp_path):
+    exercise_with(tmp_path, value=MATCHES)
+    run("export", "case", "--to", "qti", "--variants", 1, "--out", "q.zip", "--course", tmp_path)
+    with zipfile.ZipFile("q.zip") as package:
+        quiz = minidom.parseString(package.read("grader_case/grader_case.xml"))
+    assert "multiple_dropdowns_question" in texts(quiz, "fieldentry")
+    labels = quiz.getElementsByTagName("response_label")
+    options = {label.getAttribute("ident"): texts(label, "mattext")[0][3:] for label in labels}
+    assert len(options) == 9
+    assert [options[right] for right in texts(quiz, "varequal")] == ["R&D {x} ~ #1", "<s>", "<s>"]
+    assert re.findall(r"\[blank(\d)\]", texts(quiz, "mattext")[0]) == ["1", "2", "3"]
