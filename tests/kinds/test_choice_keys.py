@@ -66,6 +66,54 @@ def test_a_solver_names_the_options_that_get_letters(tmp_path):
         ]
 
 
+@pytest.mark.parametrize("shuffle", [False, True])
+def test_a_key_may_list_several_right_options(tmp_path, shuffle):
+    keys = {"key": ["kn", "wb"], "credit": {"one": 0.5}, "shuffle": shuffle}
+    mark = exercise_with(tmp_path, value=CHOICE | keys)
+    assert [mark(option).score for option in (TEXTS.values() if shuffle else TEXTS)] == [0, Fraction(1, 2), 1, 1]
+    run("verify", "--course", tmp_path, "--variants", 2)
+    blank, _ = sheet_of(tmp_path, 1)
+    marked(tmp_path, 1, blank, "")
+    result = grader.mark(grader.draw(grader.load("case", tmp_path), 1), grader.read("mine.txt"))
+    assert "One right answer" in grader.render(result, "markdown")
+
+
+def test_a_solver_lists_several_right_options_and_an_option_may_be_a_pair(tmp_path):
+    (tmp_path / "solutions").mkdir()
+    (tmp_path / "solutions/case.py").write_text(
+        "def solve(given, work):\n"
+        '    even = work.part("value", {6, 4}, options=[3, 4, 6])\n'
+        '    assert work.part("pair", (0, 1), options=[0, 1, (0, 1)]) in [(0, 1), "(0, 1)"]\n'
+        '    assert int(work.part("only", [4], options=[3, 4])) > 0\n'
+        '    work.part("twice", 2 * int(even))\n'
+    )
+    choice = {"kind": "choice"}
+    mark = exercise_with(tmp_path, value=choice, pair=choice, only=choice, twice={})
+    assert [mark(option).score for option in "346"] == [0, 1, 1]
+    assert "case.pair: (0, 1)\ncase.only: 4\ncase.twice: 8" in run("key", "case", "--course", tmp_path).stdout
+    said = run("export", "case", "--to", "qti", "--variants", 1, "--course", tmp_path).stdout
+    assert "case.value: the quiz cannot read a choice like this one" in said
+
+
+@pytest.mark.parametrize(
+    ("key", "complaint"), [([], "empty list"), (["kn", "ome"], "Did you mean one?"), (list(TEXTS), "every option")]
+)
+def test_a_bad_list_of_right_options_is_named(tmp_path, key, complaint):
+    exercise_with(tmp_path, value=CHOICE | {"key": key})
+    result = run("verify", "--course", tmp_path, "--variants", 1, status=1)
+    assert complaint in " ".join((result.stdout + result.stderr).split())
+
+
+def test_check_reads_an_options_words_from_a_file_that_holds_no_name(tmp_path):
+    course = tmp_path / "course"
+    options = {"right": "Kneser-Ney", "trap": "Add {{ 'one' if true else 'secret' }}", "other": "Witten-Bell"}
+    exercise_with(course, value={"kind": "choice", "shuffle": True, "options": options, "key": "right"})
+    blank, letters = sheet_of(course, 3)
+    assert not re.search("right|trap|secret", blank)
+    assert marked(course, 3, blank, "witten-bell").read_as == letters["Witten-Bell"]
+    assert re.search(rf"case.value .*\b{letters['Witten-Bell']}\b", run("check", "mine.txt").stdout)
+
+
 @pytest.mark.parametrize(("all_or_nothing", "share"), [(False, Fraction(1, 2)), (True, 0)])
 def test_a_selection_that_is_partly_right(tmp_path, all_or_nothing, share):
     mark = exercise_with(tmp_path, value=SELECT | {"all_or_nothing": all_or_nothing})

@@ -26,6 +26,12 @@ def about(option: str, reason: str) -> str:
     return f"{{% set answer = {option!r} %}}{reason}"
 
 
+class Several(str):
+    """A key with more than one right option. It is shown as the first of them."""
+
+    options: frozenset[str]
+
+
 @dataclass(frozen=True)
 class Choice(WithOptions[str], Diagnosis[str], QuizExport[str], Verifying[str], Simulation[str]):
     noun = "a choice"
@@ -35,10 +41,12 @@ class Choice(WithOptions[str], Diagnosis[str], QuizExport[str], Verifying[str], 
     reasons: Mapping[str, str] = field(default_factory=dict)
     credit: Mapping[str, Fraction] = field(default_factory=dict)
     fill: Callable[[str, str], str] = field(default=lambda text, place: text, compare=False)
+    key_is_an_example: bool = False
 
     def in_variant(self, setting: Setting) -> "Choice":
         ordered = setting._replace(options=tuple(in_order(setting.options, setting.order)))
-        return replace(super().in_variant(ordered), fill=setting.fill)
+        posed = super().in_variant(ordered)
+        return replace(posed, fill=setting.fill, key_is_an_example=len(posed.right_in(setting.value)) > 1)
 
     def implied_options(self, value: Any) -> Iterable[str]:
         return ("yes", "no") if is_truth(value) else ()
@@ -48,10 +56,31 @@ class Choice(WithOptions[str], Diagnosis[str], QuizExport[str], Verifying[str], 
         return prompt_with(self.options, how)._replace(choices=list(self.options))
 
     def quiz_field(self, value: str) -> Pick | None:
-        return None if self.credit else Pick(tuple(self.options), value)
+        return None if self.credit or isinstance(value, Several) else Pick(tuple(self.options), value)
+
+    def right_in(self, value: Any) -> list[Any]:
+        """The options that a key lists. An option may itself be a list, like (0, 1)."""
+        if not isinstance(value, list | tuple | set | frozenset):
+            return [value]
+        # [4] is not the option 4 in brackets.
+        is_one_option = str(value) in self._names if len(value) == 1 else option_named(str(value), self._names)
+        if is_one_option:
+            return [value]
+        return list(value) if isinstance(value, list | tuple) else sorted(value, key=str)
+
+    @property
+    def _names(self) -> list[str]:
+        return list(self.options)
 
     def key_from(self, value: Any) -> str:
-        return self.adopt(value)
+        right = list(dict.fromkeys(map(self.adopt, self.right_in(value))))
+        if not right:
+            raise CourseError("the key is an empty list. Name at least one right option.")
+        if len(right) == 1:
+            return right[0]
+        key = Several(right[0])
+        key.options = frozenset(right)
+        return key
 
     def adopt(self, value: Any) -> str:
         text = {"True": "yes", "False": "no"}.get(str(value), str(value))
@@ -70,12 +99,15 @@ class Choice(WithOptions[str], Diagnosis[str], QuizExport[str], Verifying[str], 
     def _option(self, text: str) -> str | None:
         return option_named(text, self.options)
 
+    def release(self, value: str) -> str:
+        return str(value)
+
     def show(self, value: str) -> str:
-        return value
+        return str(value)
 
     def judge(self, answer: str, key: str) -> Judgement:
         share = self.credit.get(self.release(answer))
-        if answer == key or share == 1:
+        if answer in (key.options if isinstance(key, Several) else [key]) or share == 1:
             return RIGHT
         return Judgement(share, "There is a better option.") if share else wrong()
 
@@ -92,7 +124,8 @@ class Choice(WithOptions[str], Diagnosis[str], QuizExport[str], Verifying[str], 
         for table, named in (("reasons", self.reasons.keys() - {"*"}), ("credit", set(self.credit))):
             if option := min(named - set(names), default=""):
                 return f"`{table}` names “{option}”, which is no option. {suggest(option, names)}"
-        return "every option earns full marks." if self.credit and not self._others(key) else ""
+        has_several = self.credit or isinstance(key, Several)
+        return "every option earns full marks." if has_several and not self._others(key) else ""
 
     def _others(self, key: str) -> list[str]:
         return [option for option in self.options if not self.accepts(option, key)]

@@ -1,5 +1,6 @@
 """A choice whose options each variant shuffles and letters. Its values are the letters."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -19,15 +20,23 @@ class Lettered(Choice):
     names: Mapping[str, str] = field(default_factory=dict)  # of the options, by letter
 
     def in_variant(self, setting: Setting) -> "Lettered":
-        texts = super().in_variant(setting).options
+        posed = super().in_variant(setting)
+        texts = posed.options
         if not 1 < len(texts) <= MAX_OPTIONS:
             raise CourseError(f"with `shuffle`, a choice needs 2 to {MAX_OPTIONS} `options`.")
         names = lettered(in_order(texts, setting.order))
         options = {letter: texts[name] or name for letter, name in names.items()}
-        return replace(self, options=options, names=names, fill=setting.fill)
+        return replace(self, options=options, names=names, fill=setting.fill, key_is_an_example=posed.key_is_an_example)
 
     def prompt(self) -> Prompt:
-        return super().prompt()._replace(needs_its_variant=not self.names)
+        # Only words that the sheet shows as they are: an option's name, or its Jinja, may give it away.
+        words = {letter: text for letter, text in self.options.items() if text and not re.search(r"\{[{%#]", text)}
+        prompt = super().prompt()
+        return prompt._replace(note={**prompt.note, "words": words}, needs_its_variant=not self.names)
+
+    @property
+    def _names(self) -> list[str]:
+        return list(self.names.values() or self.options)
 
     def adopt(self, value: Any) -> str:
         """A key names its option, since the letters of a variant mean nothing in a spec."""

@@ -1,9 +1,13 @@
 """The keys of a choice."""
 
+from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any
+
+import msgspec
 
 from grader.errors import CourseError
-from grader.kinds.base import Spec
+from grader.kinds.base import Form, Spec
 from grader.kinds.choice.form import Choice, about
 from grader.kinds.choice.lettered import Lettered
 from grader.kinds.options import Listed, options_of
@@ -20,6 +24,10 @@ class ChoiceSpec(Spec, frozen=True):
             if not 0 <= share <= 1:
                 raise CourseError(f"`credit.{option}` is a share of the points, from 0 to 1.")
 
+    def as_answer(self, value: Any, options: tuple[str, ...]) -> Any:
+        """Of several right options, later parts go on from the first."""
+        return next(iter(Choice(options_of(self.options or options)).right_in(value)), value)
+
     def form(self) -> Choice:
         credit = {option: Fraction(str(share)) for option, share in self.credit.items()}
         return (Lettered if self.shuffle else Choice)(options_of(self.options), self.reasons, credit)
@@ -32,3 +40,11 @@ class ChoiceSpec(Spec, frozen=True):
 
     def texts(self) -> dict[str, str]:
         return {f"reasons.{option}": about(option, text) for option, text in self.reasons.items() if option != "*"}
+
+    @classmethod
+    def from_note(cls, note: Mapping[str, Any]) -> Form[Any]:
+        if "words" not in note:
+            return super().from_note(note)
+        letters = msgspec.convert(note.get("names", []), list[str])
+        words = msgspec.convert(note["words"], dict[str, str])
+        return Lettered({letter: words.get(letter) for letter in letters}, names={letter: letter for letter in letters})
