@@ -51,6 +51,7 @@ class Spellings:
         self.items, self.options = list(items), list(options)
         self.option_words = set(options.values())
         self._meanings: dict[tuple[str, ...], set[Meaning]] = defaultdict(set)
+        self._in_any_case: dict[tuple[str, ...], set[Meaning]] = defaultdict(set)
         labels = {label.casefold() for label in [*items, *options]}
         for is_item, entries in ((True, items), (False, options)):
             for number, (label, text) in enumerate(entries.items(), 1):
@@ -60,6 +61,7 @@ class Spellings:
                     spellings.append(words.rstrip("."))
                 for pieces in filter(None, map(_pieces, spellings)):
                     self._meanings[pieces].add(Meaning(is_item, label))
+                    self._in_any_case[tuple(map(str.casefold, pieces))].add(Meaning(is_item, label))
         longest_first = sorted(self._meanings, key=lambda pieces: -len("".join(pieces)))
         known = "|".join([*map(_as_a_pattern, longest_first), r"(?<![a-z])q\d+"])
         # A prime or a star may be part of a name, so only a pair of them is dress.
@@ -69,9 +71,7 @@ class Spellings:
         """Letter case matters only where two spellings differ in nothing else."""
         if exact := self._meanings.get(_pieces(typed)):
             return exact
-        folded = _pieces(typed.casefold())
-        alike = (each for pieces, each in self._meanings.items() if tuple(map(str.casefold, pieces)) == folded)
-        return set().union(*alike)
+        return self._in_any_case.get(_pieces(typed.casefold()), set())
 
     def mentions(self, text: str) -> tuple[list[Mention], str]:
         """And the signs after the last. Raises Unreadable at any word that names nothing, or two things."""
@@ -97,7 +97,7 @@ class Spellings:
         return text if is_own else text[lead_in.end() :]
 
     def _signs(self, between: str) -> str:
-        signs = re.sub(rf"(?<![a-z]){_LINKS}(?![a-z])|<?[-=]+>|[:→⇒↔↦⟶]", "=", between)
+        signs = re.sub(rf"(?<![a-z]){_LINKS}(?![a-z])|<?[-=]{{1,3}}>|[:→⇒↔↦⟶]", "=", between)
         signs = re.sub(r"(?i)\b(?:item|option)\b", "", re.sub(r"(?i)\band\b|&", ",", signs))
         signs = re.sub(r"(?m)^ ?[*•] ", "", signs)
         if stray := re.search(r"\w+", signs) or re.search(r"[^-=,;.()\[\]{} \n]", signs):

@@ -122,7 +122,7 @@ def _paired(mentions: list[Mention], after: str) -> list[tuple[str, str]]:
         first = rest.pop(0)
         if first.is_item != mentions[0].is_item:
             raise Unreadable(_left_over(first, pairs))
-        if pairs and re.fullmatch(r"[^,;\n]*[-=][^,;\n]*", first.before):
+        if pairs and re.search("[-=]", first.before) and not re.search(r"[,;\n]", first.before):
             raise Unreadable(f"It is not clear what {quote(first.typed)} goes with. {_REMEDY}")
         if rest and rest[0].is_item != first.is_item and _are_linked(first, rest[0]):
             second = rest.pop(0)
