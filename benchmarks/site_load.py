@@ -28,6 +28,7 @@ STUDENTS = int(os.environ.get("STUDENTS", 1000))
 TYPISTS, TYPING_SECONDS, EVERY = STUDENTS // 5, 30, 3
 RUSH_SECONDS = 60 * STUDENTS / 1000
 STARTERS, START_SECONDS = STUDENTS * 3 // 10, 10
+DUE = "due = 2100-01-01T00:00:00Z"
 Acts = list[tuple[float, Callable[[], object]]]
 
 EMPTY_SITE = """
@@ -221,8 +222,8 @@ def full() -> None:
 
 
 def quiz() -> None:
-    """From pressing Start to having the sheet. They have read the page before it, as they would while waiting."""
-    Path("quiz.toml").write_text('exercises = ["spans", "bayes", "smoothing"]\ntime_limit = "45min"\n')
+    """From pressing Start to having the sheet. They all open the page before it in the ten seconds before."""
+    Path("quiz.toml").write_text('exercises = ["spans", "bayes", "smoothing"]\ntime_limit = "45min"\n' + DUE)
     shutil.rmtree(folder := Path("quiz"), ignore_errors=True)
     cost_of(BIN / "grader", "issue", "quiz.toml", "--roster", write_roster(STARTERS), "--out", folder)
     with Classroom(folder) as room, Accounts(accounts_file(folder)) as accounts:
@@ -233,7 +234,7 @@ def quiz() -> None:
         log, rng = Log(), Random(0)
         for student in students:
             student.sign_in(Log())
-            student.ask(Log(), "/sheet")
+        on_time((rng.uniform(0, START_SECONDS), partial(student.ask, Log(), "/sheet")) for student in students)
 
         def begin(student: Student) -> None:
             with log.timing("sheet"):

@@ -21,6 +21,12 @@ def _files_in(folder: Path) -> list[Path]:
     return [path for path in paths if not path.name.startswith(".") and "__pycache__" not in path.parts]
 
 
+@cache
+def _bundled_files(name: str) -> list[Path]:
+    """These stay as they are while the grader runs."""
+    return _files_in(bundled(name))
+
+
 def _of_files(start: str, paths: Iterable[Path]) -> str:
     whole = hashlib.sha256(start.encode())
     for path in paths:
@@ -31,8 +37,9 @@ def _of_files(start: str, paths: Iterable[Path]) -> str:
 def of_course(setup: Setup) -> str:
     """The assignment, its specs, and all that lies beside its solvers."""
     exercises = setup.assignment.exercises.values()
-    folders = sorted({exercise.solver_path.parent for exercise in exercises})
-    paths = [*(exercise.spec_path for exercise in exercises), *(p for folder in folders for p in _files_in(folder))]
+    paths = [exercise.spec_path for exercise in exercises]
+    for folder, is_bundled in sorted({(exercise.solver_path.parent, exercise.bundled) for exercise in exercises}):
+        paths += _bundled_files("solutions") if is_bundled else _files_in(folder)
     # Stored classes hold digests that start so, and that spell an unset `unreadable` so.
     return _of_files("0.1.0" + setup.spec.replace('"unreadable":null', '"unreadable":"zero"'), paths)
 
@@ -50,9 +57,14 @@ def of_engine() -> str:
 
 def of_templates(course: Path | None) -> str:
     """With the pictures and files that lie beside the specs."""
-    folders = [bundled("templates"), *([course / "templates"] if course else [])]
+    own = _files_in(course / "templates") if course else []
     beside = [path for path in _files_in(course / "exercises") if path.suffix != ".toml"] if course else []
-    return _of_files(of_engine(), [*(path for folder in folders for path in _files_in(folder)), *beside])
+    return _of_files(_of_bundled_templates(), [*own, *beside])
+
+
+@cache
+def _of_bundled_templates() -> str:
+    return _of_files(of_engine(), _bundled_files("templates"))
 
 
 class Wording(NamedTuple):

@@ -27,10 +27,17 @@ def find_carried(case: Case) -> Carried | None:
             slipped = [case.trail.charged.get(m) or case.trail.suspected[m] for m in mistakes if isinstance(m, Slip)]
             if (sources or slipped) and _leaves_no_work(case, expected, sources, slipped):
                 continue
+            if not all(_is_possible(case, part) for part in slipped):
+                continue
             own = [part for part in sources if part in case.answers and part not in case.trail.exact]
             if own or mistakes:
                 return Carried(expected, mistakes, own)
     return None
+
+
+def _is_possible(case: Case, part: str) -> bool:
+    """A slip that gave a precision of 1.5 should have been noticed there."""
+    return carrying(case.question.form(part)).can_carry(case.answers[part], case.question.key(part).value)
 
 
 def _repeatable(case: Case) -> list[Mistakes]:

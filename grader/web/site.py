@@ -41,6 +41,8 @@ class Served:
         self.name, self.slug, self.folder = name, slug, folder  # with no slug, its pages are at the site's root
         self._course, self._workers = course, workers
         self._idle: list[Classroom] = []
+        # When a hall starts a quiz, they queue here. Each open connection would have to follow every start.
+        self.starting = threading.Lock()
 
     @property
     def base(self) -> str:

@@ -226,3 +226,8 @@ def test_a_tiny_probability_is_never_tried_as_a_count():
 
     sample.question.explore = recording
     assert (list(feedback_renders(sample)), bool(tried)) == ([], True)
+
+
+def test_a_slip_that_gives_an_impossible_value_is_not_carried():
+    """Three hits in two predictions: F1 of 3/2 and 1/2 is 3/4."""
+    assert marked("spans", precision="1.5", recall="1/2", f1="0.75")["f1"].status == "wrong"

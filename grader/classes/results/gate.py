@@ -118,9 +118,8 @@ class Gate:
         for_all = self.word_on(EVERYONE, entrant)
         if self._force or self.word_on(student.id, entrant) in (RELEASED, FORCED) or for_all == FORCED:
             return True
-        if self.last_due > time.time():
-            return False
-        return for_all == RELEASED or self._room.inbox.of(entrant).due is not None
+        may_go = for_all == RELEASED or self._room.inbox.of(entrant).due is not None
+        return may_go and self.last_due <= time.time()
 
     def readers(self, standing: Standing) -> list[Student]:
         return [standing.student] if isinstance(standing, Outcome) else self._room.roster.members(standing.entrant)

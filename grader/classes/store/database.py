@@ -2,6 +2,7 @@
 
 import getpass
 import sqlite3
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
@@ -14,6 +15,9 @@ from grader import records
 from grader.errors import StoreError
 
 T = TypeVar("T")
+_PATIENCE = 60  # seconds
+# By file. Threads queue at these, since SQLite makes a waiting writer sleep for longer and longer while others pass it.
+_WRITING: dict[Path, threading.Lock] = {}
 
 
 def now() -> str:
@@ -35,9 +39,10 @@ def user() -> str:
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._writing = _WRITING.setdefault(path.absolute(), threading.Lock())
         self.rollbacks = 0  # that undid a write: whatever was read in them may be untrue
         with self._translating():
-            self._connection = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+            self._connection = sqlite3.connect(path, timeout=_PATIENCE, isolation_level=None, check_same_thread=False)
 
     def damaged(self, cause: object) -> StoreError:
         return StoreError(f"{self.path} is damaged ({cause}). Restore it from a backup.")
@@ -83,6 +88,16 @@ class Database:
         if self._connection.in_transaction:
             yield
             return
+        if not self._writing.acquire(timeout=_PATIENCE):
+            raise StoreError(f"{self.path} is busy. Try again in a moment.")
+        try:
+            with self._committing():
+                yield
+        finally:
+            self._writing.release()
+
+    @contextmanager
+    def _committing(self) -> Iterator[None]:
         self.run("BEGIN IMMEDIATE")
         written = self._connection.total_changes
         try:
@@ -120,7 +135,7 @@ class Database:
         copy = sqlite3.connect("", isolation_level=None)
         with self._translating(), closing(self._connection):
             self._connection.backup(copy)
-        self._connection = copy
+        self._connection, self._writing = copy, threading.Lock()
 
     def close(self) -> None:
         self._connection.close()

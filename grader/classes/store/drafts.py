@@ -1,6 +1,5 @@
 """What has been typed on the site, part by part. Each variant has one draft, which a group's members share."""
 
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +10,6 @@ FILE = "drafts.sqlite"
 _TABLE = """CREATE TABLE IF NOT EXISTS drafts (
     variant TEXT NOT NULL, part TEXT NOT NULL, text TEXT NOT NULL, version INTEGER NOT NULL, student TEXT NOT NULL,
     at TEXT NOT NULL, page TEXT NOT NULL, number INTEGER NOT NULL, PRIMARY KEY (variant, part))"""
-_SAVING = threading.Lock()  # threads queue here, since SQLite makes a second writer sleep for longer and longer
 
 
 class Saved(NamedTuple):
@@ -53,7 +51,7 @@ class Drafts:
     def save(self, variant: str, student: str, edits: Sequence[Edit], now: str) -> list[Edit]:
         """Returns those that were refused, because their page had not seen the part's latest text."""
         refused = []
-        with _SAVING, self._db.transaction():
+        with self._db.transaction():
             draft = self.of(variant)
             version = max((saved.version for saved in draft.values()), default=0)
             for edit in edits:

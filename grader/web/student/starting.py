@@ -27,7 +27,7 @@ def before_the_sheet(visit: Visit, room: Classroom, student: Student) -> Page:
 
 
 def start_clock(visit: Visit) -> Page:
-    with visit.served.room() as room:
+    with visit.served.starting, visit.served.room() as room:
         service.start_clock(room, visit.student_actor(room), request.form["variant"])
     return visit.go_to("/sheet")
 
