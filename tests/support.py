@@ -123,7 +123,7 @@ def standing(student):
 
 def settle(student):
     """Run the first command that the student's notes suggest."""
-    command = re.search(r"grader (grade --class class --student(?: '[^']*'| \S+){2})", grades()[student]["notes"])
+    command = re.search(r"grader (grade --class class --student(?: '[^']*'| [^\s”]+){2})", grades()[student]["notes"])
     return run(*shlex.split(command[1]))
 
 

@@ -81,12 +81,12 @@ class _Trial(NamedTuple):
 
 def verify(folder: Path | None, name: str | None, count: int, progress: Progress) -> Iterator[Findings]:
     course = Course(folder)
-    if name and name not in course:
+    if name and name not in course and not name.endswith(".toml"):
         course.spec(name)
     assignments = {}
     for entry in [name] if name else course.names():
         try:
-            assignments[entry] = course.assignment(entry)
+            assignments[entry] = course.named_by_instructor(entry)
         except CourseError as error:
             yield Findings(entry, {str(error): []})
     retried = [each for each in assignments.values() if each.terms.checks or each.terms.is_mastery]

@@ -48,7 +48,7 @@ def new(
 @app.command(rich_help_panel=PANEL)
 def verify(
     name: Annotated[
-        str | None, typer.Argument(help="An exercise or an assignment. The default is the whole course.")
+        str | None, typer.Argument(help="An exercise, an assignment or its file. By default, the whole course.")
     ] = None,
     variants: Annotated[
         int, typer.Option(min=1, max=100_000, metavar="N", help="How many to try of each exercise.")

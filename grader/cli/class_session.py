@@ -36,7 +36,7 @@ def tell(room: Classroom, done: Done) -> None:
         score = "no score" if outcome.score is None else f"{points(outcome.score)} of {points(outcome.max_score)}"
         lines.append(f"{student.id} now has {score} ({outcome.state}).")
         lines += [with_its_command(doubt, room) for doubt in outcome.doubts]
-    if not done.students or done.students[_SHOWN:]:
+    if changes and (not done.students or done.students[_SHOWN:]):
         lines.append(f"Marks changed for {count(len(changes), 'student')}.")
     say("\n".join(filter(None, lines)))
     if is_outdated(room):

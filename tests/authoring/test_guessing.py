@@ -48,7 +48,7 @@ def test_against_the_arithmetic(course_with, terms, with_checks, best):
     assert found == pytest.approx((1 / 4, with_checks, best), abs=0.03)
 
 
-@pytest.mark.parametrize("name", [[], ["quiz"]])
+@pytest.mark.parametrize("name", [[], ["quiz"], ["exercises/quiz.toml"]])
 def test_verify_reports_it(course_with, name):
     said = run("verify", *name, "--course", course_with("checks = 3\nsittings = 2")).stdout
     assert 25 <= int(re.search(r"Guessing earns (\d+)%", said)[1]) <= 40

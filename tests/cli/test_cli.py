@@ -50,7 +50,7 @@ def test_the_public_names():
 
 
 def test_links_in_the_docs_lead_somewhere():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md")]:
         prose = re.sub(r"(?s)```.*?```|`[^`\n]+`", "", page.read_text("utf-8"))
         for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
             path = page.parent / target if target else page
