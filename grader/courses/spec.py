@@ -167,7 +167,8 @@ def _assignment(table: dict[str, Any]) -> AssignmentSpec:
         if isinstance(table.get(key), int | Decimal):
             table[key] = str(table[key])  # so that the message asks for its unit
     if isinstance(table.get("attempts"), int):
-        raise CourseError("attempts: this says which hand-in counts. For tries on new numbers, write sittings = 3.")
+        choices = f'`attempts` cannot be {table["attempts"]}. It takes "latest" or "best".'
+        raise CourseError(f"{choices} For tries on new numbers, write sittings = 3.")
     if isinstance(points := table.get("points"), dict):
         nested = {f"{a}.{b}": v for a, inner in points.items() if isinstance(inner, dict) for b, v in inner.items()}
         table["points"] = {name: value for name, value in points.items() if not isinstance(value, dict)} | nested

@@ -35,7 +35,7 @@ class Terms:
     check_cost: Fraction = Fraction(0)  # a share of the part's points
     sittings: int = 1  # that a student may take without asking
     on_paper: bool = False
-    late_days: int = 0  # free ones, from a term's budget
+    free_days: int = 0  # of lateness: what is left of a term's `late_days`
 
     @staticmethod
     def of(spec: AssignmentSpec) -> "Terms":
@@ -96,7 +96,7 @@ class Terms:
 
     def lost(self, handed_in: str, extension: str = "") -> Fraction:
         """The share of the score that lateness costs."""
-        charged = max(0, self.days_late(handed_in, extension) - self.late_days)
+        charged = max(0, self.days_late(handed_in, extension) - self.free_days)
         return min(Fraction(1), charged * self.penalty)
 
     def later_by(self, days: Fraction) -> str:
@@ -133,6 +133,8 @@ def refuse_if_set(spec: AssignmentSpec, keys: tuple[str, ...], way: str, remedy:
 
 def _conflicts(terms: Terms, spec: AssignmentSpec) -> Iterator[str]:
     opens, due, closes = terms.opens, terms.due, terms.closes
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", spec.due) and (closes or terms.grace):
+        yield "due: in quotes, a date alone means the start of that day. For its end, leave out the quotes."
     if due and closes and closes < due:
         yield "closes: this is before `due`. Work is taken until `closes`, so make it the same or later."
     if opens and due and due <= opens:

@@ -14,7 +14,7 @@ from grader.courses.clearness import clearest
 from grader.courses.data import storable
 from grader.courses.exercise import Exercise
 from grader.courses.fairness import unfairness
-from grader.courses.question import ORDERS, Orders, Question
+from grader.courses.question import NUMBERINGS, ORDERS, Orders, Question
 from grader.edition import EDITION, FIRST_EDITION
 from grader.errors import CourseError, Failure, GraderError, quote
 from grader.part_id import PartId
@@ -175,6 +175,8 @@ def _draws(exercise: Exercise, seed: str, edition: int) -> Iterator[Question]:
     rng = random.Random(f"{seed}/{exercise.name}")
     lists = {name: items for name, part in exercise.spec.parts.items() if (items := part.own.shuffled())}
     orders = {ORDERS: {name: rng.sample(items, len(items)) for name, items in lists.items()}} if lists else {}
+    if numberings := {name: items for name, part in exercise.spec.parts.items() if (items := part.own.numbered())}:
+        orders[NUMBERINGS] = numberings
     generate = _generator(exercise, seed)
     with exercise.reading("original"):
         original = storable(exercise.spec.original, "original")

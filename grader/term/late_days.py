@@ -3,17 +3,15 @@
 from collections.abc import Mapping
 
 from grader.classes.classroom import Classroom
-from grader.classes.results.standings import Standings
 from grader.classes.service.acting import Actor, Role, needs, rule
 from grader.classes.store.facts import Ruling, Student
 from grader.term.people import Person
 
 
 def spent_in(room: Classroom, student: Student) -> int:
-    """By the work that counts. Work that is excused spends none."""
-    sittings = map(room.inbox.of, room.roster.sittings(student))
-    may_spend = any(handed.late_days_spent(each.handed_in) for handed in sittings for each in handed.contenders)
-    return Standings(room).outcome(student).late_days if may_spend and room.roster.is_expected(student) else 0
+    """Work that is excused spends none."""
+    sittings = room.roster.sittings(student) if room.roster.is_expected(student) else []
+    return max((room.inbox.of(entrant).free_days_spent for entrant in sittings), default=0)
 
 
 def spend_late_days(budget: int, rooms: Mapping[str, Classroom], people: Mapping[str, Person], actor: Actor) -> None:

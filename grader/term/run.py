@@ -10,7 +10,6 @@ from typing import NamedTuple
 from grader.classes.classroom import Classroom
 from grader.classes.results.following import Change, follow_up
 from grader.classes.results.gate import require_current
-from grader.classes.results.grading import Grading
 from grader.classes.results.publish import publish
 from grader.classes.roster.roster_file import RosterFile, read_roster
 from grader.classes.service import local_user, take_in_drafts
@@ -107,8 +106,6 @@ def _bring_into_line(
     spend_late_days(term.late_days, rooms, people, local_user())  # first, since they keep drafts from being taken
     for room in rooms.values():
         take_in_drafts(room, local_user())
-        if term.late_days:
-            Grading(room, "unmarked").run(list(room.roster.entrants.values()))  # only marked work spends any
     spend_late_days(term.late_days, rooms, people, local_user())
     changed = [name for name, room in rooms.items() if room.store.changes.latest() != revisions[name]]
     return people, [f"{', '.join(names)}: {remark}" for remark, names in said.items()], changed

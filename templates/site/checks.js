@@ -5,10 +5,10 @@ function addChecks(part) {
   if (!area) return;
 
   function refresh() {
-    const text = part.field.value.trim();
-    const isChecked = area.querySelector(".found")?.dataset.checked === text;
+    const checked = Object.entries(JSON.parse(area.querySelector(".found")?.dataset.checked ?? "{}"));
+    const isChecked = checked.length > 0 && checked.every(([name, text]) => parts.get(name)?.field.value.trim() === text);
     for (const note of area.querySelectorAll(".stale")) note.hidden = isChecked;
-    for (const button of area.querySelectorAll("button")) button.disabled = isChecked || !text;
+    for (const button of area.querySelectorAll("button")) button.disabled = isChecked || !part.field.value.trim();
   }
 
   async function check(button) {
@@ -27,7 +27,7 @@ function addChecks(part) {
 
   area.addEventListener("click", ({ target }) => target.matches("button") && check(target));
   part.field.addEventListener("input", () => (area.querySelector(".fault").textContent = ""));
-  part.field.addEventListener("input", refresh);
+  sheet.addEventListener("input", refresh);
   const refreshWidgets = part.refresh;
   part.refresh = () => {
     refreshWidgets();

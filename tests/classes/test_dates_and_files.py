@@ -38,6 +38,7 @@ def test_lengths_of_time(text, seconds):
         (DUE + 'opens = 2027-01-15T16:30:00\ntime_limit = "1h"', "time_limit: it closes less than 1 hour after"),
         (DUE + 'time_limit = "1h"\nlate_penalty = "10%"', "late_penalty: with `time_limit`"),
         (DUE + 'sittings = 2\nlate_penalty = "10%"', "late_penalty: with `sittings`"),
+        (LONDON + 'due = "2027-01-15"\nsittings = 2', "due: in quotes"),
         ("checks = -1", "checks: give a number"),
         ("checks = true", "`checks`"),
         ('check_cost = "10%"', "check_cost: there are no `checks`"),

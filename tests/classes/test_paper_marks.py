@@ -44,6 +44,15 @@ def test_the_blank_table_can_be_filled_in_as_a_workbook_and_corrected():
     assert [standing("007"), standing("s3")] == [("final", "4.5"), ("final", "6")]
 
 
+def test_a_headings_points_are_no_part_of_its_name(course):
+    parts = "".join(f'[parts.{name}]\nask = "?"\nkey = 1\n' for name in ("f", "f1"))
+    (course / "exercises/two.toml").write_text(f'title = "Two"\n{parts}')
+    run("issue", "two", "--roster", "roster.csv", "--out", "two", "--course", course)
+    Path("marks.csv").write_text("student,two.f (1),two.f1 (1)\ns3,1,0")
+    run("marks", "two", "marks.csv")
+    assert [(row["two.f"], row["two.f1"]) for row in rows("two/grades.csv")][-1] == ("1", "0")
+
+
 def test_an_empty_cell_is_no_zero():
     assert "Still pending: 007" in take("student,1a,1b,1c\n007,1,,2").stdout
     assert standing("007") == ("pending", "3")

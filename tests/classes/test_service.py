@@ -20,7 +20,7 @@ from grader.classes.store.store import Store
 from grader.errors import Conflict, Forbidden
 
 ANN, BEN = Actor("ann", Role.INSTRUCTOR), Actor("ben", Role.INSTRUCTOR)
-FOR_STUDENTS = {"appeal", "hand_in", "note_seen", "save_draft"}
+FOR_STUDENTS = {"appeal", "check_answer", "new_sitting", "start_clock", "hand_in", "note_seen", "save_draft"}
 FOR_MARKERS = {"list_appeals", "mark", "mark_from_sheet", "reply", "undo"}
 ACTS = [
     name

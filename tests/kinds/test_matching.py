@@ -330,3 +330,12 @@ def test_a_printed_sheet_has_both_lists_and_a_box_for_each_item(tmp_path):
     run("sheet", "case", "--course", tmp_path, "--out", "s", "--pdf")
     text = " ".join(PdfReader("s/sheet.pdf").pages[0].extract_text().split())
     assert re.search(r"1 ?: Peru.*3 ?: Norway.*[A-E] ?: Bergen.* 1 2 3 A letter for each item", text)
+
+
+def test_items_keep_their_numbers_when_the_key_is_reordered_after_issuing(tmp_path):
+    exercise_with(tmp_path, value=PART)
+    issued, labels = draw(load("case", tmp_path), 1), sheet_of(tmp_path, 1)[1]
+    answer = ", ".join(f"{labels[country]}-{labels[capital]}" for country, capital in CAPITALS.items())
+    exercise_with(tmp_path, value=PART | {"key": dict(reversed(CAPITALS.items()))})
+    later = from_data(load("case", tmp_path), "1", issued.data)
+    assert mark_variant(later, from_answers({"case.value": answer})).parts[0].status == "correct"

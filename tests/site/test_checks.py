@@ -30,7 +30,7 @@ def test_a_check_names_the_mistake_and_hints_but_never_gives_the_key(begin):
     assert "carried" in zoe.check("third", f"{product_on(zoe)}/3")
 
 
-def test_at_the_level_of_marks_it_says_only_right_or_wrong(begin):
+def test_at_the_level_of_marks_it_gives_only_the_mark(begin):
     _, zoe = begin('checks = 2\nfeedback = "marks"\n')
     said = zoe.check("total", product_on(zoe))
     assert "wrong" in said and not re.search("multiplies|Add them", said + zoe.open("/sheet"))
@@ -55,6 +55,14 @@ def test_an_unreadable_or_empty_answer_uses_none(begin, text):
 def test_the_same_answer_twice_uses_one(begin):
     _, zoe = begin()
     assert zoe.check("total", 1) == zoe.check("total", "1 ")
+
+
+def test_but_it_is_marked_afresh_once_an_earlier_answer_has_changed(begin):
+    _, zoe = begin()
+    zoe.type(total=(wrong := zoe.total + 300))
+    assert "carried" in zoe.check("third", f"{wrong}/3")
+    zoe.type(total=zoe.total)
+    assert "wrong" in zoe.check("third", f"{wrong}/3")
 
 
 def test_only_what_is_saved_is_checked(begin):

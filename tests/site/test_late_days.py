@@ -36,6 +36,7 @@ def percents():
         ("15 17:11", "25 17:09", ("100", "75")),  # 1 and 3
         ("17 12:00", "24 12:00", ("100", "75")),  # 2 and 2
         ("20 12:00", "23 12:00", ("50", "75")),  # 5 and 1
+        ("25 12:00", "25 12:00", ("0", "100")),  # 10, which no budget could save, and 3
     ],
 )
 def test_days_are_spent_in_the_terms_order(clock, first, second, expected):
@@ -79,6 +80,19 @@ def test_a_student_sees_their_budget_and_solutions_wait_for_it(start, clock):
     site.follow()
     assert "0 of 3 left" in zoe.open("/")
     assert percents() == ("100", "75")
+
+
+def test_the_count_does_not_tell_which_attempt_is_the_best(start, clock):
+    with Path("hw1.toml").open("a") as file:
+        file.write('\nattempts = "best"')
+    run("grade", "--class", "hw1")
+    site = start("term.toml")
+    (zoe := site.student("007", "/c/hw1")).hand_in(total="1")
+    clock("2027-01-15 18:00")
+    for guess in (2, zoe.total):
+        zoe.hand_in(total=guess)
+        site.follow()
+        assert "2 of 3 left" in zoe.open("/")
 
 
 def test_an_autograder_cannot_keep_them():

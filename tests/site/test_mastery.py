@@ -108,6 +108,42 @@ def test_no_sitting_starts_once_all_solutions_are_out(issued, start):
     assert "solutions are out" in zoe.post("/new-sitting", variant=zoe.variant)
 
 
+def test_nor_after_an_extension_for_someone_who_has_read_them(begin, clock):
+    _, zoe = begin()
+    zoe.hand_in(total="1")
+    clock("2027-01-16 09:00")
+    zoe.open("/feedback/1")
+    run("extend", "class", "007", "2027-01-20")
+    assert "solutions are out" in zoe.post("/new-sitting", variant=zoe.variant)
+
+
+def test_a_sitting_that_is_handed_in_after_all_solutions_is_held(issued, start):
+    issued(terms="sittings = 3\n")
+    site = start()
+    (zoe := site.student("007")).hand_in(total="1")
+    zoe.try_again()
+    run("release", "class")
+    zoe.open("/feedback/1")
+    zoe.solve()
+    zoe.hand_in()
+    site.follow()
+    assert standing("007") == ("pending", "0")
+
+
+def test_so_is_one_that_is_reopened_after_its_solutions_were_mailed(issued, start, clock):
+    issued(terms='sittings = 3\ntime_limit = "10min"\n')
+    site = start()
+    (zoe := site.student("007")).start_clock()
+    zoe.type(total="1")
+    clock("2027-01-04 09:20")
+    run("send", "class", "reports", "--from", "a@example.org", "--out", "mail")
+    run("add-time", "class", "10min", "007")
+    zoe.solve()
+    zoe.hand_in()
+    site.follow()
+    assert standing("007") == ("pending", "0")
+
+
 def test_an_extension_is_for_every_sitting_and_lateness_for_each_alone(begin, clock):
     site, zoe = begin('sittings = 5\ncloses = 2027-01-20\nlate_penalty = "25%"\n')
     zoe.hand_in(third=f"{zoe.total}/3")

@@ -1,10 +1,14 @@
 """A quiz that is open from 10:00 to 12:00 UTC, for 45 minutes. In `sums`, the parts are worth 1 and 3."""
 
 import re
+from datetime import UTC, datetime
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support import rows, run, standing
+
+from grader.web.lms.grades import Grades
 
 OPEN = 'opens = 2027-01-15T10:00:00\ncloses = 2027-01-15T12:00:00\ntimezone = "UTC"\npractice = "always"\n'
 QUIZ = OPEN + 'time_limit = "45min"\n'
@@ -161,6 +165,54 @@ def test_minutes_for_someone_whose_time_is_up_run_from_now(site, at):
     at("12:30")
     site.follow()
     assert standing("007") == ("final", "4")
+
+
+def test_a_hand_in_that_is_taken_back_for_more_time_is_not_lost(site, at):
+    (zoe := site.student("007")).start_clock()
+    zoe.solve()
+    zoe.hand_in()
+    run("collections", "class", "1", "--take-back")
+    run("add-time", "class", "5min", "007")
+    at("11:00")
+    site.follow()
+    assert standing("007") == ("final", "4")
+    run("collections", "class", "2", "--take-back")
+    site.follow()
+    assert standing("007") == ("missing", "")
+
+
+def test_the_last_answer_counts_though_it_was_also_the_first(site, at):
+    (zoe := site.student("007")).start_clock()
+    for time, total in (("10:51", zoe.total), ("11:10", 1), ("11:30", zoe.total)):
+        zoe.type(total=total)
+        at(time)
+        site.follow()
+        run("add-time", "class", "5min", "007")
+    assert standing("007") == ("final", "1")
+
+
+def test_it_cannot_reopen_for_all_once_solutions_are_out(site, at):
+    (zoe := site.student("007")).start_clock()
+    zoe.hand_in(total="1")
+    at("12:02")
+    site.follow()
+    assert "Dividing gives" in zoe.open("/feedback/1")
+    assert "Solutions have gone out" in run("add-time", "class", "10min", status=2).stderr
+
+
+def test_an_lms_is_not_told_that_extra_time_was_late(site, at):
+    run("add-time", "class", "20min", "007")
+    at("11:40")
+    (zoe := site.student("007")).start_clock()
+    at("12:15")
+    zoe.hand_in(total="1")
+    at("14:00")
+    site.follow()
+    noon = datetime(2027, 1, 15, 12, tzinfo=UTC)
+    link = SimpleNamespace(due=noon, made_at=noon, is_graded_individually=True)
+    with site.site.classes[""].room() as room:
+        grade = Grades(room, SimpleNamespace(family="canvas"), link).of(room.roster.by_id["007"], None)
+    assert grade.score == (0, 4, noon)
 
 
 def test_solutions_wait_for_a_running_clock_and_then_nobody_can_start(issued, start, at):

@@ -15,7 +15,7 @@ def terms_of(entrant: Entrant, roster: Roster, terms: Terms) -> Terms:
     if entrant.is_resit:
         terms = _of_a_resit(entrant, roster, terms)
     elif terms.penalty:
-        terms = replace(terms, late_days=late_days_of(entrant, roster))
+        terms = replace(terms, free_days=_free_days(entrant, roster))
     if not terms.time_limit or not (extra := _extra_time(entrant, roster, terms.time_limit)):
         return terms
     # The dates give way too, or extra time would be of no use in a quiz that closes when the others' time is up.
@@ -32,8 +32,8 @@ def _of_a_resit(entrant: Entrant, roster: Roster, terms: Terms) -> Terms:
     return replace(terms, due=None, closes=None, penalty=Fraction(0))
 
 
-def late_days_of(entrant: Entrant, roster: Roster) -> int:
-    """The free ones that the term has left for this class. A group can spend only those that every member has."""
+def _free_days(entrant: Entrant, roster: Roster) -> int:
+    """The late days that the term has left for this class. A group can spend only those that every member has."""
     members = [member for member in roster.members(entrant) if roster.is_expected(member)]
     left = [sum(int(ruling.value) for ruling in roster.rulings(member.id, "late_days")) for member in members]
     return min(left, default=0)

@@ -19,7 +19,7 @@ _OUT_OF = re.compile(r"(?i)\s*[(\[/]\s*(?:out of|max\.?|/)?\s*[\d.,]+\s*(?:point
 
 def blank_table(roster: Roster, assignment: Assignment) -> str:
     header = ["student", "name", *(f"{part} ({points(worth)})" for part, worth in assignment.points.items())]
-    names = [(roster.name(roster.sittings(each)[-1]) if each.resits else each.id, each.name) for each in roster.staying]
+    names = [(roster.name(roster.sittings(each)[-1]) if each.later else each.id, each.name) for each in roster.staying]
     return to_csv([header, *([*row, *[""] * len(assignment.points)] for row in names)], for_excel=True)
 
 
@@ -45,7 +45,7 @@ class MarksTable:
                 raise BadFile(f"{part} has {count} columns. Leave one.")
 
     def _part(self, cell: str) -> PartId | None:
-        return self._headings.get(heading(cell)) or self._headings.get(heading(_OUT_OF.sub("", cell[:200])))
+        return self._headings.get(heading(_OUT_OF.sub("", cell[:200])))
 
     def _is_header(self, row: list[str]) -> bool:
         return len(row) > 1 and any(heading(cell) in _WHO for cell in row)

@@ -47,7 +47,7 @@ class Window:
         if self.closes:
             return self.closes
         if self.due:
-            return self.terms.after(self.due, self.terms.grace) + timedelta(days=self.terms.late_days)
+            return self.terms.after(self.due, self.terms.grace) + timedelta(days=self.terms.free_days)
         return None if self.has_handed_in else self.ends
 
     def stage(self, now: float) -> Stage:

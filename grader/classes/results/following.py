@@ -69,7 +69,7 @@ def _or_everyone(room: Classroom, entrants: list[Entrant] | None) -> list[Entran
 def report_paths(room: Classroom, student: Student) -> list[Path]:
     """Their report, and one for each sitting that may not count."""
     path = room.report_path(student)
-    others = (numbered("other-sittings", place) for place in range(1, len(student.resits) + 1))
+    others = (numbered("other-sittings", place) for place in range(1, len(student.later) + 1))
     return [path, *(path.parent / folder / path.name for folder in others)]
 
 
@@ -130,7 +130,7 @@ def _change(outcome: Outcome, before: Announced, grading: Grading) -> Change | N
         reasons.append(f"the late penalty went from {old}% to {new}%")
     if before.score is None or (before.score == outcome.score and not reasons):
         return None
-    if outcome.student.resits or not reasons:
+    if outcome.student.later or not reasons:
         reasons.insert(0, f"{attempt.file} counts" if attempt and outcome.parts else "no file counts")
     return Change(outcome.student, before.score, outcome.score, [*reasons, *map(str, outcome.lapses)])
 

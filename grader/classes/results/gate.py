@@ -107,14 +107,21 @@ class Gate:
     def is_open(self, student: Student, entrant: Entrant) -> bool:
         """Whether their report on that sitting is released. What is out cannot be called back."""
         is_out = self._room.inbox.disclosure(entrant) is not None or self._is_a_finished_sitting(entrant)
-        return not self.is_held(student) and (is_out or self.is_due_out(student, entrant))
+        return not self.is_held(student) and (is_out or self._is_due_out(student, entrant))
 
     def _is_a_finished_sitting(self, entrant: Entrant) -> bool:
         window = self._room.inbox.of(entrant).window
         return window.terms.is_mastery and window.stage(time.time()) in (Stage.HANDED_IN, Stage.TIME_UP)
 
-    def is_due_out(self, student: Student, entrant: Entrant) -> bool:
-        """Whether the dates or the instructor let all of that sitting's solutions out."""
+    def were_solutions_given(self, entrant: Entrant) -> bool:
+        disclosure = self._room.inbox.disclosure(entrant)
+        return bool(disclosure and disclosure.has_solutions)
+
+    def solutions_are_out(self, student: Student, entrant: Entrant) -> bool:
+        """Whether they have had all of that sitting's, or may have them now. Then nothing more can be started."""
+        return self.were_solutions_given(entrant) or self._is_due_out(student, entrant)
+
+    def _is_due_out(self, student: Student, entrant: Entrant) -> bool:
         for_all = self.word_on(EVERYONE, entrant)
         if self._force or self.word_on(student.id, entrant) in (RELEASED, FORCED) or for_all == FORCED:
             return True
@@ -129,11 +136,8 @@ class Gate:
         readers, entrant = self.readers(standing), standing.entrant
         if any(map(self.is_held, readers)):
             return None
-        disclosure = self._room.inbox.disclosure(entrant)
-        if self._room.feedback != "solutions" or (disclosure and disclosure.has_solutions):
+        if self._room.feedback != "solutions" or all(self.solutions_are_out(reader, entrant) for reader in readers):
             return self._room.feedback
-        if all(self.is_due_out(reader, entrant) for reader in readers):
-            return "solutions"
         return OWN_SOLUTIONS if self._is_a_finished_sitting(entrant) else "hints"
 
     def note_seen(self, standing: Standing, level: str, *, on_site: bool = False) -> None:
@@ -141,17 +145,26 @@ class Gate:
 
         So is one that comes after any marks on the site, where they would otherwise be a free check of each guess.
         """
-        store, entrant = self._room.store, standing.entrant
-        what = "solutions" if level == "solutions" else "marks"
-        for student in self.readers(standing) if what == "solutions" or on_site else ():
-            noted = store.ruling(student.id, "solutions", entrant.variant).value
-            if noted and (what == "marks" or decode(noted, Disclosure).has_solutions):
-                continue
-            with store.transaction():
-                first = decode(noted, Disclosure) if noted else Disclosure(now(), store.last_collection())
-                disclosure = Disclosure(first.at, first.collection, has_solutions=what == "solutions")
-                store.add_ruling(Ruling(student.id, "solutions", entrant.variant, encode(disclosure)))
-                store.log(student.id, f"was given the {what}" + f" ({entrant.occasion})" * entrant.is_later)
+        if not (on_site or level in ("solutions", OWN_SOLUTIONS)):
+            return
+        for student in self.readers(standing):
+            sittings = [standing.entrant]
+            if level == "solutions" and self._room.assignment.terms.is_mastery and not standing.entrant.is_resit:
+                # These have the keys that are the same in every sitting.
+                sittings = [each for each in self._room.roster.sittings(student) if not each.is_resit]
+            for entrant in sittings:
+                self._note(student, entrant, "solutions" if level == "solutions" else "marks")
+
+    def _note(self, student: Student, entrant: Entrant, what: str) -> None:
+        store = self._room.store
+        noted = store.ruling(student.id, "solutions", entrant.variant).value
+        if noted and (what == "marks" or decode(noted, Disclosure).has_solutions):
+            return
+        with store.transaction():
+            first = decode(noted, Disclosure) if noted else Disclosure(now(), store.last_collection())
+            disclosure = Disclosure(first.at, first.collection, has_solutions=what == "solutions")
+            store.add_ruling(Ruling(student.id, "solutions", entrant.variant, encode(disclosure)))
+            store.log(student.id, f"was given the {what}" + f" ({entrant.occasion})" * entrant.is_later)
 
     def why_waiting(self) -> str:
         """For the instructor, when a report has gone out without its solutions."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from grader.classes.classroom import Classroom
 from grader.classes.roster.entrant import Entrant
 from grader.classes.store.drafts import Saved
+from grader.classes.submissions.contenders import HandedIn
 from grader.classes.submissions.site_files import SiteFile, from_draft
 
 
@@ -27,4 +28,17 @@ def left_draft(room: Classroom, entrant: Entrant) -> LeftDraft | None:
     if was_taken and not (handed.started or (handed.due and not handed.days_late(last.at))):
         return None
     file = from_draft(assignment, entrant.variant, draft)._replace(how="draft")
-    return None if room.store.has_content(file.data) else LeftDraft(file, last)  # a person may have taken it back
+    return None if _is_dealt_with(room, handed, file) else LeftDraft(file, last)
+
+
+def _is_dealt_with(room: Classroom, handed: HandedIn, file: SiteFile) -> bool:
+    """Whether it has been taken in already, even if a person has taken it back since.
+
+    Under a time limit the student was promised that what is saved counts, though they had those answers before.
+    """
+    if not room.store.has_content(file.data):
+        return False
+    if not handed.started:
+        return True
+    is_the_latest = bool(handed.attempts) and room.store.content(handed.attempts[-1].digest) == file.data
+    return is_the_latest or any(arrival.on_site == "draft" for arrival in room.store.taken_back(file.data))

@@ -45,8 +45,8 @@ def outcome_of(student: Student, roster: Roster, standing_of: Callable[[Entrant]
         elif later.attempt:
             flag = f"{later.attempt.file} is for the {entrant.occasion} that was taken back, and does not count."
             standing = replace(standing, flags=(*standing.flags, flag))
-    if days := standing.late_days:
-        remarks.append(f"This was late, and used {days} free late day{'' if days == 1 else 's'}.")
+    if days := standing.free_days_spent:
+        remarks.append(f"Handing in late used {days} free late day{'' if days == 1 else 's'}.")
     if adjustments := roster.rulings(student.id, "adjustment"):
         remarks += [_said(adjustment_in_words(Fraction(ruling.value)), ruling) for ruling in adjustments]
         standing = replace(standing, adjustment=sum((Fraction(ruling.value) for ruling in adjustments), Fraction(0)))
@@ -81,10 +81,11 @@ def _said(what: str, ruling: Ruling) -> str:
 def _best_of(sittings: Sequence[Standing]) -> Standing:
     """An answer that waits for a person keeps the mark pending only if its sitting may yet be the best."""
     marked = [each for each in sittings if each.parts] or sittings[:1]
-    best = max(marked, key=lambda each: (each.at_best, each.state == "final", -each.late_days))
+    best = max(marked, key=lambda each: (each.at_best, each.state == "final"))
     others = (doubt for each in sittings if each is not best for doubt in each.doubts)
     doubts = [doubt for doubt in others if doubt.cause not in (Cause.UNREADABLE, Cause.MOSTLY_UNREADABLE)]
-    best = replace(best, attempts=sum(each.attempts for each in sittings))
+    spent = max(each.free_days_spent for each in sittings)
+    best = replace(best, attempts=sum(each.attempts for each in sittings), free_days_spent=spent)
     return replace(best, state="pending", doubts=(*best.doubts, *doubts)) if doubts else best
 
 

@@ -39,7 +39,7 @@ class Standing:
     doubts: tuple[Doubt, ...] = ()  # what keeps the score from being final, besides pending parts
     lapses: tuple[Lapse, ...] = ()
     penalty: Fraction = Fraction(0)
-    late_days: int = 0  # the free ones that it spends
+    free_days_spent: int = 0
     extension: str = ""
     attempt: Attempt | None = None
     attempts: int = 0
@@ -92,7 +92,7 @@ def standing_of(handed: HandedIn, marks: Mapping[str, Marks], decisions: Decisio
         marked = marked or [attempt for attempt in handed.attempts if attempt.digest in marks][-1:]
     options = [_scored(handed, attempt, marks[attempt.digest], decisions, assignment) for attempt in marked]
     if options:
-        standing = max(reversed(options), key=lambda option: (option.at_best, -option.late_days))
+        standing = max(reversed(options), key=lambda option: option.at_best)
         standing = _with_lapses(standing, handed, list(marks.values()), decisions)
     else:
         standing = _by_hand(handed, decisions, assignment)
@@ -149,7 +149,7 @@ def _scored(handed: HandedIn, attempt: Attempt, marks: Marks, decisions: Decisio
         flags=tuple(filter(None, flags)),
         doubts=doubts,
         penalty=handed.penalty_at(attempt.handed_in),
-        late_days=handed.late_days_spent(attempt.handed_in),
+        free_days_spent=handed.free_days_spent,
         extension=handed.extension,
         attempt=attempt,
         attempts=len(handed.attempts),

@@ -100,7 +100,7 @@ class Tally:
         if standing.score is not None:
             self.scores.append(float(standing.score / standing.max_score) * 100 if standing.max_score else 0)
             self._add_score(standing)
-        who = student.id if student.resits else entrant.id
+        who = student.id if student.later else entrant.id
         if who not in self._remarked_on:
             self._remarked_on.add(who)
             doubts = (with_its_command(doubt, self.room) for doubt in standing.doubts)

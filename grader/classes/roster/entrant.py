@@ -62,6 +62,6 @@ def entrants_of(student: Student) -> list[Entrant]:
         first = Entrant(student.id, student.name, student.variant)
     later = (
         Entrant(student.id, student.name, each.variant, number, each.since, is_own=each.is_own)
-        for number, each in enumerate(student.resits, 2)
+        for number, each in enumerate(student.later, 2)
     )
     return [first, *later]

@@ -143,7 +143,7 @@ class Roster:
     def find_entrant(self, name: str) -> Entrant:
         """Whoever hands in for that student or group. With a re-sit, the name must say which sitting."""
         stem, dash, end = name.strip().rpartition("-")
-        if (student := self.people.find(stem)) and student.resits:
+        if (student := self.people.find(stem)) and student.later:
             by_suffix = {entrant.suffix or FIRST: entrant for entrant in self.drawn(student)}
             if entrant := by_suffix.get(dash + end):
                 if self.is_taken_back(entrant):

@@ -5,7 +5,7 @@ into line with them.
 """
 
 from grader.classes.service.acting import Actor, Done, Role, local_user
-from grader.classes.service.answering import hand_in, note_seen, save_draft, take_in_drafts
+from grader.classes.service.answering import catch_up, hand_in, note_seen, save_draft, take_in_drafts
 from grader.classes.service.appealing import appeal, list_appeals, reply
 from grader.classes.service.backing_up import back_up
 from grader.classes.service.checking import check_answer
@@ -37,6 +37,7 @@ __all__ = [
     "appeal",
     "back_up",
     "bring_up_to_date",
+    "catch_up",
     "check_answer",
     "credit",
     "excuse",

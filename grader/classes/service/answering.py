@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from grader.classes.classroom import Classroom
 from grader.classes.decisions.window import Stage
-from grader.classes.results.gate import Gate
+from grader.classes.results.gate import Gate, is_outdated
+from grader.classes.results.grading import Grading
 from grader.classes.results.left_drafts import LeftDraft, left_draft
 from grader.classes.results.outcome import Outcome
 from grader.classes.roster.entrant import Entrant
@@ -107,7 +108,7 @@ def take_in_drafts(room: Classroom, actor: Actor, *, idle_since: float | None = 
         entrant = room.roster.by_variant.get(variant)
         if entrant is None or room.inbox.of(entrant).has_more_than_drafts:
             continue  # before asking the gate, which goes over every due date
-        if not is_out_of_time(room, entrant):
+        if not _is_out_of_time(room, entrant):
             if not _is_released(room, gate, entrant):
                 continue
             if idle_since and datetime.fromisoformat(saved_at).timestamp() > max(idle_since, gate.last_due):
@@ -117,7 +118,17 @@ def take_in_drafts(room: Classroom, actor: Actor, *, idle_since: float | None = 
     return taken
 
 
-def is_out_of_time(room: Classroom, entrant: Entrant) -> bool:
+@needs(Role.INSTRUCTOR)
+def catch_up(room: Classroom, actor: Actor, student: Student) -> None:
+    """So that a page need not wait for the marking process to see that time ran out, or to mark a finished sitting."""
+    sittings = room.roster.sittings(student)
+    if room.has_drafts and _is_out_of_time(room, sittings[-1]):
+        take_in_draft(room, sittings[-1])
+    if room.assignment.terms.is_mastery and room.inbox.of(sittings[-1]).contenders and not is_outdated(room):
+        Grading(room, "unmarked").run(sittings)
+
+
+def _is_out_of_time(room: Classroom, entrant: Entrant) -> bool:
     return room.inbox.of(entrant).window.stage(time.time()) in (Stage.TIME_UP, Stage.CLOSED)
 
 

@@ -13,6 +13,7 @@ from grader.classes.service.acting import Actor, Role, needs, rule
 from grader.classes.service.answering import own_sitting, require_open
 from grader.classes.store.database import exactly_now
 from grader.classes.store.facts import Check, Ruling, Student
+from grader.courses.assignment import Assignment
 from grader.courses.variant import Variant
 from grader.errors import Conflict, Forbidden, GraderError
 from grader.kinds.status import Status
@@ -42,28 +43,34 @@ def check_answer(room: Classroom, actor: Actor, variant: str, part: str, text: s
         raise GraderError("There is no answer to check.")
     if answers.get(part) != Answer(text.strip()):
         raise Conflict("This answer is not saved yet, or was changed on another page. Try again.")
-    if not _is_a_new_check(room, student, entrant, part, text):
+    checked = _bearing_on(PartId(part), answers, assignment)
+    if not _is_a_new_check(room, student, entrant, part, checked):
         return
     level = "marks" if room.feedback == "marks" else "hints"
     found = run(room.ticket(entrant), partial(_checked, Texts.of(room), answers, PartId(part), level))
     if isinstance(found, str):
         raise GraderError(f"{found} No check was used.")
     with room.store.transaction():
-        if _is_a_new_check(room, student, entrant, part, text):  # another tab may have used the last one meanwhile
+        if _is_a_new_check(room, student, entrant, part, checked):  # another tab may have used the last one meanwhile
             number = len(room.inbox.of(entrant).checks.get(part, ())) + 1
             ruling = Ruling(entrant.id, "check", f"{part} {number}", encode(found))
             rule(room, actor, ruling, f"{part}: check {number} found “{text.strip()[:200]}” {found.status}")
 
 
-def _is_a_new_check(room: Classroom, student: Student, entrant: Entrant, part: str, text: str) -> bool:
+def _bearing_on(part: PartId, answers: Mapping[str, Answer], assignment: Assignment) -> dict[str, str]:
+    parts = [each for each in assignment.points if each.exercise == part.exercise]
+    return {str(each): answers[each].text if each in answers else "" for each in parts[: parts.index(part) + 1]}
+
+
+def _is_a_new_check(room: Classroom, student: Student, entrant: Entrant, part: str, checked: dict[str, str]) -> bool:
     """Raises Forbidden if it would be one, and they can have none."""
     handed = room.inbox.of(entrant)
     made = handed.checks.get(part, [])
-    if made and made[-1].answer == text.strip():
+    if made and made[-1].answers == checked:
         return False
     if len(made) >= handed.terms.checks:
         raise Forbidden("You have no checks left for this part.")
-    if room.inbox.disclosure(entrant) or Gate(room).is_due_out(student, entrant):
+    if room.inbox.disclosure(entrant) or Gate(room).solutions_are_out(student, entrant):
         raise Forbidden("The marks are out, so there are no more checks.")
     return True
 
@@ -85,4 +92,6 @@ def _checked(texts: Texts, answers: Mapping[str, Answer], part: PartId, level: s
     report = report_of(replace(result, parts=(mark,)), level, texts.view(variant))
     shown, hint = report.parts[0], report.questions[0].parts[0].hint
     marked = shown.typeset if shown.typeset == mark.marked else ""
-    return Check(answers[part].text, shown.status, shown.score, marked, shown.feedback, hint)
+    return Check(
+        _bearing_on(part, answers, variant.assignment), shown.status, shown.score, marked, shown.feedback, hint
+    )

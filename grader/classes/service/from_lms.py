@@ -26,7 +26,7 @@ def lms_key(room: Classroom, actor: Actor) -> str:
 def add_students(room: Classroom, actor: Actor, students: Sequence[Student], tests: Collection[str] = ()) -> None:
     """Each works alone. `tests` are the ids of the LMS's test students."""
     known = room.roster.by_id
-    if not (new := [replace(each, group="", resits=()) for each in students if each.id not in known]):
+    if not (new := [replace(each, group="", later=()) for each in students if each.id not in known]):
         return
     for student in new:
         if student.id in tests:

@@ -22,7 +22,7 @@ def why_no_new_sitting(room: Classroom, student: Student) -> str:
         return f"You have used all {first.terms.sittings} sittings."
     if first.closes and now > first.closes.timestamp():
         return "This has closed, so no new sitting can be started."
-    if Gate(room).is_due_out(student, sittings[0]):
+    if Gate(room).solutions_are_out(student, sittings[0]):
         return "All the solutions are out, so no new sitting can be started."
     if last.stage(now) not in (Stage.HANDED_IN, Stage.TIME_UP):
         return "Hand this sitting in before you start another."
@@ -38,7 +38,7 @@ def new_sitting(room: Classroom, actor: Actor, after: str) -> None:
     if why := why_no_new_sitting(room, student):
         raise Shut(why)
     take_in_draft(room, finished)
-    number = len(student.resits) + 2
+    number = len(student.later) + 2
     purpose = drawing.later_sitting(student, number)
     drawing.ensure(room, [(student, purpose)])
     with room.store.transaction():

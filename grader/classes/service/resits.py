@@ -35,7 +35,7 @@ class _Wanted(NamedTuple):
 
     @property
     def is_new(self) -> bool:
-        return self.number > len(self.student.resits) + 1
+        return self.number > len(self.student.later) + 1
 
 
 @needs(Role.INSTRUCTOR)
@@ -51,8 +51,8 @@ def resit(room: Classroom, actor: Actor, names: Sequence[str], asked: ResitTerms
             rule(room, actor, Ruling(student.id, "resit", str(number), encode(terms), reason), event)
             if each.is_new:
                 label = drawing.label(room, drawing.later_sitting(student, number))
-                resits = (*student.resits, Sitting(label, room.store.last_collection()))
-                room.store.update_student(replace(student, resits=resits))
+                later = (*student.later, Sitting(label, room.store.last_collection()))
+                room.store.update_student(replace(student, later=later))
     sheets = [sheets_of(room, room.roster.by_id[student.id])[-1] for student in students]
     for sheet in sheets:
         discard(room, sheet)  # it may show another due date

@@ -22,7 +22,7 @@ def why_not_start(room: Classroom, student: Student, entrant: Entrant) -> str:
     """Empty if they can start their clock now."""
     if (stage := room.inbox.of(entrant).window.stage(time.time())) is not Stage.NOT_STARTED:
         return stage.value or "Your time has started already."
-    return "The solutions are out, so this can no longer be started." * Gate(room).is_due_out(student, entrant)
+    return "The solutions are out, so this can no longer be started." * Gate(room).solutions_are_out(student, entrant)
 
 
 @needs(Role.STUDENT)
@@ -48,6 +48,8 @@ def add_time(room: Classroom, actor: Actor, names: Sequence[str], amount: str, r
     minutes, reason = minutes_of(amount, limit), checked_reason(reason, is_needed=False)
     with room.store.transaction():
         if not names:
+            if minutes and any(map(Gate(room).were_solutions_given, room.roster.entrants.values())):
+                raise GraderError("Solutions have gone out, so this cannot reopen for everyone. Name the students.")
             total = _add(room, actor, EVERYONE, minutes, reason)
             return Done(f"Everyone has {in_words(limit + timedelta(minutes=total))}, and any time of their own.")
         entrants = list(dict.fromkeys(_current(room, name) for name in names))

@@ -4,7 +4,7 @@ import hashlib
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from grader.answer_files.submission import Note
 from grader.errors import Failure
@@ -31,7 +31,7 @@ class Student(Struct, frozen=True):
     variant: str = ""  # their group's, if they are in one
     group: str = ""
     section: str = ""
-    resits: tuple[Sitting, ...] = ()  # their sittings from the second on
+    later: tuple[Sitting, ...] = field(default=(), name="resits")  # their sittings from the second on
 
 
 class Key(NamedTuple):
@@ -150,9 +150,9 @@ class Resit(Struct, frozen=True):
 
 
 class Check(Struct, frozen=True, omit_defaults=True):
-    """The value of a `check` ruling: an answer, and all that the student was told of it. Texts are Markdown."""
+    """The value of a `check` ruling: what was checked, and all that the student was told of it. Texts are Markdown."""
 
-    answer: str
+    answers: dict[str, str]  # its own, and the earlier ones of its exercise, from which it may be carried
     status: Status
     score: Fraction  # before what checks cost
     marked: str = ""  # the answer with a mark on each piece, if it has pieces

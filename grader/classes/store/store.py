@@ -147,9 +147,9 @@ class Store:
 
     def add_own_sitting(self, student: Student, variant: str) -> None:
         """It bears on nobody else: no file that has come can be for it."""
-        sittings = (*student.resits, Sitting(variant, self.last_collection(), is_own=True))
+        sittings = (*student.later, Sitting(variant, self.last_collection(), is_own=True))
         self._db.run(
-            "UPDATE students SET record = ? WHERE id = ?", encode(replace(student, resits=sittings)), student.id
+            "UPDATE students SET record = ? WHERE id = ?", encode(replace(student, later=sittings)), student.id
         )
         self.changes.note(student.id)
 
@@ -214,6 +214,11 @@ class Store:
         """`after` is a collection."""
         sql = f"SELECT record FROM arrivals AS own WHERE collection > ? AND (? OR {_IN_FORCE}) ORDER BY collection, id"
         return [self._db.decode(row[0], Arrival) for row in self._db.run(sql, after, taken_back_too)]
+
+    def taken_back(self, data: bytes) -> list[Arrival]:
+        """The arrivals of these contents that no longer count."""
+        sql = f"SELECT record FROM arrivals AS own WHERE digest = ? AND NOT {_IN_FORCE}"
+        return [self._db.decode(row[0], Arrival) for row in self._db.run(sql, hashlib.sha256(data).hexdigest())]
 
     def listings(self) -> list[Listing]:
         rows = self._db.run(f"SELECT listings FROM worksheets AS own WHERE {_IN_FORCE} ORDER BY id")

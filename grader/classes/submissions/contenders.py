@@ -53,9 +53,16 @@ class HandedIn:
     def days_late(self, time: str) -> int:
         return self.terms.days_late(time, self.extension)
 
-    def late_days_spent(self, time: str) -> int:
-        """The free ones that handing in at that time takes."""
-        return min(self.days_late(time), self.terms.late_days) if self.terms.late_days else 0
+    def free_days_at(self, time: str) -> int:
+        """Those that handing in then spends. Work that is too late to earn anything spends none."""
+        if not self.terms.free_days or self.penalty_at(time) == 1:
+            return 0
+        return min(self.days_late(time), self.terms.free_days)
+
+    @property
+    def free_days_spent(self) -> int:
+        """Whether or not the late attempt is the best. Otherwise the count would tell a student which is."""
+        return max((self.free_days_at(attempt.handed_in) for attempt in self.contenders), default=0)
 
     def penalty_at(self, time: str) -> Fraction:
         return self.terms.lost(time, self.extension)

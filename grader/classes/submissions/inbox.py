@@ -133,7 +133,7 @@ class Inbox:
 
         for placement in map(self.ownership.place, arrivals):
             arrival, members = placement.arrival, self.roster.members(placement.owner) if placement.owner else []
-            times = [resit.since for member in members for resit in member.resits if arrival.collection <= resit.since]
+            times = [resit.since for member in members for resit in member.later if arrival.collection <= resit.since]
             if arrival not in corrected_by(min(times, default=math.inf)):
                 yield placement
 
@@ -189,7 +189,7 @@ class Inbox:
 
     @cached_property
     def _as_people(self) -> Ownership:
-        alone = Roster([structs.replace(student, group="", resits=()) for student in self.roster.students], ())
+        alone = Roster([structs.replace(student, group="", later=()) for student in self.roster.students], ())
         return Ownership(alone, self._assignment.name, [row for rows in self._listings.values() for row in rows], ())
 
     def _sender(self, attempt: Attempt) -> Student | None:

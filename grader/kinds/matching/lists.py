@@ -33,11 +33,13 @@ class Entry(NamedTuple):
 Entries = dict[str, Entry]  # by label
 
 
-def numbered(items: Sequence[Entry]) -> Entries:
-    """1, 2, 3; or Q1, Q2, Q3 where an item is itself one of those numbers."""
-    numbers = [str(number) for number in range(1, len(items) + 1)]
-    clashes = any(item.words in numbers and item.words != number for number, item in zip(numbers, items, strict=True))
-    return {f"Q{number}" if clashes else number: item for number, item in zip(numbers, items, strict=True)}
+def numbered(items: Sequence[Entry], order: Sequence[str]) -> Entries:
+    """1, 2, 3; or Q1, Q2, Q3 where an item is itself one of those numbers. Those in `order` keep their places."""
+    by_name = {item.name: item for item in items}
+    places = {str(number): name for number, name in enumerate(dict.fromkeys([*order, *by_name]), 1)}
+    found = {number: by_name[name] for number, name in places.items() if name in by_name}
+    clashes = any(item.words in places and item.words != number for number, item in found.items())
+    return {f"Q{number}" if clashes else number: item for number, item in found.items()}
 
 
 def lettered(options: Sequence[Entry], order: Sequence[str], items: Sequence[Entry]) -> Entries:

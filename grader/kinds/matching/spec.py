@@ -60,6 +60,9 @@ class MatchingSpec(Spec, frozen=True):
     def shuffled(self) -> list[str]:
         return sorted(self._options())
 
+    def numbered(self) -> list[str]:
+        return list(self.key or ())
+
     def shuffles_options(self) -> bool:
         return not self._options()
 

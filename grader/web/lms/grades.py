@@ -70,7 +70,7 @@ class Grades:
         outcome = Standings(room).outcome(student)
         if not is_final(outcome):
             return _BY_STATE[outcome.state]
-        if outcome.entrant.is_resit or outcome.student.resits:
+        if outcome.entrant.is_resit or outcome.student.later:
             if outcome not in released(room, student):
                 return Withheld("It waits until the re-sit's report is released.")
         return outcome if outcome.max_score else Withheld("The homework has no points.")
@@ -97,6 +97,6 @@ class Grades:
         only_the_lms_has_a_date = not handed.due and not outcome.entrant.is_resit
         if only_the_lms_has_a_date:
             return time
-        if handed.due and time > handed.due and not handed.terms.penalty and dates:
-            return min(time, dates[0] + (time - handed.due))
+        if handed.due and handed.days_late(time.isoformat()) and not handed.terms.penalty and dates:
+            return min(time, dates[0] + (time - handed.due - handed.terms.grace))
         return min([time, *dates])

@@ -10,15 +10,16 @@ from grader.classes.results.reports import report_on
 from grader.classes.service.appealing import appeals_are_open
 from grader.classes.service.mastery import why_no_new_sitting
 from grader.rendering.report_formats import context_of
+from grader.web.site import THE_SITE
 from grader.web.student.practising import practisable
-from grader.web.student.state import catch_up, current_sitting, released
+from grader.web.student.state import current_sitting, released
 from grader.web.visit import Page, Visit
 
 
 def report(visit: Visit, sitting: int) -> Page:
     with visit.served.room(files_too=True) as room:
         student, gate = visit.student(room), Gate(room)
-        catch_up(room, student)
+        service.catch_up(room, THE_SITE, student)
         outcome = next((each for each in released(room, student) if each.entrant.sitting == sitting), None)
         if outcome is None or is_outdated(room) or (level := gate.level(outcome)) is None:
             abort(403, "This report has not been released yet.")

@@ -142,7 +142,7 @@ def receipt(visit: Visit, number: int) -> Page:
             time=on_the_clock(room, entrant, arrival.handed_in),
             unchanged_since=counts_as_of != arrival.handed_in and on_the_clock(room, entrant, counts_as_of),
             penalty=handed.penalty_at(counts_as_of),
-            late_days=handed.late_days_spent(counts_as_of),
+            late_days=handed.free_days_at(counts_as_of),
             terms=handed.terms,
             fate=fate_of(room, entrant, arrival.digest),
             rows=_rows(assignment, answers),

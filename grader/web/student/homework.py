@@ -15,10 +15,9 @@ from grader.classes.service.mastery import why_no_new_sitting
 from grader.classes.store.facts import Student
 from grader.classes.submissions.attempts import Attempt
 from grader.term.late_days import spent_in
-from grader.web.site import Served
+from grader.web.site import THE_SITE, Served
 from grader.web.student.state import (
     Lateness,
-    catch_up,
     current_sitting,
     fate_of,
     lateness,
@@ -64,7 +63,7 @@ def listing(visit: Visit) -> Page:
 
 
 def _card(visit: Visit, served: Served, room: Classroom, student: Student) -> Card:
-    catch_up(room, student)
+    service.catch_up(room, THE_SITE, student)
     entrant = current_sitting(room, student)
     parts, stage = room.assignment_of(entrant).points, stage_of(room, entrant)
     draft = room.drafts.of(entrant.variant) if room.has_drafts else {}

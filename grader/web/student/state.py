@@ -10,14 +10,13 @@ from grader.answer_files.submission import Answer
 from grader.classes.classroom import Classroom
 from grader.classes.decisions.window import Stage
 from grader.classes.issuing.texts import Texts
-from grader.classes.results.gate import Gate, is_outdated
-from grader.classes.results.grading import Grading
+from grader.classes.results.gate import Gate
 from grader.classes.results.left_drafts import left_draft
 from grader.classes.results.outcome import Outcome
 from grader.classes.results.reports import on_its_own
 from grader.classes.results.standings import Standings
 from grader.classes.roster.entrant import Entrant
-from grader.classes.service.answering import is_out_of_time, require_sheet, take_in_draft
+from grader.classes.service.answering import require_sheet
 from grader.classes.store.database import exactly_now
 from grader.classes.store.facts import Student
 from grader.classes.submissions.site_files import from_draft
@@ -52,7 +51,7 @@ def view_of(visit: Visit, room: Classroom, entrant: Entrant) -> VariantView:
 
 def lateness(room: Classroom, entrant: Entrant) -> Lateness:
     handed, now = room.inbox.of(entrant), exactly_now()
-    days, penalty, spent, saved = handed.days_late(now), handed.penalty_at(now), handed.late_days_spent(now), None
+    days, penalty, spent, saved = handed.days_late(now), handed.penalty_at(now), handed.free_days_at(now), None
     if (penalty or spent) and (at := _draft_counts_as_of(room, entrant)) and handed.days_late(at) < days:
         saved = on_the_clock(room, entrant, at)
     return Lateness(handed.due, bool(days), penalty, bool(room.inbox.disclosure(entrant)), saved, spent)
@@ -73,15 +72,6 @@ def clock_of(room: Classroom, entrant: Entrant) -> Clock:
     window, now = room.inbox.of(entrant).window, time.time()
     stage = window.stage(now)
     return Clock(stage.value, window.ends.timestamp() - now if window.ends and stage is Stage.OPEN else None)
-
-
-def catch_up(room: Classroom, student: Student) -> None:
-    """So that they need not wait for the marking process to see that time ran out, or to mark a finished sitting."""
-    sitting = current_sitting(room, student)
-    if room.has_drafts and is_out_of_time(room, sitting):
-        take_in_draft(room, sitting)
-    if room.assignment.terms.is_mastery and room.inbox.of(sitting).contenders and not is_outdated(room):
-        Grading(room, "unmarked").run(room.roster.sittings(student))
 
 
 def _draft_counts_as_of(room: Classroom, entrant: Entrant) -> str:
