@@ -34,10 +34,12 @@ class Course:
         """Its own exercises and assignments."""
         return sorted(self._own)
 
+    def _suggest(self, name: str) -> str:
+        return suggest(name, self._paths) + ("" if self.folder else " For a course of your own, add --course.")
+
     def spec(self, name: str) -> ExerciseSpec | AssignmentSpec:
         if name not in self._paths:
-            hint = "" if self.folder else " For a course of your own, add --course."
-            raise GraderError(f"There is no assignment or exercise {quote(name)}. {suggest(name, self._paths)}{hint}")
+            raise GraderError(f"There is no assignment or exercise {quote(name)}. {self._suggest(name)}")
         if name not in self._specs:
             self._specs[name] = read_spec(self._paths[name])
         return self._specs[name]
@@ -81,7 +83,7 @@ class Course:
         exercises = {}
         for wanted in dict.fromkeys(PartId(entry).exercise for entry in spec.exercises):
             if wanted not in self:
-                raise CourseError(f"{source}: exercises: there is no “{wanted}”. {suggest(wanted, self._paths)}")
+                raise CourseError(f"{source}: exercises: there is no “{wanted}”. {self._suggest(wanted)}")
             exercises[wanted] = self.exercise(wanted)
         try:
             Terms.of(spec)

@@ -97,10 +97,17 @@ def read_spec(path: Path) -> ExerciseSpec | AssignmentSpec:
         _check_escapes(table, "")
         return _assignment(table) if "exercises" in table else _exercise(table)
     except tomllib.TOMLDecodeError as error:
-        remedy = "Put text with backslashes in single quotes." if "\\" in str(error) else "Correct the TOML there."
-        raise CourseError(f"{path}: {error}. {remedy}") from None
+        raise CourseError(f"{path}: {error}. {_toml_remedy(str(error))}") from None
     except GraderError as error:
         raise CourseError(f"{path}: {error}") from None
+
+
+def _toml_remedy(fault: str) -> str:
+    if "\\" in fault:
+        return "Put text with backslashes in single quotes."
+    if "Expected newline" in fault:
+        return 'Put a value like "10%" or "45min" in quotes, and give a time its seconds, like 2027-01-15T17:00:00.'
+    return "Correct the TOML there."
 
 
 def _check_escapes(value: Any, place: str) -> None:
@@ -163,9 +170,11 @@ def _assignment(table: dict[str, Any]) -> AssignmentSpec:
             table[key] = time.isoformat()
         elif isinstance(time, date):
             table[key] = f"{time}T00:00:00" if key == "opens" else f"{time}T23:59:59"
-    for key in ("grace", "time_limit", "check_cost"):
+    for key in ("grace", "time_limit", "check_cost", "late_penalty", "method"):
         if isinstance(table.get(key), int | Decimal):
             table[key] = str(table[key])  # so that the message asks for its unit
+    for key in table.keys() & {"late_days", "extra_time", "extra_days", "accommodations"}:
+        raise CourseError(f"{key}: this is for a whole term. Move it to the term's file.")
     if isinstance(table.get("attempts"), int):
         choices = f'`attempts` cannot be {table["attempts"]}. It takes "latest" or "best".'
         raise CourseError(f"{choices} For tries on new numbers, write sittings = 3.")

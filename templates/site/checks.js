@@ -26,7 +26,7 @@ function addChecks(part) {
   }
 
   area.addEventListener("click", ({ target }) => target.matches("button") && check(target));
-  part.field.addEventListener("input", () => (area.querySelector(".fault").textContent = ""));
+  part.field.addEventListener("input", () => area.querySelector(".fault")?.replaceChildren());
   sheet.addEventListener("input", refresh);
   const refreshWidgets = part.refresh;
   part.refresh = () => {

@@ -86,7 +86,7 @@ def test_each_costs_a_share_of_its_part_and_never_more_than_the_part_earned(begi
     zoe.hand_in()
     site.follow()
     assert standing("007") == ("final", "2.4")  # 0, and 3 less twice 0.3
-    assert "2 checks cost 0.6 of the points" in report("007")
+    assert "2 checks cost 0.6 points" in report("007")
     run("override", "class", "007", "sums.third", "3", "--reason", "Our fault.")
     assert standing("007") == ("final", "3")
 
@@ -96,6 +96,7 @@ def test_a_check_cannot_change_a_mark_that_is_out(begin, clock):
     zoe.solve()
     zoe.hand_in()
     clock("2027-01-16 09:00")
+    assert "check" not in zoe.open("/sheet").casefold()
     assert "no more checks" in zoe.check("total", zoe.total)
     site.follow()
     assert standing("007") == ("final", "4")

@@ -85,3 +85,15 @@ def test_an_ordinary_late_hand_in_has_one_receipt(site, clock):
     clock(AFTER)
     receipt = site.student("007").hand_in(total="1")
     assert "receipt number 1" in receipt and "costs 25%" in receipt
+
+
+def test_a_hand_in_that_is_too_late_to_earn_anything_never_replaces_a_counted_draft(site, clock):
+    (zoe := site.student("007")).type(total=zoe.total)
+    clock(AFTER)
+    site.follow()
+    finish(zoe)
+    assert "This takes its place, even if it earns less" in zoe.open("/hand-in")
+    clock("2027-02-01 09:00")
+    assert "it was not handed in" in zoe.hand_in()
+    site.follow()
+    assert standing("007") == ("final", "1")

@@ -197,7 +197,7 @@ def test_staff_see_each_try_and_which_mistakes_went_away(begin):
     cy.hand_in(third="1")  # a blank is not the mistake mended
     site.follow()
     ida = site.instructor()
-    assert "product in sums.total31" in ida.open("/sittings")
+    assert "product in sums.totalThis multiplies.31" in ida.open("/sittings")
     cells = [re.findall(r"(?s)<td.*?</td>", row) for row in ida.page.split("<h2>Students")[1].split("<tr>")[2:]]
     assert [("product" in gone, "product" in there) for *_, gone, there in cells] == [
         (True, False),

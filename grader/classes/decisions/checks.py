@@ -24,5 +24,5 @@ def after_checks(part: PartResult, count: int, cost: Fraction) -> PartResult:
     """Each costs a share of the part's points. They never cost more than the part has earned."""
     if not (lost := min(part.score, count * cost * part.max_score)):
         return part
-    said = f"{count} check{'' if count == 1 else 's'} cost {points(lost)} of the points."
+    said = f"{count} check{'' if count == 1 else 's'} cost {points(lost)} point{'' if lost == 1 else 's'}."
     return replace(part, score=part.score - lost, comment=f"{part.comment}\n{said}".strip())

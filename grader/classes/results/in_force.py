@@ -55,6 +55,8 @@ def _in_words(room: Classroom, ruling: Ruling, entrant: Entrant | None) -> str:
             return f"Extra days, from the term's file: {points(Fraction(value))}"
         case "extra_time":
             return f"Extra time, from the term's file: {points(Fraction(value) * 100)}%"
+        case "minutes" if entrant and (ends := room.inbox.of(entrant).window.ends):
+            return f"Time added, until {ends:%Y-%m-%d %H:%M}"
         case "minutes":
             return f"Minutes added to the time limit: {value}"
         case "lms_due":

@@ -27,6 +27,7 @@ class Lesson(NamedTuple):
     mistake: Mistake
     made_by: int
     gone_for: int
+    told: str  # to one of them, in Markdown
 
 
 def tries_of(outcome: Outcome, standings: Standings) -> Tries:
@@ -45,5 +46,7 @@ def lessons_of(everyone: Sequence[Tries]) -> list[Lesson]:
     """Those that remain for most students first."""
     gone = Counter(mistake for tries in everyone for mistake in tries.gone)
     made = gone + Counter(mistake for tries in everyone for mistake in tries.remaining)
-    lessons = [Lesson(mistake, count, gone[mistake]) for mistake, count in made.items()]
+    parts = (part for tries in everyone for sitting in tries.sittings for part in sitting.parts)
+    told = {(part.id, part.mistake): part.feedback for part in parts if part.status is not Status.CARRIED}
+    lessons = [Lesson(mistake, count, gone[mistake], told[mistake]) for mistake, count in made.items()]
     return sorted(lessons, key=lambda lesson: (lesson.gone_for - lesson.made_by, -lesson.made_by))

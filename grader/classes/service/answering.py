@@ -17,6 +17,7 @@ from grader.classes.service.acting import Actor, Role, needs
 from grader.classes.store.database import exactly_now
 from grader.classes.store.drafts import Edit
 from grader.classes.store.facts import Student
+from grader.classes.submissions.contenders import HandedIn
 from grader.classes.submissions.site_files import SOURCE, SiteFile
 from grader.errors import Conflict, Forbidden, GraderError, Shut
 from grader.files import printable
@@ -78,10 +79,22 @@ def hand_in(room: Classroom, actor: Actor, variant: str, file: SiteFile, at: str
             raise GraderError(f"You have handed in {MAX_ATTEMPTS} times, which is the limit. The last of those stands.")
         # Handing in a draft as it stands must never cost more than leaving it.
         handed = room.inbox.of(entrant)
+        if _would_throw_away_marks(room, handed, file, at):
+            raise GraderError(
+                "This is too late to earn anything, and would take the place of the answers that count now. "
+                "So it was not handed in. If you should have more time, ask your instructor."
+            )
         if handed.terms.penalty and (days := handed.days_late(at)) and (left := left_draft(room, entrant)):
             if left.file.data == file.data and handed.days_late(left.last.at) < days:
                 _take_in(room, entrant, left)
         return _arrive(room, student, entrant, file, at)
+
+
+def _would_throw_away_marks(room: Classroom, handed: HandedIn, file: SiteFile, at: str) -> bool:
+    if room.assignment.spec.attempts == "best" or handed.penalty_at(at) < 1 or room.inbox.disclosure(handed.entrant):
+        return False
+    earning = (attempt for attempt in handed.contenders if handed.penalty_at(attempt.handed_in) < 1)
+    return any(room.store.content(attempt.digest) != file.data for attempt in earning)
 
 
 def _arrive(room: Classroom, student: Student, entrant: Entrant, file: SiteFile, at: str) -> int:

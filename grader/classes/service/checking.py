@@ -57,6 +57,11 @@ def check_answer(room: Classroom, actor: Actor, variant: str, part: str, text: s
             rule(room, actor, ruling, f"{part}: check {number} found “{text.strip()[:200]}” {found.status}")
 
 
+def are_marks_out(room: Classroom, student: Student, entrant: Entrant) -> bool:
+    """Then a check could only lower a mark that has been given."""
+    return bool(room.inbox.disclosure(entrant)) or Gate(room).solutions_are_out(student, entrant)
+
+
 def _bearing_on(part: PartId, answers: Mapping[str, Answer], assignment: Assignment) -> dict[str, str]:
     parts = [each for each in assignment.points if each.exercise == part.exercise]
     return {str(each): answers[each].text if each in answers else "" for each in parts[: parts.index(part) + 1]}
@@ -70,7 +75,7 @@ def _is_a_new_check(room: Classroom, student: Student, entrant: Entrant, part: s
         return False
     if len(made) >= handed.terms.checks:
         raise Forbidden("You have no checks left for this part.")
-    if room.inbox.disclosure(entrant) or Gate(room).solutions_are_out(student, entrant):
+    if are_marks_out(room, student, entrant):
         raise Forbidden("The marks are out, so there are no more checks.")
     return True
 

@@ -1,6 +1,7 @@
 """Issuing a class to a roster, and moving students between groups."""
 
 import secrets
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -87,6 +88,8 @@ def issue(room: Classroom, actor: Actor, name: str, listed: RosterFile, choices:
     absent = _absent(room, taken.listed) if listed.students else []
     remarks = [*listed.remarks, *taken.remarks, *moves, *absent, *outdated_sheets(room)]
     remarks += [f"{s.id} gets the mark of {group_id(s.group)}, which has handed in already." for s in joining]
+    if taken.new and (due := room.assignment.terms.due) and due.timestamp() < time.time():
+        remarks.append(f"This was due on {due:%Y-%m-%d}, which has passed. Check `due`, or give extensions.")
     inbox = room.inbox
     if room.edited_setup() != room.setup:
         remarks.append(f"The assignment's file has changed. To take that up: grader grade --class {room.folder}")

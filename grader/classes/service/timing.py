@@ -15,7 +15,7 @@ from grader.classes.service.answering import own_sitting
 from grader.classes.store.database import exactly_now
 from grader.classes.store.facts import EVERYONE, Ruling, Student
 from grader.courses.durations import in_words
-from grader.errors import GraderError, Shut
+from grader.errors import GraderError, Shut, some_of
 
 
 def why_not_start(room: Classroom, student: Student, entrant: Entrant) -> str:
@@ -51,12 +51,19 @@ def add_time(room: Classroom, actor: Actor, names: Sequence[str], amount: str, r
             if minutes and any(map(Gate(room).were_solutions_given, room.roster.entrants.values())):
                 raise GraderError("Solutions have gone out, so this cannot reopen for everyone. Name the students.")
             total = _add(room, actor, EVERYONE, minutes, reason)
-            return Done(f"Everyone has {in_words(limit + timedelta(minutes=total))}, and any time of their own.")
+            said = f"Everyone has {in_words(limit + timedelta(minutes=total))}, and any time of their own."
+            return Done(f"{said} {_still_out_of_time(room)}".strip())
         entrants = list(dict.fromkeys(_current(room, name) for name in names))
         for entrant in entrants:
             _add(room, actor, entrant.id, minutes and minutes + _minutes_over(room, entrant), reason)
     students = [student for entrant in entrants for student in room.roster.members(entrant)]
     return Done("\n".join(_time_of(room, entrant) for entrant in entrants), students)
+
+
+def _still_out_of_time(room: Classroom) -> str:
+    last = (room.roster.sittings(student)[-1] for student in room.roster.staying)
+    over = dict.fromkeys(each.id for each in last if room.inbox.of(each).window.stage(time.time()) is Stage.TIME_UP)
+    return f"Time is still up for {some_of(list(over))}. Name them, and their minutes run from now." if over else ""
 
 
 def _current(room: Classroom, name: str) -> Entrant:

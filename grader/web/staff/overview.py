@@ -56,6 +56,8 @@ def progress(desk: Desk) -> Page:
         entrant = current_sitting(room, outcome.student)
         handed, (answered, time) = room.inbox.of(entrant), drafts.get(entrant.variant, (0, ""))
         step = "started" if answered or handed.started else "not started"
+        if handed.terms.on_paper:
+            step = "on paper"
         if attempt := next(reversed(handed.attempts or handed.refused), None):
             step, time = "draft counted" if attempt.arrival.on_site == "draft" else "handed in", attempt.handed_in
         when = on_the_clock(room, entrant, time) if time else None

@@ -78,6 +78,7 @@ def _check(
         entrant=entrant,
         lateness=lateness(room, entrant),
         window=room.inbox.of(entrant).window,
+        has_counted_draft=bool(room.inbox.of(entrant).contenders),
         earlier=has_handed_in(room, entrant),
         left_out=typed_but_not_in(room, entrant, answers) if file.how == "upload" else [],
         best_counts=room.assignment.spec.attempts == "best",

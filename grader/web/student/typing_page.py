@@ -10,6 +10,7 @@ from grader.answer_files.submission import Answer
 from grader.classes import service
 from grader.classes.issuing.issued_sheets import blank_answer_file, sheets_of
 from grader.classes.service.answering import MAX_ANSWER, own_sitting, require_sheet
+from grader.classes.service.checking import are_marks_out
 from grader.classes.store.drafts import Edit
 from grader.errors import Shut
 from grader.files import printable
@@ -74,6 +75,7 @@ def sheet(visit: Visit) -> Page:
             window=handed.window,
             clock=clock_of(room, entrant),
             checks=handed.checks,
+            can_check=handed.terms.checks and not are_marks_out(room, student, entrant),
             has_handed_in=has_handed_in(room, entrant),
             questions=view.questions,
             draft={part: {"text": saved.text, "version": saved.version} for part, saved in draft.items()},
@@ -128,5 +130,6 @@ def check(visit: Visit) -> Page:
             service.check_answer(room, actor, posted.variant, posted.part, text, visit.site.lanes.run)
         _, entrant = own_sitting(room, actor, posted.variant)
         view, handed = view_of(visit, room, entrant), room.inbox.of(entrant)
-        context = {"part": view.part(PartId(posted.part))[1], "checks": handed.checks, "window": handed.window}
-        return {"html": visit.page(room.setup.course, "site/checks.html", **context, assets=view.assets)}
+        _, part = view.part(PartId(posted.part))
+        context = {"part": part, "checks": handed.checks, "window": handed.window, "assets": view.assets}
+        return {"html": visit.page(room.setup.course, "site/checks.html", can_check=True, **context)}
