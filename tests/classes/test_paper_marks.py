@@ -22,6 +22,7 @@ def take(text, status=0):
     [
         "student,sums.total,sums.third,sums.why\n007,1,2.5,0\ns_2,0,1,2\ns3,,,\n",
         "Midterm, room 4\n\nName;1(a);1(b);1(c);Total\nZoë Example;1;2,5;0;3,5\n;;;;\nBo Sample;0;1;2;3\n",
+        "student,1a,1b,1c,Remarks\nOut of,1,3,2,\n007,1,2.5,0,Neat\ns_2,0,1,2,\nAverage,0.5,1.75,1,\n",
         "Email\tWHY (2)\tThird /3\tQ1a [1 point]\nZOE@example.org\t0\t5/2\t1\nbo@example.org\t2\t1\t0\n",
     ],
 )

@@ -13,7 +13,11 @@ from grader.marking.result import points
 from grader.part_id import PartId
 
 _WHO = (*ID, *EMAIL, *LOGIN, *NAME)
-_PASSED_OVER = ("", "total", "sum", "score", "percent", "section", "group", "variant", "notes", "firstname", "lastname")
+_PASSED_OVER = (
+    "", "total", "sum", "score", "percent", "section", "group", "variant", "firstname", "lastname", "note", "notes",
+    "remark", "remarks", "comment", "comments",
+)  # fmt: skip
+_SUMMARIES = ("total", "sum", "mean", "average", "median", "max", "maximum", "outof", "pointspossible")  # of rows
 _OUT_OF = re.compile(r"(?i)\s*[(\[/]\s*(?:out of|max\.?|/)?\s*[\d.,]+\s*(?:points?|pts?|marks?)?\s*[)\]]?$")
 
 
@@ -33,7 +37,7 @@ class MarksTable:
             first = next(iter(assignment.points))
             raise BadFile(f"No row names the columns. Start with a line like: student,{first}")
         self._table = tables[0]
-        self._rows = {number: row for number, row in self._table.rows if not is_aside(row)}
+        self._rows = {number: row for number, row in self._table.rows if not (is_aside(row) or self._is_a_summary(row))}
         self._columns = {at: part for at, cell in enumerate(self._table.header) if (part := self._part(cell))}
         for at, cell in enumerate(self._table.header):
             is_filled = any(row[at] for row in self._rows.values())
@@ -46,6 +50,10 @@ class MarksTable:
 
     def _part(self, cell: str) -> PartId | None:
         return self._headings.get(heading(_OUT_OF.sub("", cell[:200])))
+
+    def _is_a_summary(self, row: list[str]) -> bool:
+        name = self._table.cell(row, *_WHO)
+        return heading(name) in _SUMMARIES and not self._roster.people.find(name)
 
     def _is_header(self, row: list[str]) -> bool:
         return len(row) > 1 and any(heading(cell) in _WHO for cell in row)
