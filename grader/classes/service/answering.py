@@ -77,13 +77,13 @@ def hand_in(room: Classroom, actor: Actor, variant: str, file: SiteFile, at: str
         require_open(room, entrant, at)
         if len(attempts) >= MAX_ATTEMPTS:
             raise GraderError(f"You have handed in {MAX_ATTEMPTS} times, which is the limit. The last of those stands.")
-        # Handing in a draft as it stands must never cost more than leaving it.
         handed = room.inbox.of(entrant)
         if _would_throw_away_marks(room, handed, file, at):
             raise GraderError(
                 "This is too late to earn anything, and would take the place of the answers that count now. "
                 "So it was not handed in. If you should have more time, ask your instructor."
             )
+        # Handing in a draft as it stands must never cost more than leaving it.
         if handed.terms.penalty and (days := handed.days_late(at)) and (left := left_draft(room, entrant)):
             if left.file.data == file.data and handed.days_late(left.last.at) < days:
                 _take_in(room, entrant, left)
