@@ -1,11 +1,13 @@
 """An open class: its store, its assignment, and where its course is."""
 
+import time
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from grader.classes import digests
+from grader.classes.decisions.window import Stage
 from grader.classes.known import Bookmark, Known
 from grader.classes.roster.entrant import Entrant
 from grader.classes.roster.roster import Roster
@@ -124,6 +126,9 @@ class Classroom(AbstractContextManager["Classroom"]):
                 self.store.changes.note(EVERYONE)
         self.setup = edited
 
+    def title_of(self, entrant: Entrant) -> str:
+        return f"{self.assignment.title} ({entrant.occasion})" if entrant.is_later else self.assignment.title
+
     @property
     def feedback(self) -> str:
         """How much this class's reports show, once the gate lets it all out."""
@@ -138,6 +143,10 @@ class Classroom(AbstractContextManager["Classroom"]):
     @property
     def roster(self) -> Roster:
         return self.inbox.roster
+
+    def stage_of(self, entrant: Entrant) -> Stage:
+        """At this moment."""
+        return self.inbox.of(entrant).window.stage(time.time())
 
     @cached_property
     def drafts(self) -> Drafts:

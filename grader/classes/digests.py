@@ -22,9 +22,9 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 @cache
-def _bundled_files(name: str) -> list[Path]:
+def _bundled_solvers() -> list[Path]:
     """These stay as they are while the grader runs."""
-    return _files_in(bundled(name))
+    return _files_in(bundled("solutions"))
 
 
 def _of_files(start: str, paths: Iterable[Path]) -> str:
@@ -39,7 +39,7 @@ def of_course(setup: Setup) -> str:
     exercises = setup.assignment.exercises.values()
     paths = [exercise.spec_path for exercise in exercises]
     for folder, is_bundled in sorted({(exercise.solver_path.parent, exercise.bundled) for exercise in exercises}):
-        paths += _bundled_files("solutions") if is_bundled else _files_in(folder)
+        paths += _bundled_solvers() if is_bundled else _files_in(folder)
     # Stored classes hold digests that start so, and that spell an unset `unreadable` so.
     return _of_files("0.1.0" + setup.spec.replace('"unreadable":null', '"unreadable":"zero"'), paths)
 
@@ -64,7 +64,7 @@ def of_templates(course: Path | None) -> str:
 
 @cache
 def _of_bundled_templates() -> str:
-    return _of_files(of_engine(), _bundled_files("templates"))
+    return _of_files(of_engine(), _files_in(bundled("templates")))
 
 
 class Wording(NamedTuple):

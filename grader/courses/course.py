@@ -5,11 +5,10 @@ from pathlib import Path
 
 from grader.courses.assignment import Assignment, chosen_points
 from grader.courses.exercise import Exercise
-from grader.courses.pool import check_pool, pool_of
+from grader.courses.pool import check_pool, listed_exercises, pool_of
 from grader.courses.spec import NAME, AssignmentSpec, ExerciseSpec, read_spec
 from grader.courses.terms import Terms
 from grader.errors import CourseError, GraderError, quote, suggest
-from grader.part_id import PartId
 
 
 def bundled(folder: str) -> Path:
@@ -81,7 +80,7 @@ class Course:
 
     def assemble(self, name: str, spec: AssignmentSpec, source: str) -> Assignment:
         exercises = {}
-        for wanted in dict.fromkeys(PartId(entry).exercise for entry in spec.exercises):
+        for wanted in listed_exercises(spec):
             if wanted not in self:
                 raise CourseError(f"{source}: exercises: there is no “{wanted}”. {self._suggest(wanted)}")
             exercises[wanted] = self.exercise(wanted)

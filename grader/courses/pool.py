@@ -9,12 +9,13 @@ from grader.errors import CourseError, suggest
 from grader.part_id import PartId
 
 
-def _listed(spec: AssignmentSpec) -> list[str]:
+def listed_exercises(spec: AssignmentSpec) -> list[str]:
+    """Each once, though several of its parts are listed."""
     return list(dict.fromkeys(PartId(entry).exercise for entry in spec.exercises))
 
 
 def pool_of(spec: AssignmentSpec) -> frozenset[str]:
-    return frozenset() if spec.pick is None else frozenset(spec.pick_from or _listed(spec))
+    return frozenset() if spec.pick is None else frozenset(spec.pick_from or listed_exercises(spec))
 
 
 def passed_over(spec: AssignmentSpec, variant: str) -> set[str]:
@@ -29,7 +30,7 @@ def check_pool(spec: AssignmentSpec, worth: Mapping[str, Fraction]) -> None:
         if spec.pick_from:
             raise CourseError("pick_from: say how many of these each student gets, like pick = 1.")
         return
-    listed = _listed(spec)
+    listed = listed_exercises(spec)
     for name in spec.pick_from:
         if name not in listed:
             raise CourseError(f"pick_from: “{name}” is not one of the `exercises`. {suggest(name, listed)}")

@@ -163,9 +163,9 @@ def _inner_tables(table: dict[str, Any], record: type[Struct], place: str) -> di
 
 
 def _assignment(table: dict[str, Any]) -> AssignmentSpec:
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", str(table.get("closes"))):
+        table["closes"] = f"{table['closes']}T23:59:59"  # in quotes too, a date means its end
     for key in ("opens", "due", "closes", "appeals_until"):
-        if key == "closes" and re.fullmatch(r"\d{4}-\d\d-\d\d", str(table.get(key))):
-            table[key] = f"{table[key]}T23:59:59"  # in quotes too, a date means its end
         if isinstance(time := table.get(key), datetime):
             table[key] = time.isoformat()
         elif isinstance(time, date):

@@ -82,6 +82,9 @@ class Terms:
         """Whether handing in ends a sitting."""
         return self.is_mastery or self.time_limit is not None
 
+    def is_yet_to_open(self, now: float) -> bool:
+        return bool(self.opens and now < self.opens.timestamp())
+
     def days_late(self, handed_in: str, extension: str = "") -> int:
         """The days begun since the grace ran out. Times are in ISO form, or empty."""
         if not (handed_in and self.due):

@@ -150,7 +150,7 @@ class Site(AbstractContextManager["Site"]):
                 self._accommodated = self._stamp, self._rosters
 
     def spend_late_days(self) -> None:
-        """Work that was late in one class leaves fewer for the next. It goes over everyone, so no page calls it."""
+        """Work that was late in one class leaves fewer for the next. It goes over everyone: not for a request."""
         if self.term and self.term.late_days:
             with self.rooms() as rooms:
                 if (numbers := [room.store.changes.latest() for room in rooms.values()]) != self._spent_at:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from grader.classes.roster.entrant import Entrant, group_id
+from grader.classes.roster.named_in import WHO, name_in
 from grader.classes.roster.roster import Roster
-from grader.classes.tables import EMAIL, ID, LOGIN, NAME, Table, heading, is_aside, read_tables
+from grader.classes.tables import Table, heading, is_aside, read_tables
 from grader.classes.times import read_times
 from grader.courses.assignment import Assignment
 from grader.errors import BadFile, GraderError
 
-_WHO = (*ID, *EMAIL, *LOGIN, *NAME)
 _UNTIL = (
     "until", "newduedate", "newdeadline", "extension", "extendedto", "extendeduntil", "due", "duedate", "deadline",
     "date",
@@ -46,15 +46,12 @@ class ExtensionTable:
 
 def _is_header(row: list[str]) -> bool:
     names = set(map(heading, row))
-    return not (names.isdisjoint((*_WHO, "group")) or names.isdisjoint((*_UNTIL, *_DAYS)))
+    return not (names.isdisjoint((*WHO, "group")) or names.isdisjoint((*_UNTIL, *_DAYS)))
 
 
 def _entrant(roster: Roster, table: Table, row: list[str]) -> Entrant:
     cell = table.cell(row, "group") if roster.groups else ""
-    named = {student.id for column in _WHO if (student := roster.people.find(table.cell(row, column)))}
-    if len(named) > 1:
-        raise GraderError(f"It names both {' and '.join(sorted(named))}.")
-    entrant = roster.find_dated(table.cell(row, *_WHO) or (cell and group_id(cell)))
+    entrant = roster.find_dated(name_in(table, row, roster) or (cell and group_id(cell)))
     if cell and entrant.is_group and entrant.id.casefold() != group_id(cell).casefold():
         raise GraderError(f"It names {group_id(cell)}, but the student is in {entrant.id}.")
     return entrant

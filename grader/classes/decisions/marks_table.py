@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from grader.classes.roster.entrant import Entrant
+from grader.classes.roster.named_in import WHO, name_in
 from grader.classes.roster.roster import Roster
-from grader.classes.tables import EMAIL, ID, LOGIN, NAME, heading, is_aside, read_tables, to_csv
+from grader.classes.tables import heading, is_aside, read_tables, to_csv
 from grader.courses.assignment import Assignment
 from grader.errors import BadFile, GraderError, quote, suggest
 from grader.marking.result import points
 from grader.part_id import PartId
 
-_WHO = (*ID, *EMAIL, *LOGIN, *NAME)
 _PASSED_OVER = (
     "", "total", "sum", "score", "percent", "section", "group", "variant", "firstname", "lastname", "note", "notes",
     "remark", "remarks", "comment", "comments",
@@ -41,7 +41,7 @@ class MarksTable:
         self._columns = {at: part for at, cell in enumerate(self._table.header) if (part := self._part(cell))}
         for at, cell in enumerate(self._table.header):
             is_filled = any(row[at] for row in self._rows.values())
-            if at not in self._columns and is_filled and (not cell or heading(cell) not in (*_WHO, *_PASSED_OVER)):
+            if at not in self._columns and is_filled and (not cell or heading(cell) not in (*WHO, *_PASSED_OVER)):
                 named = f"The column {quote(cell)} names" if cell else f"Column {at + 1} has no heading, and so names"
                 raise BadFile(f"{named} no part. {suggest(cell, assignment.points)} Rename it or remove it.")
         for part, count in Counter(self._columns.values()).items():
@@ -52,11 +52,11 @@ class MarksTable:
         return self._headings.get(heading(_OUT_OF.sub("", cell[:200])))
 
     def _is_a_summary(self, row: list[str]) -> bool:
-        name = self._table.cell(row, *_WHO)
+        name = self._table.cell(row, *WHO)
         return heading(name) in _SUMMARIES and not self._roster.people.find(name)
 
     def _is_header(self, row: list[str]) -> bool:
-        return len(row) > 1 and any(heading(cell) in _WHO for cell in row)
+        return len(row) > 1 and any(heading(cell) in WHO for cell in row)
 
     def __iter__(self) -> Iterator[int]:
         """The numbers of the rows that have any mark."""
@@ -67,10 +67,7 @@ class MarksTable:
         table, row = self._table, self._rows[number]
         if any(row[len(table.header) :]):
             raise GraderError("It has more cells than the header. Write 1.5 with a point, or put 1,5 in double quotes.")
-        named = {student.id for column in _WHO if (student := self._roster.people.find(table.cell(row, column)))}
-        if len(named) > 1:
-            raise GraderError(f"It names both {' and '.join(sorted(named))}.")
-        if not (name := table.cell(row, *_WHO)):
+        if not (name := name_in(table, row, self._roster)):
             raise GraderError("It has marks, and names no student.")
         return self._roster.find_entrant(name), {part: row[at] for at, part in self._columns.items() if row[at]}
 
@@ -79,7 +76,7 @@ def _headings_of(assignment: Assignment) -> dict[str, PartId]:
     """A part goes by its name, by the end of that if no other shares it, and by its number on the sheet, like 1(a)."""
     ends = Counter(heading(part.name) for part in assignment.points)
     names = {heading(part.name): part for part in assignment.points if ends[heading(part.name)] == 1}
-    names = {name: part for name, part in names.items() if name not in (*_WHO, *_PASSED_OVER)}
+    names = {name: part for name, part in names.items() if name not in (*WHO, *_PASSED_OVER)}
     if assignment.spec.pick is None:  # or else each sheet numbers them in its own way
         for part, number in assignment.numbers.items():
             names |= {heading(number): part, f"q{heading(number)}": part}

@@ -18,6 +18,11 @@ class Stage(Enum):
     TIME_UP = "Your time is up. What was saved by then counts as handed in."
     CLOSED = "This has closed, so it can no longer be changed or handed in."
 
+    @property
+    def is_finished(self) -> bool:
+        """Whether the student ended the sitting, or their clock did."""
+        return self in (Stage.HANDED_IN, Stage.TIME_UP)
+
 
 @dataclass(frozen=True)
 class Window:
@@ -50,6 +55,9 @@ class Window:
             return self.terms.after(self.due, self.terms.grace) + timedelta(days=self.terms.free_days)
         return None if self.has_handed_in else self.ends
 
+    def is_closed_at(self, time: float) -> bool:
+        return bool(self.closes and time > self.closes.timestamp())
+
     def stage(self, now: float) -> Stage:
         """`now` is in seconds since 1970."""
         terms = self.terms
@@ -57,11 +65,11 @@ class Window:
             return Stage.ON_PAPER
         if self.has_handed_in and terms.takes_one_hand_in:
             return Stage.HANDED_IN
-        if terms.opens and now < terms.opens.timestamp():
+        if terms.is_yet_to_open(now):
             return Stage.NOT_OPEN
         if self.ends and now > self.ends.timestamp():
             return Stage.TIME_UP
-        if self.closes and now > self.closes.timestamp():
+        if self.is_closed_at(now):
             return Stage.CLOSED
         return Stage.NOT_STARTED if terms.time_limit and not self.started else Stage.OPEN
 

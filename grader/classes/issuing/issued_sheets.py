@@ -50,7 +50,7 @@ def sheets_of(room: Classroom, student: Student) -> list[Sheet]:
     """The last is the one that they are to work on."""
     sheets = [first_sheet(room, student)]
     for entrant in room.roster.later_sittings(student):
-        spec = structs.replace(room.assignment.spec, title=f"{room.assignment.title} ({entrant.occasion})")
+        spec = structs.replace(room.assignment.spec, title=room.title_of(entrant))
         if terms := room.roster.resit_terms(entrant):
             due = terms.due[: len("2027-01-15T17:00:00")] if spec.timezone else terms.due  # a zone's name reads better
             penalty = spec.late_penalty if due and not room.assignment.terms.closes else "0%"

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from grader.classes import digests
 from grader.classes.classroom import Classroom
-from grader.classes.decisions.window import Stage
 from grader.classes.results.outcome import Outcome
 from grader.classes.results.standing import Standing
 from grader.classes.results.standings import Standings
@@ -110,8 +109,7 @@ class Gate:
         return not self.is_held(student) and (is_out or self._is_due_out(student, entrant))
 
     def _is_a_finished_sitting(self, entrant: Entrant) -> bool:
-        window = self._room.inbox.of(entrant).window
-        return window.terms.is_mastery and window.stage(time.time()) in (Stage.HANDED_IN, Stage.TIME_UP)
+        return self._room.inbox.of(entrant).terms.is_mastery and self._room.stage_of(entrant).is_finished
 
     def were_solutions_given(self, entrant: Entrant) -> bool:
         disclosure = self._room.inbox.disclosure(entrant)

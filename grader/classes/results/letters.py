@@ -49,11 +49,12 @@ class Letter(NamedTuple):
 
 
 def with_sheets(room: Classroom, students: Sequence[Student]) -> Iterator[Letter]:
-    spec, opens = room.assignment.spec, room.assignment.terms.opens
+    spec, terms = room.assignment.spec, room.assignment.terms
     refuse_if_set(spec, SITE_ONLY, "A sheet that is sent", "Serve the class, and send its links.")
     refuse_if_set(spec, ("on_paper",), "A sheet that is sent", "Print the sheets: export them with --to print.")
-    if opens and time.time() < opens.timestamp():
-        raise GraderError(f"This assignment `opens` at {opens:%Y-%m-%d %H:%M}, so its sheets cannot go out until then.")
+    if terms.is_yet_to_open(time.time()):
+        opens = f"{terms.opens:%Y-%m-%d %H:%M}"
+        raise GraderError(f"This assignment `opens` at {opens}, so its sheets cannot go out until then.")
     for student in students:
         sheet = sheets_of(room, student)[-1]
         files = {name: path.read_bytes() for name, path in sheet.paths.items() if name != "key.pdf" and path.is_file()}

@@ -172,8 +172,7 @@ def _doubts_of_file(handed: HandedIn, attempt: Attempt) -> Iterator[Doubt]:
 
 
 def _time_matters(handed: HandedIn, attempt: Attempt) -> bool:
-    closes = handed.window.closes
-    may_be_too_late = closes and attempt.seen_at and handed.terms.seconds(attempt.seen_at) > closes.timestamp()
+    may_be_too_late = attempt.seen_at and handed.window.is_closed_at(handed.terms.seconds(attempt.seen_at))
     return bool(handed.terms.penalty or may_be_too_late)
 
 

@@ -142,7 +142,7 @@ def catch_up(room: Classroom, actor: Actor, student: Student) -> None:
 
 
 def _is_out_of_time(room: Classroom, entrant: Entrant) -> bool:
-    return room.inbox.of(entrant).window.stage(time.time()) in (Stage.TIME_UP, Stage.CLOSED)
+    return room.stage_of(entrant) in (Stage.TIME_UP, Stage.CLOSED)
 
 
 def take_in_draft(room: Classroom, entrant: Entrant) -> bool:

@@ -3,7 +3,6 @@
 import time
 
 from grader.classes.classroom import Classroom
-from grader.classes.decisions.window import Stage
 from grader.classes.issuing import drawing
 from grader.classes.results.gate import Gate
 from grader.classes.service.acting import Actor, Role, needs
@@ -14,17 +13,17 @@ from grader.errors import Shut
 
 def why_no_new_sitting(room: Classroom, student: Student) -> str:
     """Empty if they can start one now."""
-    sittings, now = room.roster.sittings(student), time.time()
-    first, last = (room.inbox.of(sittings[at]).window for at in (0, -1))
+    sittings = room.roster.sittings(student)
+    first = room.inbox.of(sittings[0]).window
     if sittings[-1].is_resit or not first.terms.is_mastery:
         return "Only your instructor can give you another sitting."
     if len(sittings) >= first.terms.sittings:
         return f"You have used all {first.terms.sittings} sittings."
-    if first.closes and now > first.closes.timestamp():
+    if first.is_closed_at(time.time()):
         return "This has closed, so no new sitting can be started."
     if Gate(room).solutions_are_out(student, sittings[0]):
         return "All the solutions are out, so no new sitting can be started."
-    if last.stage(now) not in (Stage.HANDED_IN, Stage.TIME_UP):
+    if not room.stage_of(sittings[-1]).is_finished:
         return "Hand this sitting in before you start another."
     return ""
 

@@ -20,9 +20,11 @@ from grader.errors import GraderError, Shut, some_of
 
 def why_not_start(room: Classroom, student: Student, entrant: Entrant) -> str:
     """Empty if they can start their clock now."""
-    if (stage := room.inbox.of(entrant).window.stage(time.time())) is not Stage.NOT_STARTED:
+    if (stage := room.stage_of(entrant)) is not Stage.NOT_STARTED:
         return stage.value or "Your time has started already."
-    return "The solutions are out, so this can no longer be started." * Gate(room).solutions_are_out(student, entrant)
+    if Gate(room).solutions_are_out(student, entrant):
+        return "The solutions are out, so this can no longer be started."
+    return ""
 
 
 @needs(Role.STUDENT)
@@ -62,7 +64,7 @@ def add_time(room: Classroom, actor: Actor, names: Sequence[str], amount: str, r
 
 def _still_out_of_time(room: Classroom) -> str:
     last = (room.roster.sittings(student)[-1] for student in room.roster.staying)
-    over = dict.fromkeys(each.id for each in last if room.inbox.of(each).window.stage(time.time()) is Stage.TIME_UP)
+    over = dict.fromkeys(each.id for each in last if room.stage_of(each) is Stage.TIME_UP)
     return f"Time is still up for {some_of(list(over))}. Name them, and their minutes run from now." if over else ""
 
 
@@ -94,6 +96,6 @@ def _time_of(room: Classroom, entrant: Entrant) -> str:
     window = room.inbox.of(entrant).window
     if window.ends:
         return f"{entrant.id} has until {window.ends:%Y-%m-%d %H:%M}."
-    if window.stage(time.time()) is Stage.CLOSED:
+    if room.stage_of(entrant) is Stage.CLOSED:
         return f"{entrant.id} never started, and it has closed. To let them start, give them an extension too."
     return f"{entrant.id} has {in_words(window.terms.time_limit or timedelta())}, from when they start."

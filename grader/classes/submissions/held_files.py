@@ -38,10 +38,9 @@ def to_hold(handed: HandedIn, evidence: Evidence) -> dict[Attempt, Cause]:
 
 def _came_after_closing(attempt: Attempt, handed: HandedIn) -> bool:
     """The site takes nothing then, so this is for files. What it took stands, though `closes` is moved afterwards."""
-    closes = handed.window.closes
-    if not (closes and attempt.handed_in) or attempt.arrival.on_site:
+    if not attempt.handed_in or attempt.arrival.on_site:
         return False
-    return handed.terms.seconds(attempt.handed_in) > closes.timestamp()
+    return handed.window.is_closed_at(handed.terms.seconds(attempt.handed_in))
 
 
 def _may_follow_the_solutions(attempt: Attempt, handed: HandedIn, disclosure: Disclosure, evidence: Evidence) -> bool:

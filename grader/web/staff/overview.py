@@ -20,7 +20,7 @@ from grader.classes.store.facts import EVERYONE
 from grader.term.book import Book, book_of
 from grader.term.output import term_page
 from grader.web.staff.desk import Desk, Desks
-from grader.web.student.state import current_sitting, on_the_clock, stage_of
+from grader.web.student.state import current_sitting, on_the_clock
 from grader.web.visit import Page, Visit
 
 
@@ -61,7 +61,7 @@ def progress(desk: Desk) -> Page:
         if attempt := next(reversed(handed.attempts or handed.refused), None):
             step, time = "draft counted" if attempt.arrival.on_site == "draft" else "handed in", attempt.handed_in
         when = on_the_clock(room, entrant, time) if time else None
-        ends = handed.window.ends if stage_of(room, entrant) is Stage.OPEN else None
+        ends = handed.window.ends if room.stage_of(entrant) is Stage.OPEN else None
         word, parts = gate.word_on(outcome.student.id), len(room.assignment_of(entrant).points)
         rows.append(Row(outcome, outcome.entrant.variant, step, answered, when, word, parts, ends))
     return desk.page(

@@ -26,7 +26,6 @@ from grader.web.student.state import (
     has_handed_in,
     lateness,
     on_the_clock,
-    title_of,
     typed_but_not_in,
 )
 from grader.web.visit import Page, Visit, number_in
@@ -62,7 +61,7 @@ def _check(
     """`fields` let the next form say just what is handed in."""
     require_open(room, entrant, exactly_now())
     assignment = room.assignment_of(entrant)
-    context = {"title": title_of(room, entrant), "base": visit.base, "is_upload": file.how == "upload"}
+    context = {"title": room.title_of(entrant), "base": visit.base, "is_upload": file.how == "upload"}
     try:
         answers, notes = file.answers(assignment, entrant.variant)
     except BadFile as fault:
@@ -133,7 +132,7 @@ def receipt(visit: Visit, number: int) -> Page:
         return visit.page(
             room.setup.course,
             "site/receipt.html",
-            title=title_of(room, entrant),
+            title=room.title_of(entrant),
             name=student.name or student.id,
             base=visit.own_base(),
             number=number,

@@ -23,7 +23,6 @@ from grader.web.student.state import (
     lateness,
     on_the_clock,
     released,
-    stage_of,
 )
 from grader.web.visit import Page, Visit
 
@@ -65,7 +64,7 @@ def listing(visit: Visit) -> Page:
 def _card(visit: Visit, served: Served, room: Classroom, student: Student) -> Card:
     service.catch_up(room, THE_SITE, student)
     entrant = current_sitting(room, student)
-    parts, stage = room.assignment_of(entrant).points, stage_of(room, entrant)
+    parts, stage = room.assignment_of(entrant).points, room.stage_of(entrant)
     draft = room.drafts.of(entrant.variant) if room.has_drafts else {}
     handed = room.inbox.of(entrant)
     attempts = [each for each in handed.attempts if each.arrival.on_site != "draft" or each in handed.contenders]

@@ -13,7 +13,7 @@ from grader.web.visit import Page, Visit
 
 def practisable(visit: Visit, room: Classroom) -> set[str]:
     """The class's exercises that its students may practise now. Practice shows solutions, and keys that never vary."""
-    if (opens := room.assignment.terms.opens) and time.time() < opens.timestamp():
+    if room.assignment.terms.is_yet_to_open(time.time()):
         return set()
     if (allowed := room.assignment.spec.practice) != "after":
         return set(room.assignment.exercises) if allowed == "always" else set()

@@ -6,7 +6,7 @@ from grader.classes import service
 from grader.classes.classroom import Classroom
 from grader.classes.service.timing import why_not_start
 from grader.classes.store.facts import Student
-from grader.web.student.state import current_sitting, lateness, stage_of, title_of
+from grader.web.student.state import current_sitting, lateness
 from grader.web.visit import Page, Visit
 
 
@@ -15,12 +15,12 @@ def before_the_sheet(visit: Visit, room: Classroom, student: Student) -> Page:
     return visit.page(
         room.setup.course,
         "site/before.html",
-        title=title_of(room, entrant),
+        title=room.title_of(entrant),
         name=student.name or student.id,
         base=visit.own_base(),
         entrant=entrant,
         window=room.inbox.of(entrant).window,
-        stage=stage_of(room, entrant).name,
+        stage=room.stage_of(entrant).name,
         lateness=lateness(room, entrant),
         why_not=why_not_start(room, student, entrant),
     )

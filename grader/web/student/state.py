@@ -39,10 +39,6 @@ def current_sitting(room: Classroom, student: Student) -> Entrant:
     return room.roster.sittings(student)[-1]
 
 
-def title_of(room: Classroom, entrant: Entrant) -> str:
-    return f"{room.assignment.title} ({entrant.occasion})" if entrant.is_later else room.assignment.title
-
-
 def view_of(visit: Visit, room: Classroom, entrant: Entrant) -> VariantView:
     require_sheet(room, entrant)
     texts, ticket = Texts.of(room), room.ticket(entrant)
@@ -55,10 +51,6 @@ def lateness(room: Classroom, entrant: Entrant) -> Lateness:
     if (penalty or spent) and (at := _draft_counts_as_of(room, entrant)) and handed.days_late(at) < days:
         saved = on_the_clock(room, entrant, at)
     return Lateness(handed.due, bool(days), penalty, bool(room.inbox.disclosure(entrant)), saved, spent)
-
-
-def stage_of(room: Classroom, entrant: Entrant) -> Stage:
-    return room.inbox.of(entrant).window.stage(time.time())
 
 
 class Clock(NamedTuple):

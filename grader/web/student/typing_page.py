@@ -17,7 +17,7 @@ from grader.files import printable
 from grader.part_id import PartId
 from grader.web.student.previews import previews
 from grader.web.student.starting import before_the_sheet
-from grader.web.student.state import clock_of, current_sitting, has_handed_in, lateness, title_of, view_of
+from grader.web.student.state import clock_of, current_sitting, has_handed_in, lateness, view_of
 from grader.web.visit import Page, Visit
 
 T = TypeVar("T")
@@ -67,7 +67,7 @@ def sheet(visit: Visit) -> Page:
         return visit.page(
             room.setup.course,
             "site/sheet.html",
-            title=title_of(room, entrant),
+            title=room.title_of(entrant),
             name=student.name or student.id,
             base=visit.own_base(),
             entrant=entrant,
