@@ -52,8 +52,10 @@ _ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar"
 _TEX_ACCENT = re.compile(
     r"\\(?:wide)?(hat|tilde|bar|dot|vec|overline)(?:\s*\{\s*\\?([^\W\d]+)\s*\}|(?:\s*\\|\s+)([^\W\d_]+))"
 )
+_ACCENT_WORDS = "(?i:hat|tilde|bar|dot|vec|prime|star|dash)"
 _SPELT_ACCENT = re.compile(
-    r"(?<![^\W\d])([^\W\d_]+)(_?\d+|_[^\W_]+|_\{\w+\})?[ -]((?i:hat|tilde|bar|dot|vec|prime|star|dash))(?![^\W\d_])"
+    r"(?<![^\W\d])([^\W\d_]+)(_?\d+|_[^\W_]+|_\{\w+\})?"
+    rf"(?:[ -]({_ACCENT_WORDS})(?![^\W\d_])| ?\(({_ACCENT_WORDS})\))"
 )
 _BINOMIAL = "|".join(["binom", *FUNCTIONS["binom"].synonyms])
 _DECORATION = re.compile(r"(\*\*|__|[*`\"'])(.+)\1|\\boxed\s*\{(.+)\}", re.S)
@@ -142,7 +144,7 @@ def _with_accents_spelt(text: str) -> str:
 
 
 def with_accents_joined(text: str, names: Collection[str]) -> str:
-    """`y hat` and `y-hat` as yhat, where y is among `names` or is one of them without its accent."""
+    """`y hat`, `y-hat` and `y (hat)` as yhat, where y is among `names` or is one of them without its accent."""
     stems = {re.sub(rf"_?(?:{'|'.join(_ACCENTS.values())})_?", "", name).partition("_")[0] for name in names}
     stems |= {name.partition("_")[0] for name in names}
 
@@ -152,7 +154,7 @@ def with_accents_joined(text: str, names: Collection[str]) -> str:
         factors = letters.removesuffix(stem)  # the x of "xy hat"
         if not stem or not set(factors) <= stems:
             return match[0]
-        return f"{factors} {stem}{match[3].lower()}{match[2] or ''}".lstrip()
+        return f"{factors} {stem}{(match[3] or match[4]).lower()}{match[2] or ''}".lstrip()
 
     return _SPELT_ACCENT.sub(joined, text)
 

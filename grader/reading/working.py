@@ -127,7 +127,7 @@ def _clauses_of(text: str, notation: Notation, allows: Allows) -> list[Clause]:
 
 
 @rule(
-    takes={"y hat - y": "yhat - y", "2 y-hat": "2*yhat", "y bar - y": PERSON},
+    takes={"y hat - y": "yhat - y", "2 y-hat": "2*yhat", "2*y (hat)": "2*yhat", "y bar - y": PERSON},
     leaves={"yhat - y": "yhat - y"},
     part={"kind": "formula", "variables": ["y", "yhat"]},
 )

@@ -16,6 +16,9 @@ SPEED = {"key": "20", "unit": "m/s"}
 METRES = {"key": "2.5", "unit": "m"}
 MAINS = {"key": "50", "unit": "Hz"}
 SHARE = {"key": "40", "unit": "%"}
+SHARES = {"kind": "table", "key": {"yes": "40", "no": "60"}, "unit": "%"}
+BAND = {"kind": "interval", "key": "[40, 60]", "unit": "%"}
+BANDS = BAND | {"key": "(-inf, 20] U [40, 60]"}
 LOGISTIC = {"kind": "formula", "variables": ["y", "yhat"], "key": "y*(1-y)"}
 RESIDUAL = {"kind": "formula", "variables": ["x", "y", "yhat"], "key": "(yhat - y)*x"}
 BIAS = {"kind": "formula", "variables": ["theta", "theta_hat"], "key": "theta_hat - theta"}
@@ -33,6 +36,8 @@ CASES = [
     (LOGISTIC, "wrong", ["y hat * (1 - y hat)", "y(1 - y hat)"]),
     (LOGISTIC, "unreadable", ["y bar*(1-y)", "y prime*(1-y)", "y new * (1-y)", "y(1 - y values)", "(1-y) y bar"]),
     (RESIDUAL, "correct", ["(y hat - y)x", "(y-hat - y)x", "xy hat - xy", "The gradient is (y hat - y)*x"]),
+    (RESIDUAL, "correct", ["x*y (hat) - x*y", "-x*y + x*y (hat)", "(y(hat) - y)x"]),
+    (LOGISTIC, "wrong", ["(1 - y)*y (hat)"]),
     (RESIDUAL, "unreadable", ["(y^ - y)x", "x yhat - x y true"]),
     (BIAS, "correct", ["theta hat - theta", r"\hat\theta - \theta", "θ hat - θ", "θ-hat − θ"]),
     # A unit is read whole, or not at all.
@@ -74,6 +79,12 @@ CASES = [
     (SHARE, "correct", ["40", "40%", "2/5 = 40%", "200/5"]),
     (SHARE, "unreadable", ["0.4", "2/5", "2/5 = 0.4"]),
     (SHARE, "wrong", ["0.3"]),
+    (SHARES, "correct", ["yes = 40, no = 60", "yes = 40%, no = 60%"]),
+    (SHARES, "unreadable", ["yes = 0.4, no = 0.6", "yes = 2/5, no = 3/5", "yes = 0.4, no = 60%", "yes = 40, no = 0.6"]),
+    (SHARES, "wrong", ["yes = 0.3, no = 0.7", "yes = 0.4%, no = 0.6%"]),
+    (BAND, "unreadable", ["[0.4, 0.6]", "0.5 ± 0.1", "2/5 to 3/5"]),
+    (BANDS, "correct", ["(-inf, 20] U [40, 60]"]),
+    (BANDS, "unreadable", ["(-inf, 0.2] U [0.4, 0.6]"]),
 ]
 
 

@@ -14,7 +14,7 @@ from grader.kinds.carrying import Carrying
 from grader.kinds.diagnosis import Diagnosis, Evidence, Fault
 from grader.kinds.interval.reader import INFINITY, Typed, intervals
 from grader.kinds.number.calculation import Quantity
-from grader.kinds.number.form import Number
+from grader.kinds.number.form import Number, Rescale
 from grader.kinds.number.wrong_values import shared_unit_fault
 from grader.kinds.quiz_fields import SLOT, Blanks, QuizExport
 from grader.kinds.simulation import Simulation
@@ -36,6 +36,10 @@ class Ends(NamedTuple):
     @property
     def finite(self) -> list[Quantity]:
         return [end for end in self.ends if end]
+
+    def rescaled(self, rescale: Rescale) -> "Ends":
+        low, high = (end and rescale(end) for end in self.ends)
+        return self._replace(ends=(low, high), more=tuple(piece.rescaled(rescale) for piece in self.more))
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,9 @@ class Interval(Form[Ends], Diagnosis[Ends], Carrying[Ends], QuizExport[Ends], Ve
         return tuple(self.end.release(end) if end else far for end, far in zip(value.ends, (-oo, oo), strict=True))
 
     def parse(self, text: str, question: QuestionWords) -> Reading[Ends]:
+        return self.end.with_all_as_shares(self._read(text, question), Ends.rescaled)
+
+    def _read(self, text: str, question: QuestionWords) -> Reading[Ends]:
         *earlier, typed = intervals(text, question)
         chain = [self._ends(member, question) for member in typed]
         rivals = []

@@ -70,7 +70,7 @@ class Union(Interval):
     def release(self, value: Ends) -> Any:
         return [Interval.release(self, piece) for piece in pieces_of(value)] if value.more else super().release(value)
 
-    def parse(self, text: str, question: QuestionWords) -> Reading[Ends]:
+    def _read(self, text: str, question: QuestionWords) -> Reading[Ends]:
         last = " ".join(plain_text(text.strip().rpartition("\n")[2]).split()).strip(".")
         if all_but := _ALL_BUT.fullmatch(last):
             point = all_but[1] or all_but[2]
@@ -80,7 +80,7 @@ class Union(Interval):
         if apart := _TWO_RAYS.fullmatch(last) or (may_be_a_union and _TWO_IN_BRACKETS.fullmatch(last)):
             typed = list(apart.groups())
         if len(typed) == 1:
-            return super().parse(text, question)
+            return super()._read(text, question)
         check_not_retracted(text)
         if len(typed) > _MOST_PIECES:
             raise Unreadable(f"This has more than {_MOST_PIECES} intervals, which is the limit.")
@@ -95,7 +95,7 @@ class Union(Interval):
     def _piece(self, text: str, question: QuestionWords) -> Ends:
         if point := re.fullmatch(r"\{([^,;]+)\}|[^\W\d]\w? ?= ?([^,;<>\[\]]+)", text):
             text = f"[{point[1] or point[2]}; {point[1] or point[2]}]"
-        reading = super().parse(text, question)
+        reading = super()._read(text, question)
         if reading.false_steps or reading.rivals:
             raise Unreadable(f"{quote(text)} is not one interval. Give the union alone.")
         return reading.value

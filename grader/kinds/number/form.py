@@ -1,6 +1,7 @@
 """A number."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from random import Random
@@ -9,7 +10,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from grader.errors import CourseError
-from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, Spec, wrong
+from grader.kinds.base import RIGHT, Form, Judgement, Prompt, Reading, Spec, V, wrong
 from grader.kinds.number.calculation import Quantity, has_decimals
 from grader.kinds.number.carried_values import NumberCarrying
 from grader.kinds.number.reader import read_number
@@ -27,6 +28,8 @@ from grader.maths.tolerance import TWO_FIGURES, WHOLE_IN_FULL, Tolerance
 from grader.maths.units import as_shown
 from grader.reading.question_words import QuestionWords
 from grader.reading.values import Notation, convertible
+
+Rescale = Callable[[Quantity], Quantity]
 
 
 class Measured(Spec, frozen=True):
@@ -106,6 +109,13 @@ class Number(NumberDiagnosis, NumberCarrying, QuizExport[Quantity], Verifying[Qu
     def parse(self, text: str, question: QuestionWords) -> Reading[Quantity]:
         notation = Notation(log_base=self.log_base, unit=self.unit, needs_unit=self.require_unit, question=question)
         return read_number(text, notation, self.bounds)
+
+    def with_all_as_shares(self, reading: Reading[V], scaled: Callable[[V, Rescale], V]) -> Reading[V]:
+        """For several numbers in %: whoever writes 0.4 for 40% does so throughout, so that is one more rival."""
+        if not Notation(unit=self.unit).is_in_percent:
+            return reading
+        rivals = (*reading.rivals, scaled(reading.value, _as_a_share))
+        return reading._replace(rivals=rivals, remedy="Give each value as a percentage, with its % sign.")
 
     def show(self, value: Quantity) -> str:
         number, unit = self._to_show(value)
@@ -213,6 +223,11 @@ class Number(NumberDiagnosis, NumberCarrying, QuizExport[Quantity], Verifying[Qu
         top, bottom = exact.numerator + rng.choice([-1, 0, 1, 2]), exact.denominator + rng.choice([0, 1, 1, 2, 3])
         wrong_value = Fraction(top, bottom) if exact.denominator < 40 else exact * Fraction(rng.randint(5, 15), 10)
         return self.show(Quantity(wrong_value, wrong_value))
+
+
+def _as_a_share(number: Quantity) -> Quantity:
+    """The percentage that a bare number stands for, if it was meant as a share."""
+    return number if number.measure else Quantity(number.value * 100, number.value * 100)
 
 
 def _exact(value: Quantity) -> str:

@@ -11,7 +11,7 @@ from grader.kinds.base import RIGHT, Check, Judgement, Prompt, Reading, reading_
 from grader.kinds.carrying import Carrying
 from grader.kinds.diagnosis import Diagnosis, Fault
 from grader.kinds.number.calculation import Quantity
-from grader.kinds.number.form import Number, WithUnit
+from grader.kinds.number.form import Number, Rescale, WithUnit
 from grader.kinds.number.wrong_values import shared_unit_fault
 from grader.kinds.options import Listed, WithOptions, options_of, prompt_with
 from grader.kinds.table.reader import pairs
@@ -68,7 +68,7 @@ class Table(WithOptions[Cells], Diagnosis[Cells], Carrying[Cells]):
             self._label(label): r.value for label, r in found.items() if not self._is_working(label, r.value, found)
         }
         note = next((reading.note for reading in found.values() if reading.note), "")
-        return reading_of_cells(cells, found)._replace(note=note)
+        return self.cell.with_all_as_shares(reading_of_cells(cells, found)._replace(note=note), _rescaled)
 
     def _with_values(self, typed: str, found: Mapping[str, Reading[Quantity]]) -> str:
         """`1 - a` with the value that the student has given a."""
@@ -154,3 +154,7 @@ class Table(WithOptions[Cells], Diagnosis[Cells], Carrying[Cells]):
 
     def fingerprint(self, value: Cells) -> str:
         return " ".join(f"{label}={self.cell.fingerprint(cell)}" for label, cell in sorted(value.items()) if cell.value)
+
+
+def _rescaled(cells: Cells, rescale: Rescale) -> Cells:
+    return {label: rescale(cell) for label, cell in cells.items()}
