@@ -91,8 +91,13 @@ def _sympy_seeded(seed: int | str) -> Iterator[None]:
 
 
 def _package_for(folder: Path) -> str:
-    """A package whose path is a course's solutions/, so that solvers can import each other without sys.path."""
-    name = f"_grader_course_{hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16]}"
+    """A package whose path is a course's solutions/, so that solvers can import each other without sys.path.
+
+    Its name changes with any file there. Otherwise a site that runs for weeks would mark by code that was corrected.
+    """
+    files = sorted(path for path in folder.resolve().rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    stamps = [(path, path.stat().st_mtime_ns, path.stat().st_size) for path in files]
+    name = f"_grader_course_{hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]}"
     package = sys.modules.setdefault(name, ModuleType(name))
     package.__path__ = [str(folder.resolve())]
     return name
