@@ -21,7 +21,7 @@ from grader.maths.solver_values import from_solver, is_truth
 from grader.reading.question_words import QuestionWords, Wording
 
 ORDERS = "$orders"  # in a variant's data: the order of what each part shuffles
-NUMBERINGS = "$numberings"  # and that of what each part numbers
+LABELLINGS = "$labellings"  # and what its other numbers and letters follow from
 _NO_ENTRY = Entry(None, None, (), ())
 Orders = Mapping[str, Sequence[str]]  # by part
 
@@ -64,7 +64,7 @@ class Question:
 
     @cached_property
     def given(self) -> Given:
-        return Given({name: value for name, value in self.data.items() if name not in (ORDERS, NUMBERINGS)})
+        return Given({name: value for name, value in self.data.items() if name not in (ORDERS, LABELLINGS)})
 
     @cached_property
     def _seed(self) -> int:
@@ -171,7 +171,7 @@ class Question:
                 self._order(name),
                 lambda source, place: self.text(source, f"parts.{name}.{place}"),
                 self.edition,
-                tuple(self.data.get(NUMBERINGS, {}).get(name, ())),
+                dict(self.data.get(LABELLINGS, {}).get(name, ())),
             )
             with self.exercise.reading(f"parts.{name}"):
                 self._forms[name] = self.exercise.forms_in(self.edition)[name].in_variant(setting)

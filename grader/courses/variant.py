@@ -4,7 +4,7 @@ import hashlib
 import json
 import random
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,13 +14,14 @@ from grader.courses.clearness import clearest
 from grader.courses.data import storable
 from grader.courses.exercise import Exercise
 from grader.courses.fairness import unfairness
-from grader.courses.question import NUMBERINGS, ORDERS, Orders, Question
+from grader.courses.question import LABELLINGS, ORDERS, Orders, Question
 from grader.edition import EDITION, FIRST_EDITION
 from grader.errors import CourseError, Failure, GraderError, quote
 from grader.part_id import PartId
 
 ORIGINAL = "original"
 MAX_DRAWS = 500
+_MAX_REDRAWS = 20
 _EDITION = "$edition"  # in a variant's data; that of the first edition has none
 
 
@@ -87,9 +88,32 @@ def draw(assignment: Assignment, variant: str | int = ORIGINAL) -> Variant:
     return _drawn(assignment, name, lambda exercise: draw_question(exercise, name)[0])
 
 
-def from_seed(assignment: Assignment, name: str, seed: str, on_draw: Callable[[], None] = lambda: None) -> Variant:
-    """A variant for a class or a quiz, which is clear of every mistake. `on_draw` is called before each try."""
-    return _drawn(assignment, name, lambda exercise: _clear_question(exercise, seed, on_draw))
+def from_seed(
+    assignment: Assignment,
+    name: str,
+    seed: str,
+    on_draw: Callable[[], None] = lambda: None,
+    unlike: Sequence[dict[str, Any]] = (),
+) -> Variant:
+    """A variant for a class or a quiz, which is clear of every mistake. `on_draw` is called before each try.
+
+    `unlike` is the data of the variants that its student has had. Their numbers come up again only if few others do.
+    """
+
+    def fresh(exercise: Exercise) -> Question:
+        had = [_numbers_in(data[exercise.name]) for data in unlike if exercise.name in data]
+        question = _clear_question(exercise, seed, on_draw)
+        for again in range(_MAX_REDRAWS if _generator(exercise, seed) else 0):
+            if _numbers_in(question.data) not in had:
+                break
+            question = _clear_question(exercise, f"{seed}/again/{again}", on_draw)
+        return question
+
+    return _drawn(assignment, name, fresh)
+
+
+def _numbers_in(data: dict[str, Any]) -> str:
+    return json.dumps({name: value for name, value in data.items() if name not in (ORDERS, LABELLINGS)}, sort_keys=True)
 
 
 def _drawn(assignment: Assignment, name: str, question_for: Callable[[Exercise], Question]) -> Variant:
@@ -175,8 +199,8 @@ def _draws(exercise: Exercise, seed: str, edition: int) -> Iterator[Question]:
     rng = random.Random(f"{seed}/{exercise.name}")
     lists = {name: items for name, part in exercise.spec.parts.items() if (items := part.own.shuffled())}
     orders = {ORDERS: {name: rng.sample(items, len(items)) for name, items in lists.items()}} if lists else {}
-    if numberings := {name: items for name, part in exercise.spec.parts.items() if (items := part.own.numbered())}:
-        orders[NUMBERINGS] = numberings
+    if labellings := {name: pairs for name, part in exercise.spec.parts.items() if (pairs := part.own.labelling())}:
+        orders[LABELLINGS] = storable(labellings, "the parts")
     generate = _generator(exercise, seed)
     with exercise.reading("original"):
         original = storable(exercise.spec.original, "original")

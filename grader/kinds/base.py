@@ -89,7 +89,7 @@ class Setting(NamedTuple):
     order: tuple[str, ...]  # of what the spec has `shuffled`, or of the solver's options if it `shuffles_options`
     fill: Callable[[str, str], str]  # a text and its place within the part, to Markdown in the variant's numbers
     edition: int = EDITION  # of the rules by which the variant's sheet was written
-    numbering: tuple[str, ...] = ()  # what the spec had `numbered` when the variant was drawn
+    labelling: Mapping[str, str] = {}  # the spec's, when the variant was drawn
 
 
 class Prompt(NamedTuple):
@@ -143,8 +143,8 @@ class Spec(msgspec.Struct, frozen=True):
         """What each variant shows in an order of its own."""
         return []
 
-    def numbered(self) -> list[str]:
-        """What the sheet numbers in the spec's order. A variant keeps that, so that an edit cannot move an answer."""
+    def labelling(self) -> list[tuple[str, str]]:
+        """What the sheet's numbers and letters follow from. A variant keeps it, so that an edit cannot move them."""
         return []
 
     def shuffles_options(self) -> bool:

@@ -61,6 +61,7 @@ class Ticket:
     name: str
     data: dict[str, Any] | None = None
     seed: str = ""
+    unlike: tuple[dict[str, Any], ...] = ()  # the data that a draw from the seed should not repeat
     failure: Failure | None = None  # its solver is known to hang or die, and is not run again
 
     @staticmethod
@@ -79,7 +80,7 @@ class Ticket:
         if self.data is not None:
             return from_data(assignment, self.name, self.data)
         if self.seed:
-            return from_seed(assignment, self.name, self.seed, renew_time_limit)
+            return from_seed(assignment, self.name, self.seed, renew_time_limit, self.unlike)
         return draw(assignment, self.name)
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from support import contents, report, rows, run, standing
+from support import contents, edit, report, rows, run, standing
 
 
 @pytest.fixture(autouse=True)
@@ -23,6 +23,7 @@ def take(text, status=0):
         "student,sums.total,sums.third,sums.why\n007,1,2.5,0\ns_2,0,1,2\ns3,,,\n",
         "Midterm, room 4\n\nName;1(a);1(b);1(c);Total\nZoë Example;1;2,5;0;3,5\n;;;;\nBo Sample;0;1;2;3\n",
         "student,1a,1b,1c,Remarks\nOut of,1,3,2,\n007,1,2.5,0,Neat\ns_2,0,1,2,\nAverage,0.5,1.75,1,\n",
+        "student,1a,1b,1c\n007,1/1,2.5 / 3,0/2\ns_2,0/1,1/3,2 out of 2\n",
         "Email\tWHY (2)\tThird /3\tQ1a [1 point]\nZOE@example.org\t0\t5/2\t1\nbo@example.org\t2\t1\t0\n",
     ],
 )
@@ -64,6 +65,8 @@ def test_an_empty_cell_is_no_zero():
     [
         ("student,1a,1b\n007,1,3\ns_2,1,4", "Row 3, sums.third: “4” is not a number of points from 0 to 3"),
         ("student,1a,1b\n007,1,3\ns_2,-1,abs", "Row 3, sums.third: “abs”"),
+        ("student,1a,1b\n007,1,7/10", "“7/10” is not out of 3"),
+        ("student,1a,1b\n007,1,4/3", "“4” is not a number of points from 0 to 3"),
         ("student,1a,1b\n007,1,3\ns9,1,3", "Row 3: “s9” is not in this class"),
         ("student,1a,1b\n007,1,3\n,1,3", "Row 3: It has marks, and names no student"),
         ("student,1a,1b\n007,1,3\n007,1,2", "Row 3: An earlier row gives 007 other marks"),
@@ -79,3 +82,26 @@ def test_one_fault_and_nothing_is_taken(table, named):
     before = contents("class")
     assert named in take(table, status=2).stderr
     assert contents("class") == before
+
+
+def test_an_override_that_may_be_out_of_the_parts_points_is_refused():
+    said = run("override", "class", "007", "sums.third", "2/3", "--reason", "Seen.", status=2).stderr
+    assert "may mean 2 points or 0.67" in said
+
+
+def test_a_part_that_everyone_is_given_does_not_stop_the_table():
+    run("credit", "class", "sums.total", "--reason", "Misprint.")
+    assert "Everyone keeps full marks for sums.total" in take("student,1a,1b,1c\n007,0,3,1").stdout
+    assert standing("007") == ("final", "5")
+
+
+def test_numbers_name_no_part_once_the_parts_have_changed(course):
+    Path("exam.toml").write_text('exercises = ["sums"]\non_paper = true\n')
+    run("issue", "exam.toml", "--roster", "roster.csv", "--out", "exam", "--course", course)
+    edit("exam.toml", "on_paper", 'leave_out = ["sums.total"]\non_paper')
+    run("grade", "--class", "exam")
+    Path("marks.csv").write_text("student,1(b)\n007,2")
+    assert "parts have changed since it was issued" in run("marks", "exam", "marks.csv", status=2).stderr
+    Path("marks.csv").write_text("student,sums.third\n007,2")
+    run("marks", "exam", "marks.csv")
+    assert rows("exam/grades.csv")[0]["sums.third"] == "2"

@@ -175,6 +175,9 @@ SLOPES = {"'$\\cos x$'": "$-\\sin x$", "'$-\\cos x$'": "$\\sin x$"}
         (SLOPES, "1: -sin x, 2: sin x", 1),
         (SLOPES, "1-sin x, 2-sin x", None),
         (SLOPES, "1 - sin x", None),
+        (SLOPES, "- -sin x\n- sin x", None),
+        (SLOPES, "1 -- -sin x, 2 -- sin x", None),
+        (SLOPES, "1 :- -sin x, 2 :- sin x", None),
         ({"up": "5", "down": "7"}, "1: -5, 2: 7", None),
         ({"up": "5", "down": "7"}, "1 -5, 2 7", None),
         ({"up": "5", "down": "7"}, "-5, 7", None),
@@ -337,5 +340,29 @@ def test_items_keep_their_numbers_when_the_key_is_reordered_after_issuing(tmp_pa
     issued, labels = draw(load("case", tmp_path), 1), sheet_of(tmp_path, 1)[1]
     answer = ", ".join(f"{labels[country]}-{labels[capital]}" for country, capital in CAPITALS.items())
     exercise_with(tmp_path, value=PART | {"key": dict(reversed(CAPITALS.items()))})
+    later = from_data(load("case", tmp_path), "1", issued.data)
+    assert mark_variant(later, from_answers({"case.value": answer})).parts[0].status == "correct"
+
+
+@pytest.mark.parametrize("answer", [".5, .25, 5", "1. .5\n2. .25\n3. 5", "1: .5, 2: 0.25, 3: 5"])
+def test_a_decimal_point_is_never_taken_for_a_full_stop(tmp_path, answer):
+    part = {"kind": "matching", "key": {"half": "0.5", "quarter": "0.25", "five": "5"}, "spare": ["25"]}
+    assert exercise_with(tmp_path, value=part)(answer).status == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({"d": "Det", "n": "Noun", "a": "A"}, {"d": "Det", "n": "Noun", "a": "Adj"}),
+        ({"d": "Det", "n": "Noun", "a": "Adj"}, {"d": "Det", "n": "Noun", "a": "A"}),
+        ({"d": "D", "n": "N", "a": "A"}, {"d": "D", "n": "Noun", "a": "Adj"}),
+    ],
+)
+def test_options_keep_their_letters_when_they_are_reworded_after_issuing(tmp_path, before, after):
+    part = {"kind": "matching", "key": {"the": "d", "dog": "n", "red": "a"}}
+    exercise_with(tmp_path, value=part | {"options": before})
+    issued, labels = draw(load("case", tmp_path), 1), sheet_of(tmp_path, 1)[1]
+    answer = ", ".join(f"{labels[item]}-{labels.get(before[name], before[name])}" for item, name in part["key"].items())
+    exercise_with(tmp_path, value=part | {"options": after})
     later = from_data(load("case", tmp_path), "1", issued.data)
     assert mark_variant(later, from_answers({"case.value": answer})).parts[0].status == "correct"

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import TERMS, report, run, standing
+from support import TERMS, edit, report, run, standing
 
 
 @pytest.fixture
@@ -100,3 +100,23 @@ def test_a_check_cannot_change_a_mark_that_is_out(begin, clock):
     assert "no more checks" in zoe.check("total", zoe.total)
     site.follow()
     assert standing("007") == ("final", "4")
+
+
+def test_a_check_that_a_faulty_key_answered_is_given_back(course, begin):
+    solver = course / "solutions/sums.py"
+    edit(solver, "else given.a + given.b", "else given.a + given.b + 1000")
+    site, zoe = begin('checks = 2\ncheck_cost = "25%"\n')
+    assert "wrong" in zoe.check("total", zoe.total)
+    assert "wrong" in zoe.check("total", 1)
+    edit(solver, " + 1000", "")
+    assert "given back, since they would now say something else: 1." in run("grade", "--class", "class").stdout
+    assert "correct" in zoe.check("total", zoe.total)
+    zoe.hand_in()
+    site.follow()
+    assert standing("007") == ("final", "0.5")
+
+
+def test_the_sheet_says_that_a_check_is_charged_after_handing_in(begin):
+    _, zoe = begin('checks = 2\ncheck_cost = "25%"\n')
+    zoe.hand_in(total="1")
+    assert "a check is charged even if you do not" in zoe.open("/sheet")

@@ -97,3 +97,36 @@ def test_a_hand_in_that_is_too_late_to_earn_anything_never_replaces_a_counted_dr
     assert "it was not handed in" in zoe.hand_in()
     site.follow()
     assert standing("007") == ("final", "1")
+
+
+@pytest.mark.parametrize("way", ["leaves it", "hands in", "uploads"])
+def test_a_draft_that_was_on_time_outlasts_a_touch_that_is_too_late_to_earn_anything(issued, start, clock, way):
+    issued(terms=TERMS + "closes = 2027-01-25\n")
+    site = start()
+    finish(zoe := site.student("007"))
+    clock("2027-01-22 09:00")
+    site.follow()
+    if way == "uploads":
+        zoe.upload(f"sums.total: {zoe.total}\nsums.third: {zoe.total}/3")
+        assert "it was not handed in" in zoe.submit("/hand-in")
+    else:
+        zoe.type(third=f"({zoe.total})/3")
+    if way == "hands in":
+        assert "it was not handed in" in zoe.hand_in()
+    clock("2027-01-26 09:00")
+    site.follow()
+    assert standing("007") == ("final", "4")
+
+
+def test_a_draft_that_is_finished_late_counts_if_that_earns_more(issued, start, clock):
+    issued(terms=TERMS + "closes = 2027-01-25\n")
+    site = start()
+    (zoe := site.student("007")).type(total=zoe.total)
+    clock(AFTER)
+    finish(zoe)
+    site.follow()
+    assert "Not handed in yet" in zoe.open("/")
+    clock("2027-01-26 09:00")
+    site.follow()
+    assert standing("007") == ("final", "3")
+    assert "or as it was when less late" in zoe.open("/")

@@ -231,3 +231,61 @@ def test_groups_are_refused(course):
     options = ("--roster", "roster.csv", "--groups", "team", "--out", "class", "--course", course)
     assert "`sittings`" in run("issue", "hw.toml", *options, status=2).stderr
     assert not Path("class").exists()
+
+
+def test_a_classmates_resit_does_not_reopen_a_set_that_was_released(issued, start):
+    issued(terms="sittings = 3\n")
+    site = start()
+    (zoe := site.student("007")).hand_in(total="1")
+    run("release", "class")
+    run("resit", "class", "s3", "--due", "2027-01-20", "--reason", "Ill.")
+    assert "Try again" not in zoe.open("/")
+
+
+def test_the_best_stays_the_mark_when_it_closes_on_a_draft_while_a_classmate_has_longer(begin, clock):
+    site, zoe = begin()
+    run("extend", "class", "s_2", "+7d")
+    multiply(zoe)
+    zoe.try_again()
+    zoe.solve()
+    zoe.hand_in()
+    zoe.try_again()
+    zoe.type(total="1")
+    clock("2027-01-16 09:00")
+    site.follow()
+    assert "sitting 3: 0 / 4" in zoe.open("/")
+    assert 'class="mark">4 / 4' in zoe.page
+
+
+def test_minutes_for_everyone_do_not_reopen_a_sitting_whose_report_was_read(begin, clock):
+    _, zoe = begin('sittings = 3\ntime_limit = "10min"\n')
+    zoe.start_clock()
+    zoe.type(total="1")
+    clock("2027-01-04 09:11")
+    assert "Dividing gives" in zoe.open("/feedback/1")
+    assert "Time is still up for 007" in run("add-time", "class", "10min").stdout
+    assert "Your time is up" in zoe.solve()["shut"]
+
+
+def test_numbers_are_not_given_twice_while_there_are_others(course, begin):
+    edit(
+        course / "solutions/sums.py",
+        'rng.randint(100, 9000), "b": rng.randint(100, 9000)',
+        'rng.randint(1, 6) * 100, "b": 77',
+    )
+    site, _ = begin("sittings = 4\n")
+    for student in map(site.student, ("007", "s_2", "s3")):
+        totals = {student.total}
+        for _ in range(3):
+            student.hand_in(total="1")
+            student.try_again()
+            totals.add(student.total)
+        assert len(totals) == 4
+
+
+def test_a_typo_in_the_assignments_file_does_not_take_a_students_page_down(course, begin):
+    _, zoe = begin()
+    multiply(zoe)
+    edit(course / "exercises/hw.toml", "sittings = 3", "sittings = 3\ngrace = 10min")
+    assert "Handed in" in zoe.open("/")
+    assert "not been released" in zoe.open("/feedback/1")

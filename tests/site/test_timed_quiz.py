@@ -12,6 +12,7 @@ from grader.web.lms.grades import Grades
 
 OPEN = 'opens = 2027-01-15T10:00:00\ncloses = 2027-01-15T12:00:00\ntimezone = "UTC"\npractice = "always"\n'
 QUIZ = OPEN + 'time_limit = "45min"\n'
+LATE = 'due = 2027-01-15T12:00:00\ncloses = 2027-01-17\ntimezone = "UTC"\ntime_limit = "45min"\nlate_penalty = "50%"\n'
 
 
 @pytest.fixture
@@ -159,12 +160,64 @@ def test_minutes_for_someone_whose_time_is_up_run_from_now(site, at):
     at("11:58")
     site.follow()
     run("add-time", "class", "10min", "007")
-    assert 10 <= seconds_left(zoe) / 60 <= 11
+    assert round(seconds_left(zoe) / 60) == 10
     at("12:05")
     zoe.solve()
     at("12:30")
     site.follow()
     assert standing("007") == ("final", "4")
+
+
+def test_those_minutes_add_up_and_can_be_taken_back_and_hold_nobody_back(site, at):
+    zoe, bo, ida = site.student("007"), site.student("s_2"), site.instructor()
+    zoe.start_clock()
+    bo.start_clock()
+    bo.hand_in(total="1")
+    at("11:30")
+    for _ in range(2):
+        run("add-time", "class", "5min", "007")
+    assert round(seconds_left(zoe) / 60) == 10
+    assert "Time limit: 45 minutes." in zoe.open("/")
+    ida.open("/decisions")
+    ida.submit("/decisions/reopened", take_back="")
+    assert "Your time is up" in zoe.type(total="1")["shut"]
+    run("add-time", "class", "5min", "007")
+    at("12:01")
+    site.follow()
+    assert "Dividing gives" in bo.open("/feedback/1")
+
+
+@pytest.mark.parametrize(("started", "score"), [("10:00", "4"), ("15:00", "2")])
+def test_a_reopened_quiz_is_just_as_late_as_it_was(issued, start, at, started, score):
+    issued(terms=LATE)
+    at(started)
+    site = start()
+    (zoe := site.student("007")).start_clock()
+    zoe.type(total="1")
+    at("20:00")
+    site.follow()
+    run("add-time", "class", "5min", "007")
+    zoe.solve()
+    zoe.hand_in()
+    site.follow()
+    assert standing("007") == ("final", score)
+
+
+def test_a_clock_that_runs_past_the_due_date_says_so_and_costs_nothing_that_was_on_time(issued, start, at):
+    issued(terms=LATE)
+    at("10:00")
+    site = start()
+    zoe, bo = site.student("007"), site.student("s_2")
+    assert "is late" not in bo.start_clock()
+    at("11:40")
+    for page in (zoe.open("/sheet"), zoe.start_clock()):
+        assert "12:00 UTC is late, even if your clock is still running. That costs 50%" in page
+    zoe.type(third=f"{zoe.total}/3")
+    at("12:01")
+    zoe.solve()
+    at("12:30")
+    site.follow()
+    assert standing("007") == ("final", "3")  # and not half of 4
 
 
 def test_a_hand_in_that_is_taken_back_for_more_time_is_not_lost(site, at):
@@ -224,6 +277,9 @@ def test_solutions_wait_for_a_running_clock_and_then_nobody_can_start(issued, st
     at("10:46")
     run("release", "class")
     assert "can no longer be started" in site.student("s_2").open("/sheet")
+    run("resit", "class", "007", "--due", "2027-01-20", "--reason", "Ill.")
+    assert "can no longer be started" in site.student("s_2").open("/sheet")
+    assert "a + b" in site.student("007").start_clock()
 
 
 def test_a_resit_has_its_own_clock(site, clock):

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from grader.classes.roster.entrant import Entrant
 from grader.classes.roster.named_in import WHO, name_in
@@ -28,8 +29,8 @@ def blank_table(roster: Roster, assignment: Assignment) -> str:
 
 
 class MarksTable:
-    def __init__(self, data: bytes, roster: Roster, assignment: Assignment) -> None:
-        """Raises BadFile."""
+    def __init__(self, data: bytes, roster: Roster, assignment: Assignment, issued: Sequence[str]) -> None:
+        """`issued` are the parts as the sheets first had them. Raises BadFile."""
         self._roster, self._headings = roster, _headings_of(assignment)
         if len(tables := read_tables(data, self._is_header)) > 1:
             raise BadFile("Several sheets have marks. Leave one.")
@@ -44,6 +45,14 @@ class MarksTable:
             if at not in self._columns and is_filled and (not cell or heading(cell) not in (*WHO, *_PASSED_OVER)):
                 named = f"The column {quote(cell)} names" if cell else f"Column {at + 1} has no heading, and so names"
                 raise BadFile(f"{named} no part. {suggest(cell, assignment.points)} Rename it or remove it.")
+        numbered = [
+            self._table.header[at] for at in self._columns if re.match(r"(?i)\W*q?\W*\d", self._table.header[at])
+        ]
+        if numbered and list(assignment.points) != list(issued):
+            raise BadFile(
+                f"The assignment's parts have changed since it was issued, so {quote(numbered[0])} may be another "
+                "part than on the sheets. Head each column with its part's name, as the blank table does."
+            )
         for part, count in Counter(self._columns.values()).items():
             if count > 1:
                 raise BadFile(f"{part} has {count} columns. Leave one.")
@@ -70,6 +79,17 @@ class MarksTable:
         if not (name := name_in(table, row, self._roster)):
             raise GraderError("It has marks, and names no student.")
         return self._roster.find_entrant(name), {part: row[at] for at, part in self._columns.items() if row[at]}
+
+
+def points_in(cell: str, worth: Fraction) -> str:
+    """Markers write 2/3 for two points out of three. Raises GraderError."""
+    if not (match := re.fullmatch(r"([\d.,]+) ?(?:/|(?:out )?of) ?([\d.,]+)", cell[:40])):
+        return cell
+    if re.fullmatch(r"\d+/\d+", cell) and int(match[1]) > int(match[2]) != worth:
+        return cell  # a fraction, like 5/2
+    if match[2].replace(",", ".") != points(worth):
+        raise GraderError(f"{quote(cell)} is not out of {points(worth)}, which this is worth. Give just the points.")
+    return match[1]
 
 
 def _headings_of(assignment: Assignment) -> dict[str, PartId]:

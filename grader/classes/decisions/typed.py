@@ -27,6 +27,9 @@ def share_of(text: str, available: Fraction) -> Fraction:
     match = re.fullmatch(r"\d{1,6}(?:[.,]\d{1,9}|/[1-9]\d{0,5})?|[.,]\d{1,9}", text.strip())
     if not match or (given := Fraction(match[0].replace(",", "."))) > available:
         raise GraderError(f"{quote(text)} is not a number of points from 0 to {points(available)}.")
+    if available > 1 and match[0].partition("/")[2] == points(available):
+        out_of = match[0].partition("/")[0]
+        raise GraderError(f"{quote(text)} may mean {out_of} points or {points(given)}. Give just the points.")
     return given / available if available else Fraction(1)
 
 

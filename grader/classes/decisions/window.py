@@ -20,8 +20,8 @@ class Stage(Enum):
 
     @property
     def is_finished(self) -> bool:
-        """Whether the student ended the sitting, or their clock did."""
-        return self in (Stage.HANDED_IN, Stage.TIME_UP)
+        """Whether the student ended the sitting, or time did."""
+        return self in (Stage.HANDED_IN, Stage.TIME_UP, Stage.CLOSED)
 
 
 @dataclass(frozen=True)
@@ -30,33 +30,60 @@ class Window:
     due: datetime | None  # with any extension
     started: datetime | None  # under a time limit
     has_handed_in: bool
+    has_seen_marks: bool
+    reopened: datetime | None  # until then, by an instructor, after their time was up
 
     @property
     def closes(self) -> datetime | None:
-        """An extension holds it open."""
-        if not (self.terms.closes and self.due):
-            return None
-        return max(self.terms.closes, self.terms.after(self.due, self.terms.grace), key=datetime.timestamp)
+        return self._or_as_reopened(self._first_closes)
 
     @property
     def ends(self) -> datetime | None:
         """When their time is up, once they have started."""
+        return self._or_as_reopened(self._first_ends)
+
+    @property
+    def late_after(self) -> datetime | None:
+        return self.due and self.terms.after(self.due, self.terms.grace)
+
+    @property
+    def _first_closes(self) -> datetime | None:
+        """An extension holds it open."""
+        if not (self.terms.closes and self.late_after):
+            return None
+        return max(self.terms.closes, self.late_after, key=datetime.timestamp)
+
+    @property
+    def _first_ends(self) -> datetime | None:
         if not (self.started and self.terms.time_limit):
             return None
         in_full = self.terms.after(self.started, self.terms.time_limit)
-        return min(in_full, self.closes or in_full, key=datetime.timestamp)
+        return min(in_full, self._first_closes or in_full, key=datetime.timestamp)
+
+    def _or_as_reopened(self, time: datetime | None) -> datetime | None:
+        return time and max(time, self.reopened or time, key=datetime.timestamp)
+
+    def counted_at(self, time: str) -> str:
+        """What is done in a reopened quiz is no later than the end of the time that it makes up for."""
+        if time and self.reopened and (ends := self._first_ends):
+            if ends.timestamp() < self.terms.seconds(time) <= self.reopened.timestamp():
+                return ends.isoformat()
+        return time
 
     @property
     def last_chance(self) -> datetime | None:
         """Until when they are expected to be at work, so that no solution may go out."""
         if self.closes:
             return self.closes
-        if self.due:
-            return self.terms.after(self.due, self.terms.grace) + timedelta(days=self.terms.free_days)
+        if self.late_after:
+            return self.late_after + timedelta(days=self.terms.free_days)
         return None if self.has_handed_in else self.ends
 
     def is_closed_at(self, time: float) -> bool:
         return bool(self.closes and time > self.closes.timestamp())
+
+    def is_reopened_at(self, time: float) -> bool:
+        return bool(self.reopened and time <= self.reopened.timestamp())
 
     def stage(self, now: float) -> Stage:
         """`now` is in seconds since 1970."""
@@ -69,6 +96,8 @@ class Window:
             return Stage.NOT_OPEN
         if self.ends and now > self.ends.timestamp():
             return Stage.TIME_UP
+        if self.ends and self.has_seen_marks and not self.is_reopened_at(now):
+            return Stage.TIME_UP  # though minutes have been added for everyone since
         if self.is_closed_at(now):
             return Stage.CLOSED
         return Stage.NOT_STARTED if terms.time_limit and not self.started else Stage.OPEN

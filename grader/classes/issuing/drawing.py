@@ -10,7 +10,7 @@ from grader.classes.classroom import Classroom
 from grader.classes.issuing.issued_sheets import Sheet, first_sheet
 from grader.classes.issuing.keys import keys_of
 from grader.classes.issuing.texts import Texts
-from grader.classes.roster.entrant import group_id
+from grader.classes.roster.entrant import entrants_of, group_id
 from grader.classes.store.facts import Key, Student
 from grader.courses.variant import Variant
 from grader.rendering.sheets import sheet_files
@@ -46,12 +46,14 @@ def draw(room: Classroom, wanted: Sequence[tuple[Student, Purpose]]) -> Iterator
     """Saves each variant, and gives them a few at a time. A variant that the class has already is kept."""
     store, wording = room.store, digests.of_wording(room.assignment)
 
-    def ticket(purpose: Purpose) -> Ticket:
+    def ticket(student: Student, purpose: Purpose) -> Ticket:
         if store.has_variant(name := label(room, purpose)):
             return Ticket(room.setup, name, store.data(name))
-        return Ticket(room.setup, name, seed=derive(store.setting("secret"), "data", room.setup.name, *purpose))
+        seed = derive(store.setting("secret"), "data", room.setup.name, *purpose)
+        earlier = [] if purpose == first_sitting(student) else entrants_of(student)
+        return Ticket(room.setup, name, seed=seed, unlike=tuple(store.data(each.variant) for each in earlier))
 
-    jobs = ((ticket(purpose), (student, purpose, first_sheet(room, student))) for student, purpose in wanted)
+    jobs = ((ticket(student, purpose), (student, purpose, first_sheet(room, student))) for student, purpose in wanted)
     for batch in batches(
         on_variants(room.workers, "Drawing variants", partial(_draw, Texts.of(room)), jobs, len(wanted))
     ):

@@ -37,6 +37,14 @@ def is_outdated(room: Classroom) -> bool:
     return room.edited_setup() != room.setup or not Standings(room).are_marked_by(digests.of_course(room.setup))
 
 
+def marks_can_be_shown(room: Classroom) -> bool:
+    """For students' pages, which must outlast a file that is half edited."""
+    try:
+        return not is_outdated(room)
+    except GraderError:
+        return False
+
+
 def require_current(room: Classroom) -> None:
     if is_outdated(room):
         remedy = f"First run: grader grade --class {room.folder}"
@@ -116,8 +124,13 @@ class Gate:
         return bool(disclosure and disclosure.has_solutions)
 
     def solutions_are_out(self, student: Student, entrant: Entrant) -> bool:
-        """Whether they have had all of that sitting's, or may have them now. Then nothing more can be started."""
+        """Whether they have had all of that sitting's, or may have them now."""
         return self.were_solutions_given(entrant) or self._is_due_out(student, entrant)
+
+    def is_too_late_to_start(self, student: Student, entrant: Entrant) -> bool:
+        """A classmate's re-sit holds reports back again after a release, but it does not unsay the solutions."""
+        was_released = self.word_on(EVERYONE, entrant) == RELEASED and not self._room.inbox.of(entrant).due
+        return was_released or self.solutions_are_out(student, entrant)
 
     def _is_due_out(self, student: Student, entrant: Entrant) -> bool:
         for_all = self.word_on(EVERYONE, entrant)

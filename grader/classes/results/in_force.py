@@ -35,7 +35,8 @@ def rulings_in_force(room: Classroom) -> Iterator[InForce]:
     """The latest first."""
     roster = room.roster
     for ruling in reversed(room.store.rulings()):
-        entrant = roster.entrants.get(ruling.student) if ruling.kind in ("extension", "received", "minutes") else None
+        is_an_entrants = ruling.kind in ("extension", "received", "minutes", "reopened")
+        entrant = roster.entrants.get(ruling.student) if is_an_entrants else None
         if what := _in_words(room, ruling, entrant):
             yield InForce(ruling, what, roster.name(entrant) if entrant else ruling.student)
 
@@ -55,8 +56,8 @@ def _in_words(room: Classroom, ruling: Ruling, entrant: Entrant | None) -> str:
             return f"Extra days, from the term's file: {points(Fraction(value))}"
         case "extra_time":
             return f"Extra time, from the term's file: {points(Fraction(value) * 100)}%"
-        case "minutes" if entrant and (ends := room.inbox.of(entrant).window.ends):
-            return f"Time added, until {ends:%Y-%m-%d %H:%M}"
+        case "reopened" if entrant:
+            return f"Reopened until {room.inbox.of(entrant).terms.local(value):%Y-%m-%d %H:%M}"
         case "minutes":
             return f"Minutes added to the time limit: {value}"
         case "lms_due":

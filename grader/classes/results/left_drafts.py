@@ -23,9 +23,10 @@ def left_draft(room: Classroom, entrant: Entrant) -> LeftDraft | None:
     if not any(saved.text.strip() for part, saved in draft.items() if part in assignment.points):
         return None
     last = max(draft.values(), key=lambda saved: saved.at)
-    # Once one has been taken, late edits count only if they are handed in, since they may cost more than they earn.
+    # Once one has been taken, edits after their last chance count only if they are handed in.
     was_taken = any(attempt.arrival.on_site == "draft" for attempt in handed.attempts)
-    if was_taken and not (handed.started or (handed.due and not handed.days_late(last.at))):
+    until = handed.window.last_chance
+    if was_taken and not (handed.started or (until and handed.terms.local(last.at) <= until)):
         return None
     file = from_draft(assignment, entrant.variant, draft)._replace(how="draft")
     return None if _is_dealt_with(room, handed, file) else LeftDraft(file, last)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.classes.classroom import Classroom
 from grader.classes.decisions.window import Stage
-from grader.classes.results.gate import Gate, is_outdated
+from grader.classes.results.gate import Gate, marks_can_be_shown
 from grader.classes.results.grading import Grading
 from grader.classes.results.left_drafts import LeftDraft, left_draft
 from grader.classes.results.outcome import Outcome
@@ -58,6 +58,8 @@ def save_draft(room: Classroom, actor: Actor, variant: str, edits: Sequence[Edit
         require_open(room, entrant, now)
     if any(len(edit.text) > MAX_ANSWER for edit in edits):
         raise GraderError(f"An answer can have {MAX_ANSWER:,} characters at most.")
+    if edits:
+        _keep_a_less_late_draft(room, entrant, now)
     known = [edit._replace(text=printable(edit.text)) for edit in edits if edit.part in parts]
     return room.drafts.save(variant, student.id, known, now) if known else []
 
@@ -77,17 +79,21 @@ def hand_in(room: Classroom, actor: Actor, variant: str, file: SiteFile, at: str
         require_open(room, entrant, at)
         if len(attempts) >= MAX_ATTEMPTS:
             raise GraderError(f"You have handed in {MAX_ATTEMPTS} times, which is the limit. The last of those stands.")
-        handed = room.inbox.of(entrant)
-        if _would_throw_away_marks(room, handed, file, at):
+        _keep_a_less_late_draft(room, entrant, at)
+        if _would_throw_away_marks(room, room.inbox.of(entrant), file, at):
             raise GraderError(
                 "This is too late to earn anything, and would take the place of the answers that count now. "
                 "So it was not handed in. If you should have more time, ask your instructor."
             )
-        # Handing in a draft as it stands must never cost more than leaving it.
-        if handed.terms.penalty and (days := handed.days_late(at)) and (left := left_draft(room, entrant)):
-            if left.file.data == file.data and handed.days_late(left.last.at) < days:
-                _take_in(room, entrant, left)
         return _arrive(room, student, entrant, file, at)
+
+
+def _keep_a_less_late_draft(room: Classroom, entrant: Entrant, at: str) -> None:
+    """Call this before a write. A full draft that was on time must not be made late by one more keystroke."""
+    handed = room.inbox.of(entrant)
+    if handed.terms.penalty and (days := handed.days_late(at)) and (left := left_draft(room, entrant)):
+        if handed.days_late(left.last.at) < days:
+            take_in_draft(room, entrant)
 
 
 def _would_throw_away_marks(room: Classroom, handed: HandedIn, file: SiteFile, at: str) -> bool:
@@ -101,7 +107,7 @@ def _arrive(room: Classroom, student: Student, entrant: Entrant, file: SiteFile,
     arrival = file.arrival(room.assignment_of(entrant), entrant.variant, room.store.keep(file.data))
     arrival = replace(arrival, student=student.id, owner=entrant.owner, handed_in=at)
     collection = room.store.add_collection(SOURCE, [arrival])
-    why = "ran out of time" if room.assignment.terms.time_limit else "never handed in"
+    why = "ran out of time" if room.stage_of(entrant) is Stage.TIME_UP else "had not handed in"
     did = f"{why}, so their draft was taken" if file.how == "draft" else "handed in on the site"
     room.store.log(entrant.id, f"{did}, as of {at} (collection {collection})")
     return collection
@@ -137,7 +143,7 @@ def catch_up(room: Classroom, actor: Actor, student: Student) -> None:
     sittings = room.roster.sittings(student)
     if room.has_drafts and _is_out_of_time(room, sittings[-1]):
         take_in_draft(room, sittings[-1])
-    if room.assignment.terms.is_mastery and room.inbox.of(sittings[-1]).contenders and not is_outdated(room):
+    if room.assignment.terms.is_mastery and room.inbox.of(sittings[-1]).contenders and marks_can_be_shown(room):
         Grading(room, "unmarked").run(sittings)
 
 

@@ -20,9 +20,9 @@ from grader.kinds.status import Status
 from grader.marking.mark import mark_answers
 from grader.marking.previews import preview
 from grader.part_id import PartId
-from grader.records import encode
+from grader.records import decode, encode
 from grader.rendering.report import report_of
-from grader.workers.tickets import Ticket
+from grader.workers.tickets import Ticket, on_variants
 
 InAWorker = Callable[[Ticket, Callable[[Variant], Check | str]], Check | str]
 
@@ -52,14 +52,45 @@ def check_answer(room: Classroom, actor: Actor, variant: str, part: str, text: s
         raise GraderError(f"{found} No check was used.")
     with room.store.transaction():
         if _is_a_new_check(room, student, entrant, part, checked):  # another tab may have used the last one meanwhile
-            number = len(room.inbox.of(entrant).checks.get(part, ())) + 1
+            number = max((number for number, _ in _made(room, entrant, part)), default=0) + 1
             ruling = Ruling(entrant.id, "check", f"{part} {number}", encode(found))
             rule(room, actor, ruling, f"{part}: check {number} found “{text.strip()[:200]}” {found.status}")
 
 
+@needs(Role.INSTRUCTOR)
+def give_back_false_checks(room: Classroom, actor: Actor) -> int:
+    """At a regrade: those that would now say something else. Returns how many there were."""
+    jobs = [(room.ticket(handed.entrant), (handed.entrant, handed.checks)) for handed in room.inbox if handed.checks]
+    count = 0
+    for (entrant, _), false in on_variants(room.workers, "Checking checks", _false_checks, jobs, len(jobs)):
+        for part, check in false:
+            for number in [number for number, made in _made(room, entrant, part) if made == check]:
+                event = f"{part}: check {number} was given back, since the key has changed"
+                rule(room, actor, Ruling(entrant.id, "check", f"{part} {number}", ""), event)
+                count += 1
+    return count
+
+
+def _made(room: Classroom, entrant: Entrant, part: str) -> list[tuple[int, Check]]:
+    """With their numbers."""
+    rulings = (each for each in room.roster.rulings(entrant.id, "check") if each.subject.startswith(f"{part} "))
+    return [(int(each.subject.partition(" ")[2]), decode(each.value, Check)) for each in rulings]
+
+
+def _false_checks(variant: Variant, job: tuple[Entrant, Mapping[str, list[Check]]]) -> list[tuple[str, Check]]:
+    false = []
+    for part, checks in job[1].items():
+        for check in checks:
+            answers = {name: Answer(text) for name, text in check.answers.items() if name in variant.assignment.points}
+            now = next((mark.status for mark in mark_answers(variant, answers).parts if mark.id == part), Status.ERROR)
+            if now not in (check.status, Status.ERROR):
+                false.append((part, check))
+    return false
+
+
 def are_marks_out(room: Classroom, student: Student, entrant: Entrant) -> bool:
     """Then a check could only lower a mark that has been given."""
-    return bool(room.inbox.disclosure(entrant)) or Gate(room).solutions_are_out(student, entrant)
+    return bool(room.inbox.disclosure(entrant)) or Gate(room).is_too_late_to_start(student, entrant)
 
 
 def _bearing_on(part: PartId, answers: Mapping[str, Answer], assignment: Assignment) -> dict[str, str]:

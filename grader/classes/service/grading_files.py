@@ -13,6 +13,7 @@ from grader.classes.results.grading import Scope
 from grader.classes.roster.entrant import Entrant
 from grader.classes.service.acting import Actor, Role, needs
 from grader.classes.service.answering import IDLE, take_in_drafts
+from grader.classes.service.checking import give_back_false_checks
 from grader.classes.store.facts import EVERYONE, Arrival
 from grader.classes.submissions.intake import Collected, Intake
 from grader.courses.terms import SITE_ONLY, refuse_if_set
@@ -40,25 +41,29 @@ def grade(room: Classroom, actor: Actor, paths: Sequence[Path], student: str | N
     room.store.check_integrity()
     entrant = room.roster.find_entrant(student) if student else None
     is_edited, was_out_of = is_outdated(room), room.assignment.max_score
-    withheld = _changes_of_a_regrade(room) if paths and is_edited else []
+    withheld = _changes_of_a_regrade(room, actor) if paths and is_edited else []
     scope: Scope = "outdated" if is_edited or not paths else "failed"
     if withheld:
         scope = "nothing"
     elif is_edited:
         room.adopt_assignment()
         room.store.changes.note(EVERYONE)  # so that other connections read the course again
+    given_back = give_back_false_checks(room, actor) if scope == "outdated" else 0
     collected = _collect(room, paths, entrant)
     take_in_drafts(room, actor, idle_since=time.time() - IDLE)
     changes, problems = follow_up(room, scope, everyone=True)
     remarks = [*room.remarks, *outdated_sheets(room)]
+    if given_back:
+        remarks.append(f"Checks that were given back, since they would now say something else: {given_back:,}.")
     if (out_of := room.assignment.max_score) != was_out_of:
         remarks.append(f"Every score is out of {points(out_of)} now, and not {points(was_out_of)}.")
     return Marked(collected, changes, withheld, [*collected.problems, *problems], remarks)
 
 
-def _changes_of_a_regrade(room: Classroom) -> list[Change]:
+def _changes_of_a_regrade(room: Classroom, actor: Actor) -> list[Change]:
     with Classroom(room.folder, room.named_course, room.workers, scratch=True) as trial:
         trial.adopt_assignment()
+        give_back_false_checks(trial, actor)
         return follow_up(trial, "outdated", everyone=True).changes
 
 

@@ -21,7 +21,7 @@ def why_no_new_sitting(room: Classroom, student: Student) -> str:
         return f"You have used all {first.terms.sittings} sittings."
     if first.is_closed_at(time.time()):
         return "This has closed, so no new sitting can be started."
-    if Gate(room).solutions_are_out(student, sittings[0]):
+    if Gate(room).is_too_late_to_start(student, sittings[0]):
         return "All the solutions are out, so no new sitting can be started."
     if not room.stage_of(sittings[-1]).is_finished:
         return "Hand this sitting in before you start another."

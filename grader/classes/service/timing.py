@@ -1,6 +1,5 @@
 """The clock of a timed quiz: a student starts it, and an instructor adds to it."""
 
-import math
 import time
 from collections.abc import Sequence
 from datetime import timedelta
@@ -22,7 +21,7 @@ def why_not_start(room: Classroom, student: Student, entrant: Entrant) -> str:
     """Empty if they can start their clock now."""
     if (stage := room.stage_of(entrant)) is not Stage.NOT_STARTED:
         return stage.value or "Your time has started already."
-    if Gate(room).solutions_are_out(student, entrant):
+    if Gate(room).is_too_late_to_start(student, entrant):
         return "The solutions are out, so this can no longer be started."
     return ""
 
@@ -57,7 +56,7 @@ def add_time(room: Classroom, actor: Actor, names: Sequence[str], amount: str, r
             return Done(f"{said} {_still_out_of_time(room)}".strip())
         entrants = list(dict.fromkeys(_current(room, name) for name in names))
         for entrant in entrants:
-            _add(room, actor, entrant.id, minutes and minutes + _minutes_over(room, entrant), reason)
+            _add_for_one(room, actor, entrant, minutes, reason)
     students = [student for entrant in entrants for student in room.roster.members(entrant)]
     return Done("\n".join(_time_of(room, entrant) for entrant in entrants), students)
 
@@ -75,13 +74,23 @@ def _current(room: Classroom, name: str) -> Entrant:
     return roster.sittings(student)[-1] if student else roster.find_entrant(name)
 
 
-def _minutes_over(room: Classroom, entrant: Entrant) -> int:
+def _add_for_one(room: Classroom, actor: Actor, entrant: Entrant, minutes: int, reason: str) -> None:
     window, now = room.inbox.of(entrant).window, time.time()
-    if window.stage(now) is Stage.HANDED_IN:
+    if not minutes:
+        _add(room, actor, entrant.id, 0, reason)
+        rule(room, actor, Ruling(entrant.id, "reopened", "", "", reason), "the reopening was taken back")
+    elif window.stage(now) is Stage.HANDED_IN:
         number = room.inbox.owned[entrant.id][-1].arrival.collection
         remedy = f"To let them go on, first run: grader collections {room.folder} {number} --take-back"
         raise GraderError(f"{entrant.id} has handed in, so more time would be of no use. {remedy}")
-    return max(0, math.ceil((now - window.ends.timestamp()) / 60)) if window.ends else 0
+    elif window.stage(now) is Stage.TIME_UP or window.is_reopened_at(now):
+        since = window.ends if window.ends and window.is_reopened_at(now) else window.terms.local(exactly_now())
+        until = window.terms.after(since, timedelta(minutes=minutes))
+        rule(
+            room, actor, Ruling(entrant.id, "reopened", "", until.isoformat(), reason), f"reopened until {until:%H:%M}"
+        )
+    else:
+        _add(room, actor, entrant.id, minutes, reason)
 
 
 def _add(room: Classroom, actor: Actor, id: str, minutes: int, reason: str) -> int:
@@ -95,7 +104,8 @@ def _add(room: Classroom, actor: Actor, id: str, minutes: int, reason: str) -> i
 def _time_of(room: Classroom, entrant: Entrant) -> str:
     window = room.inbox.of(entrant).window
     if window.ends:
-        return f"{entrant.id} has until {window.ends:%Y-%m-%d %H:%M}."
+        held = " They have seen their marks, so what they change counts only if you agree."
+        return f"{entrant.id} has until {window.ends:%Y-%m-%d %H:%M}.{held if window.has_seen_marks else ''}"
     if room.stage_of(entrant) is Stage.CLOSED:
         return f"{entrant.id} never started, and it has closed. To let them start, give them an extension too."
     return f"{entrant.id} has {in_words(window.terms.time_limit or timedelta())}, from when they start."

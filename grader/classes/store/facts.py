@@ -101,7 +101,7 @@ class Collection(NamedTuple):
 RulingKind = Literal[
     "extension", "extra_days", "received", "collected", "credit", "excused", "withdrawn", "adjustment", "resit",
     "moved", "released", "solutions", "aside", "appeal", "reply", "lms_due", "started", "minutes", "extra_time",
-    "late_days", "check",
+    "late_days", "check", "reopened",
 ]  # fmt: skip
 EVERYONE = ""  # in place of a student's id
 TEST_STUDENT = "test student"  # the value of a withdrawal that leaves the site open to them

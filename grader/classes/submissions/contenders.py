@@ -31,6 +31,8 @@ class HandedIn:
     doubts: tuple[Doubt, ...] = ()
     flags: tuple[str, ...] = ()  # what may be amiss, though it leaves no doubt about the grade
     started: str = ""  # under a time limit
+    reopened: str = ""  # until then
+    has_seen_marks: bool = False
     checks: Mapping[str, list[Check]] = field(default_factory=dict)  # by part
 
     @property
@@ -48,10 +50,11 @@ class HandedIn:
     @cached_property
     def window(self) -> Window:
         started = self.terms.local(self.started) if self.started else None
-        return Window(self.terms, self.due, started, self.has_more_than_drafts)
+        reopened = self.terms.local(self.reopened) if self.reopened else None
+        return Window(self.terms, self.due, started, self.has_more_than_drafts, self.has_seen_marks, reopened)
 
     def days_late(self, time: str) -> int:
-        return self.terms.days_late(time, self.extension)
+        return self.terms.days_late(self._counted_at(time), self.extension)
 
     def free_days_at(self, time: str) -> int:
         """Those that handing in then spends. Work that is too late to earn anything spends none."""
@@ -65,7 +68,10 @@ class HandedIn:
         return max((self.free_days_at(attempt.handed_in) for attempt in self.contenders), default=0)
 
     def penalty_at(self, time: str) -> Fraction:
-        return self.terms.lost(time, self.extension)
+        return self.terms.lost(self._counted_at(time), self.extension)
+
+    def _counted_at(self, time: str) -> str:
+        return self.window.counted_at(time) if self.reopened else time
 
     def is_known_to_be_on_time(self, attempt: Attempt) -> bool:
         """For one that has no time."""
@@ -100,6 +106,10 @@ def with_contenders(
     contenders = without_repeats(usable)
     if is_best or not contenders:
         return replace(handed, contenders=tuple(contenders))
+    if not choice and all(attempt.arrival.on_site == "draft" for attempt in contenders):
+        # The student never chose between these, so a later one that is charged more counts only if it earns more.
+        last_at_each_price = {handed.penalty_at(attempt.handed_in): attempt for attempt in contenders}
+        return replace(handed, contenders=tuple(last_at_each_price.values()))
     *earlier, latest = contenders
     rivals = [other for other in earlier if other.digest != latest.digest and are_rivals(other, latest)]
     return replace(handed, contenders=(latest,), rivals=(*rivals, latest) if rivals else ())

@@ -248,6 +248,8 @@ class Inbox:
             refused=tuple(attempt for attempt in everything if attempt.arrival.fault),
             extension=extension_of(entrant, self.roster, terms, granted),
             started=next((ruling.value for ruling in self.roster.rulings(entrant.id, "started")), ""),
+            reopened=next((ruling.value for ruling in self.roster.rulings(entrant.id, "reopened")), ""),
+            has_seen_marks=self.disclosure(entrant) is not None,
             checks=checks_of(entrant, self.roster),
         )
         handed = self._with_choice(handed, everything, listings, received)

@@ -55,7 +55,8 @@ class Matching(Form[Pairs], Carrying[Pairs], QuizExport[Pairs], Verifying[Pairs]
         if self.rules.key and (name := min(self.rules.items.keys() - key.keys(), default="")):
             raise CourseError(f"`items` names {quote(name)}, which is not in the key. {suggest(name, key)}")
         items, options = entries(key, self.rules.items, "items"), entries(offered, offered, "options")
-        return Matching(self.rules, numbered(items, setting.numbering), lettered(options, setting.order, items))
+        issued = setting.labelling
+        return Matching(self.rules, numbered(items, issued), lettered(options, setting.order, items, issued))
 
     def _by_name(self, value: Any) -> dict[str, str]:
         """A spec's `wrong` need only list the items in which it differs from the key."""

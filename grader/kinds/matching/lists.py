@@ -2,13 +2,14 @@
 
 import re
 import string
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from grader.errors import CourseError
 from grader.markup import to_text
 
 _PICTURE = re.compile(r"!\[([^\[\]]*)\]\([^()]*\)")
+_VARIES = "{}"  # in place of words that may have each variant's own numbers in them
 
 
 class Entry(NamedTuple):
@@ -33,21 +34,41 @@ class Entry(NamedTuple):
 Entries = dict[str, Entry]  # by label
 
 
-def numbered(items: Sequence[Entry], order: Sequence[str]) -> Entries:
-    """1, 2, 3; or Q1, Q2, Q3 where an item is itself one of those numbers. Those in `order` keep their places."""
-    by_name = {item.name: item for item in items}
+def as_issued(place: str, texts: Mapping[str, str | None]) -> list[tuple[str, str]]:
+    """Each entry's place and name, with its words if they could be taken for a label."""
+    pairs = []
+    for name, text in texts.items():
+        words = Entry(name, text or name, text or name).words
+        looks_like_a_label = len(words) == 1 or words.isdigit()
+        pairs.append((f"{place}.{name}", _VARIES if "{" in (text or name) else words if looks_like_a_label else ""))
+    return pairs
+
+
+def _words_at_issue(place: str, entries: Sequence[Entry], issued: Mapping[str, str]) -> dict[str, str]:
+    """By name, as far as the labels depend on them."""
+    kept = {key.removeprefix(f"{place}."): words for key, words in issued.items() if key.startswith(f"{place}.")}
+    now = {entry.name: entry.words for entry in entries}
+    return {name: now.get(name, "") if words == _VARIES else words for name, words in (now | kept).items()}
+
+
+def numbered(items: Sequence[Entry], issued: Mapping[str, str]) -> Entries:
+    """1, 2, 3; or Q1, Q2, Q3 where an item is itself one of those numbers. Those issued keep their places."""
+    by_name, words = {item.name: item for item in items}, _words_at_issue("items", items, issued)
+    order = [key.removeprefix("items.") for key in issued if key.startswith("items.")]
     places = {str(number): name for number, name in enumerate(dict.fromkeys([*order, *by_name]), 1)}
     found = {number: by_name[name] for number, name in places.items() if name in by_name}
-    clashes = any(item.words in places and item.words != number for number, item in found.items())
+    clashes = any(words[name] in places and words[name] != number for number, name in places.items())
     return {f"Q{number}" if clashes else number: item for number, item in found.items()}
 
 
-def lettered(options: Sequence[Entry], order: Sequence[str], items: Sequence[Entry]) -> Entries:
+def lettered(
+    options: Sequence[Entry], order: Sequence[str], items: Sequence[Entry], issued: Mapping[str, str]
+) -> Entries:
     """A, B, C, without any letter that is itself an item or an option. Options that are all letters keep those."""
-    words = {option.words for option in options}
-    if len(words) == len(options) and all(len(word) == 1 and word in string.ascii_letters for word in words):
-        return {option.words: option for option in sorted(options, key=lambda option: option.words)}
-    taken = {entry.words.upper() for entry in [*options, *items]}
+    words = _words_at_issue("options", options, issued)
+    if len(set(words.values())) == len(words) and all(re.fullmatch("[A-Za-z]", each) for each in words.values()):
+        return {words[option.name]: option for option in sorted(options, key=lambda option: words[option.name])}
+    taken = {each.upper() for each in [*words.values(), *_words_at_issue("items", items, issued).values()]}
     letters = [letter for letter in string.ascii_uppercase if letter not in taken]
     by_name = {option.name: option for option in options}
     # An option that was removed after the order was drawn keeps its place, so that the others keep their letters.

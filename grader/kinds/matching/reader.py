@@ -39,6 +39,7 @@ def _in_other_words(text: str, spellings: Spellings) -> list[tuple[str, str]]:
     mentions, after = spellings.mentions(_letters_run_together_in_order(text, spellings) or text)
     for last, mention in zip([None, *mentions], mentions, strict=False):
         _dash_or_minus(last, mention, spellings)
+        _dot_or_decimal_point(last, mention)
     _item_or_value(mentions, spellings)
     mentions = _label_and_its_words(mentions) or mentions
     return _options_in_order(mentions, spellings) or _paired(mentions, after)
@@ -59,7 +60,9 @@ def _dash_or_minus(last: Mention | None, mention: Mention, spellings: Spellings)
     if mention.is_label or mention.typed.startswith(f"{mention.label} ("):
         return
     if mention.typed.startswith("-"):
-        is_in_doubt = last is not None and not re.search(r"[-=,;\n]", mention.before)
+        may_be_the_link = last is not None and not re.search(r"[-=,;\n]", mention.before)
+        may_be_a_bullet = mention.typed.startswith("- ") or mention.before.endswith("-")  # or half of a long dash
+        is_in_doubt = may_be_the_link or (may_be_a_bullet and bool(spellings.meanings(mention.typed[1:])))
     elif mention.before.rstrip(" ").endswith("-"):
         is_a_hyphen = last is not None and mention.before == "-"  # as in 1-Lima
         touches_it = mention.before.endswith("-") and not is_a_hyphen
@@ -68,6 +71,14 @@ def _dash_or_minus(last: Mention | None, mention: Mention, spellings: Spellings)
         return
     if is_in_doubt:
         raise Unreadable(f"The dash in {quote('-' + mention.typed.lstrip('-'))} may be a minus sign. {_REMEDY}")
+
+
+@rule(takes={"1: .5": PERSON}, leaves={"1. 5": "1-B"}, part={"kind": "matching", "key": {"half": "0.5", "five": "5"}})
+def _dot_or_decimal_point(last: Mention | None, mention: Mention) -> None:
+    """A dot that touches an option's digits may be a part of the number."""
+    follows_its_item = last is not None and last.is_item and mention.before == "."  # as in 1.25
+    if not mention.is_item and mention.typed[0].isdigit() and mention.before.endswith(".") and not follows_its_item:
+        raise Unreadable(f"The dot in {quote('.' + mention.typed)} may be a decimal point. {_REMEDY}")
 
 
 @rule(takes={"1 5": PERSON}, leaves={"1: 5": "1-B"}, part={"kind": "matching", "key": {"one": "1", "five": "5"}})

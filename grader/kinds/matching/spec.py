@@ -8,7 +8,7 @@ import msgspec
 from grader.errors import CourseError, quote, suggest
 from grader.kinds.base import Spec
 from grader.kinds.matching.form import Matching, Rules
-from grader.kinds.matching.lists import Entry
+from grader.kinds.matching.lists import Entry, as_issued
 from grader.kinds.options import Listed, options_of
 from grader.markup import escape
 
@@ -60,8 +60,10 @@ class MatchingSpec(Spec, frozen=True):
     def shuffled(self) -> list[str]:
         return sorted(self._options())
 
-    def numbered(self) -> list[str]:
-        return list(self.key or ())
+    def labelling(self) -> list[tuple[str, str]]:
+        items = {name: self.items.get(name) for name in self.key or ()}
+        options = sorted(as_issued("options", self._options()))  # their order in the spec would give the key away
+        return [*as_issued("items", items), *options]
 
     def shuffles_options(self) -> bool:
         return not self._options()

@@ -62,6 +62,7 @@ TAKING_BACK: dict[str, Form] = {
     "extension": lambda room, who, f: service.extend(room, who, f.student, "none"),
     "received": lambda room, who, f: service.received(room, who, f.student, "none", f.subject),
     "minutes": lambda room, who, f: service.add_time(room, who, f.students, "none"),
+    "reopened": lambda room, who, f: service.add_time(room, who, f.students, "none"),
     "collected": lambda room, who, f: service.received_together(room, who, f.number, "none"),
     "resit": lambda room, who, f: service.take_back_resit(room, who, [f.student], sitting=f.subject),
     "released": lambda room, who, f: service.hold(room, who, f.students, take_back=True),

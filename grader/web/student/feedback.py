@@ -5,7 +5,7 @@ from urllib.parse import quote
 from flask import abort, request
 
 from grader.classes import service
-from grader.classes.results.gate import OWN_SOLUTIONS, Gate, is_outdated
+from grader.classes.results.gate import OWN_SOLUTIONS, Gate, marks_can_be_shown
 from grader.classes.results.reports import report_on
 from grader.classes.service.appealing import appeals_are_open
 from grader.classes.service.mastery import why_no_new_sitting
@@ -21,7 +21,7 @@ def report(visit: Visit, sitting: int) -> Page:
         student, gate = visit.student(room), Gate(room)
         service.catch_up(room, THE_SITE, student)
         outcome = next((each for each in released(room, student) if each.entrant.sitting == sitting), None)
-        if outcome is None or is_outdated(room) or (level := gate.level(outcome)) is None:
+        if outcome is None or not marks_can_be_shown(room) or (level := gate.level(outcome)) is None:
             abort(403, "This report has not been released yet.")
         set_again = room.assignment.exercises.keys() & visit.site.being_assessed(apart_from=visit.served)
         if solutions_wait := level in ("solutions", OWN_SOLUTIONS) and bool(set_again):

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from grader.classes import service
 from grader.classes.classroom import Classroom
 from grader.classes.decisions.window import Stage, Window
-from grader.classes.results.gate import is_outdated
+from grader.classes.results.gate import marks_can_be_shown
+from grader.classes.results.left_drafts import left_draft
 from grader.classes.results.outcome import Outcome
 from grader.classes.roster.entrant import Entrant
 from grader.classes.service import Actor, Role
@@ -37,7 +38,8 @@ class Card(NamedTuple):
     parts: int
     attempt: Attempt | None  # the latest
     handed_in: datetime | None
-    has_newer_draft: bool
+    has_several_drafts: bool  # of which the best counts
+    has_newer_draft: bool  # that counts only if it is handed in
     held: str  # what has become of the last hand-in that needed an instructor's consent
     reports: list[Outcome]
     shows_mark: bool
@@ -71,8 +73,11 @@ def _card(visit: Visit, served: Served, room: Classroom, student: Student) -> Ca
     attempt = next(reversed([each for each in attempts if each not in handed.held] or attempts or handed.refused), None)
     handed_in = on_the_clock(room, entrant, attempt.handed_in) if attempt and attempt.handed_in else None
     saved = max((on_the_clock(room, entrant, each.at) for each in draft.values()), default=None)
+    will_count = left_draft(room, entrant) is not None
+    if will_count and not handed.started:
+        attempt = handed_in = None  # to the student, this is still one draft
     reports = released(room, student)
-    if reports and is_outdated(room):
+    if reports and not marks_can_be_shown(room):
         reports = []
     # Someone whose draft was taken may still want to finish it, late. Seeing their mark would end that.
     is_unasked = bool(attempt and attempt.arrival.on_site == "draft" and not room.inbox.disclosure(entrant))
@@ -91,7 +96,8 @@ def _card(visit: Visit, served: Served, room: Classroom, student: Student) -> Ca
         parts=len(parts),
         attempt=attempt,
         handed_in=handed_in,
-        has_newer_draft=bool(saved and handed_in and saved > handed_in and stage is Stage.OPEN),
+        has_several_drafts=len(handed.contenders) > 1,
+        has_newer_draft=bool(saved and handed_in and saved > handed_in and stage is Stage.OPEN and not will_count),
         held=fate_of(room, entrant, attempts[-1].digest) if attempts else "",
         reports=reports,
         shows_mark=not is_unasked,

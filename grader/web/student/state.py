@@ -99,6 +99,8 @@ def released(room: Classroom, student: Student) -> list[Outcome]:
         return [outcome] if outcome.parts else []
     marked = [each for each in map(standings.of, sittings) if each.parts]
     if any(each.entrant not in open_ones for each in marked):  # the outcome would tell that one's score
+        if room.assignment.terms.is_mastery:
+            marked.sort(key=lambda each: -each.earned)
         return [on_its_own(each, outcome, ()) for each in marked if each.entrant in open_ones]
     remark = ("This sitting is not the one that counts.",)
     others = [on_its_own(each, outcome, remark) for each in marked if each.entrant != outcome.entrant]
