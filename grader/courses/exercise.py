@@ -95,7 +95,8 @@ def _package_for(folder: Path) -> str:
 
     Its name changes with any file there. Otherwise a site that runs for weeks would mark by code that was corrected.
     """
-    files = sorted(path for path in folder.resolve().rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    paths = sorted(folder.resolve().rglob("[!.]*"))
+    files = [path for path in paths if path.is_file() and "__pycache__" not in path.parts]
     stamps = [(path, path.stat().st_mtime_ns, path.stat().st_size) for path in files]
     name = f"_grader_course_{hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]}"
     package = sys.modules.setdefault(name, ModuleType(name))

@@ -111,7 +111,7 @@ def book_of(term: Term, rooms: Mapping[str, Classroom], people: Mapping[str, Per
         for id in filter(None, (classes[name].canvas_id(record) for name, record in records.items())):
             student = replace(student, aliases={"canvas": id} | student.aliases)
         entries = {name: each.entry(records.get(name)) for name, each in classes.items()}
-        book.courses.append(transcript_of(student, entries, term.weights, term.drop_lowest, term.drop_by))
+        book.courses.append(transcript_of(student, entries, term.weights, term.dropping))
     for name, room in rooms.items():
         if strays := {stray.arrival.digest for stray in room.inbox.strays if not stray.claimants}:
             book.remarks.append(f"{name}: files that belong to nobody: {len(strays)}. Its class report lists them.")

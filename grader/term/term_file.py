@@ -14,7 +14,7 @@ from grader.classes.store.store import FILE
 from grader.courses.spec import convert
 from grader.errors import GraderError, quote, suggest
 from grader.files import decode, read_bytes
-from grader.term.totals import DropBy
+from grader.term.totals import DropBy, Dropping
 
 DEFAULT_TITLE = "Term total"
 MAX_SIZE = 1_000_000
@@ -39,6 +39,7 @@ class _Keys(Struct, frozen=True):
     weights: dict[str, Decimal] | list[Decimal] | None = None
     drop_lowest: Annotated[int, Meta(ge=0)] = 0
     drop_by: DropBy = "total"
+    never_drop: tuple[str, ...] = ()
     roster: str = ""
     closed: tuple[str, ...] = ()
     late_days: Annotated[int, Meta(ge=0, le=MAX_EXTRA_DAYS)] = 0
@@ -48,8 +49,7 @@ class Term(NamedTuple):
     title: str
     classes: dict[str, Path]  # by the name of their column, in order
     weights: dict[str, Fraction]
-    drop_lowest: int
-    drop_by: DropBy
+    dropping: Dropping
     roster: Path | None
     accommodations: dict[str, Accommodation] | None  # by any name of a student; None if the file has no such table
     closed: frozenset[str] = frozenset()  # the classes whose work has all been collected
@@ -85,16 +85,17 @@ def _term(table: dict[str, Any], beside: Path) -> Term:
     roster = beside / Path(keys.roster).expanduser() if keys.roster else None
     accommodations = None if granted is None else _accommodations(granted)
     title = keys.title.strip() or DEFAULT_TITLE
-    closed = _closed(keys, list(classes))
-    return Term(title, classes, weights, keys.drop_lowest, keys.drop_by, roster, accommodations, closed, keys.late_days)
+    closed = _some_of("closed", keys.closed, keys, list(classes))
+    dropping = Dropping(keys.drop_lowest, keys.drop_by, _some_of("never_drop", keys.never_drop, keys, list(classes)))
+    return Term(title, classes, weights, dropping, roster, accommodations, closed, keys.late_days)
 
 
-def _closed(keys: _Keys, names: list[str]) -> frozenset[str]:
+def _some_of(key: str, listed: tuple[str, ...], keys: _Keys, names: list[str]) -> frozenset[str]:
     spellings = dict(zip(keys.classes, names, strict=True))
-    closed = frozenset(spellings.get(name, name) for name in keys.closed)
-    if unknown := sorted(closed.difference(names)):
-        raise GraderError(f"closed: {quote(unknown[0])} is not one of the classes. {suggest(unknown[0], names)}")
-    return closed
+    found = frozenset(spellings.get(name, name) for name in listed)
+    if unknown := sorted(found.difference(names)):
+        raise GraderError(f"{key}: {quote(unknown[0])} is not one of the classes. {suggest(unknown[0], names)}")
+    return found
 
 
 def _without_percent_signs(weights: Any) -> Any:

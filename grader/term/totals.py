@@ -10,6 +10,12 @@ from grader.term.same_mistakes import Mistake, MistakeId
 DropBy = Literal["percent", "total"]  # the lowest percentages, or those that leave the best total
 
 
+class Dropping(NamedTuple):
+    most: int = 0
+    by: DropBy = "total"
+    never: frozenset[str] = frozenset()
+
+
 class Entry(NamedTuple):
     """One student in one class. Without a `percent` it is left out of their mean."""
 
@@ -37,17 +43,17 @@ class Transcript(NamedTuple):
 
 
 def transcript_of(
-    student: Student, entries: dict[str, Entry], weights: Mapping[str, Fraction], drop_lowest: int, drop_by: DropBy
+    student: Student, entries: dict[str, Entry], weights: Mapping[str, Fraction], dropping: Dropping
 ) -> Transcript:
     """The weighted mean of percentages. The last one is never dropped."""
     weighing = {name: entry for name, entry in entries.items() if weights[name]}
     counted = {name: entry.percent for name, entry in weighing.items() if entry.percent is not None}
-    dropped = _dropped(counted, weights, drop_lowest, drop_by)
+    dropped = _dropped(counted, weights, dropping)
     percent = _mean(counted, weights, dropped) if counted else None
     states = {entry.state for entry in weighing.values()}
     if "pending" in states:
         hoped = counted | {name: _hoped(entry) for name, entry in weighing.items() if entry.state == "pending"}
-        at_best = _mean(hoped, weights, _dropped(hoped, weights, drop_lowest, "total"))
+        at_best = _mean(hoped, weights, _dropped(hoped, weights, dropping._replace(by="total")))
         return Transcript(student, entries, dropped, percent, "pending", at_best)
     if "open" in states:
         return Transcript(student, entries, dropped, percent, "so far", percent)
@@ -59,9 +65,10 @@ def _hoped(entry: Entry) -> Fraction:
     return Fraction(100) if entry.at_best is None else entry.at_best
 
 
-def _dropped(percents: Mapping[str, Fraction], weights: Mapping[str, Fraction], most: int, by: DropBy) -> list[str]:
-    lowest = sorted(percents, key=lambda name: (percents[name], -weights[name]))[: min(most, len(percents) - 1)]
-    return _costliest(percents, weights, lowest) if percents and by == "total" else lowest
+def _dropped(percents: Mapping[str, Fraction], weights: Mapping[str, Fraction], dropping: Dropping) -> list[str]:
+    may_go = [name for name in percents if name not in dropping.never]
+    lowest = sorted(may_go, key=lambda name: (percents[name], -weights[name]))[: min(dropping.most, len(percents) - 1)]
+    return _costliest(percents, weights, may_go, lowest) if lowest and dropping.by == "total" else lowest
 
 
 def _mean(percents: Mapping[str, Fraction], weights: Mapping[str, Fraction], dropped: list[str]) -> Fraction:
@@ -69,8 +76,10 @@ def _mean(percents: Mapping[str, Fraction], weights: Mapping[str, Fraction], dro
     return sum((percents[name] * weights[name] for name in kept), Fraction(0)) / sum(weights[name] for name in kept)
 
 
-def _costliest(percents: Mapping[str, Fraction], weights: Mapping[str, Fraction], dropped: list[str]) -> list[str]:
+def _costliest(
+    percents: Mapping[str, Fraction], weights: Mapping[str, Fraction], may_go: list[str], dropped: list[str]
+) -> list[str]:
     """Dinkelbach's method: drop those that pull the mean down most, until that raises it no further."""
     mean = _mean(percents, weights, dropped)
-    others = sorted(percents, key=lambda name: (percents[name] - mean) * weights[name])[: len(dropped)]
-    return _costliest(percents, weights, others) if _mean(percents, weights, others) > mean else dropped
+    others = sorted(may_go, key=lambda name: (percents[name] - mean) * weights[name])[: len(dropped)]
+    return _costliest(percents, weights, may_go, others) if _mean(percents, weights, others) > mean else dropped

@@ -158,7 +158,6 @@ def practice_app(course: Course, workers: Workers, address: Address) -> Flask:
     @app.before_request
     def follow_edits() -> None:
         if request.method == "GET" and (now := files_of(course)) != stamps[0]:
-            workers.start_afresh()
             practice.read_afresh()
             stamps[0] = now
 

@@ -48,10 +48,6 @@ class Workers(AbstractContextManager["Workers"]):
         """Start some now, so that they are ready by the time that there is a job."""
         self._scheduler.warm_up(count)
 
-    def start_afresh(self) -> None:
-        """A worker keeps each solver that it has imported."""
-        self._scheduler.renew()
-
     def one(self, function: Callable[[J], R], job: J) -> R:
         """Raises CourseError if the job hangs or dies."""
         ((_, outcome),) = self.map("", function, [job], 1)

@@ -32,7 +32,6 @@ class Scheduler:
         self._queue: deque[Task] = deque()
         self._busy: dict[Task, Worker] = {}
         self._idle: list[Worker] = []
-        self._outdated: set[Worker] = set()
         self._turn = threading.Condition()  # its lock guards all of the state
         self._is_listening = False
         self._bell, self._bell_push = multiprocessing.Pipe(duplex=False)  # tells the listener of a new task
@@ -70,12 +69,6 @@ class Scheduler:
             while self._idle:
                 self._idle.pop().stop()
 
-    def renew(self) -> None:
-        """No later task goes to a worker that there is now."""
-        with self._turn:
-            self._outdated = set(self._busy.values())
-            self.stop_idle()
-
     def _hand_out(self) -> None:
         while self._queue and len(self._busy) < self._size:
             task = self._queue[0]
@@ -107,7 +100,7 @@ class Scheduler:
         task.outcome = self._busy[task].outcome()
         task.is_done = True
         worker = self._busy.pop(task)
-        if task.is_cancelled or isinstance(task.outcome, Failure) or worker in self._outdated:
+        if task.is_cancelled or isinstance(task.outcome, Failure):
             worker.stop()
         else:
             self._idle.append(worker)

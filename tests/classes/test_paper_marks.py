@@ -58,6 +58,7 @@ def test_a_headings_points_are_no_part_of_its_name(course):
 def test_an_empty_cell_is_no_zero():
     assert "Still pending: 007" in take("student,1a,1b,1c\n007,1,,2").stdout
     assert standing("007") == ("pending", "3")
+    assert rows("class/grades.csv")[0]["pending"] == "3"
 
 
 @pytest.mark.parametrize(

@@ -98,3 +98,22 @@ def test_the_count_does_not_tell_which_attempt_is_the_best(start, clock):
 def test_an_autograder_cannot_keep_them():
     percents()
     assert "`late_days`" in run("export", "hw1", "--to", "gradescope", status=2).stderr
+
+
+def test_a_student_is_told_when_their_days_would_be_taken_from_a_later_homework(start, clock):
+    Path("hw1.toml").write_text(Path("hw2.toml").read_text())
+    Path("hw2.toml").write_text('title = "Second"\n' + Path("hw2.toml").read_text())
+    for name in ("hw1", "hw2"):
+        run("grade", "--class", name)
+    site = start("term.toml")
+    zoe = site.student("007", "/c/hw2")
+    clock("2027-01-23 12:00")
+    zoe.hand_in(total="1")
+    zoe.base = "/c/hw1"
+    for time, is_told in (("24 12:00", False), ("25 12:00", True)):
+        clock(f"2027-01-{time}")
+        site.follow()
+        assert ("Those days are taken from Second" in zoe.open("/hand-in")) is is_told
+    zoe.hand_in(total="1")
+    site.follow()
+    assert "Being late costs 25%" in zoe.open("/")

@@ -173,11 +173,14 @@ def test_those_minutes_add_up_and_can_be_taken_back_and_hold_nobody_back(site, a
     zoe.start_clock()
     bo.start_clock()
     bo.hand_in(total="1")
+    zoe.type(total="2")
     at("11:30")
+    site.follow()
     for _ in range(2):
         run("add-time", "class", "5min", "007")
     assert round(seconds_left(zoe) / 60) == 10
     assert "Time limit: 45 minutes." in zoe.open("/")
+    assert "1 handed in, 1 started" in ida.open("/progress")
     ida.open("/decisions")
     ida.submit("/decisions/reopened", take_back="")
     assert "Your time is up" in zoe.type(total="1")["shut"]
@@ -307,6 +310,7 @@ def test_an_untimed_homework_takes_late_work_until_it_closes_and_then_its_drafts
     zoe, bo, cy = (site.student(id) for id in ("007", "s_2", "s3"))
     bo.solve()
     cy.hand_in(total="1")
+    cy.type(total="2")
     clock("2027-01-17 23:00")
     zoe.solve()
     assert "costs 50%" in zoe.hand_in()
@@ -314,6 +318,7 @@ def test_an_untimed_homework_takes_late_work_until_it_closes_and_then_its_drafts
     assert (cy.open("/feedback/1") and cy.status) == 403
     clock("2027-01-18 00:01")
     assert "has closed" in zoe.type(total="5")["shut"]
+    assert ["is not what you handed in" in each.open("/sheet") for each in (zoe, cy)] == [False, True]
     site.follow()
     assert [standing("007"), standing("s_2")] == [("final", "2"), ("final", "4")]
     run("extend", "class", "007", "2027-01-20")

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from support import ROSTER, TERMS, contents, edit, filled_in, rows, run, worksheet
 
 from grader.classes.store.facts import Student
-from grader.term.totals import Entry, transcript_of
+from grader.term.totals import Dropping, Entry, transcript_of
 
 CLASSES = 'classes = ["hw1", "hw2", "hw3"]\n'
 WHY = ("--reason", "Agreed.")
@@ -80,6 +80,9 @@ def test_weights_dropping_excuses_and_what_is_not_yet_due(classes):
     assert totals()["s_2"] == ("42.86", "final")
     term(f"{CLASSES}weights = [9, 1, 5]\ndrop_lowest = 1\n")
     assert totals()["s_2"] == ("62.5", "final")
+    term(f'{CLASSES}drop_lowest = 2\nnever_drop = ["hw1", "hw2", "hw3"]\nweights = [1, 2, 5]\n')
+    assert [percent for percent, _ in totals().values()] == ["81.25", "50", "12.5"]
+    term(f"{CLASSES}weights = [9, 1, 5]\ndrop_lowest = 1\n")
     run("excuse", "hw2", "s_2", *WHY)
     term(as_of="2027-03-01")
     assert totals() == {"007": ("75", "final"), "s_2": ("50", "final"), "s3": ("50", "so far")}
@@ -220,12 +223,15 @@ def test_a_mistake_is_named_and_changes_nothing(classes):
     st.lists(st.tuples(st.none() | st.integers(0, 110), st.integers(1, 5)), min_size=1, max_size=6), st.integers(0, 5)
 )
 def test_dropping_never_lowers_a_total_and_an_excuse_is_as_if_the_class_were_not_there(marks, drop):
-    def total(marks, drop, by="percent"):
+    def total(marks, drop, by="percent", never=()):
         entries = {
             str(n): Entry("excused") if p is None else Entry("final", Fraction(p)) for n, (p, _) in enumerate(marks)
         }
         return transcript_of(
-            Student("s"), entries, {str(n): Fraction(w) for n, (_, w) in enumerate(marks)}, drop, by
+            Student("s"),
+            entries,
+            {str(n): Fraction(w) for n, (_, w) in enumerate(marks)},
+            Dropping(drop, by, frozenset(never)),
         ).percent
 
     counted = [(percent, weight) for percent, weight in marks if percent is not None]
@@ -235,6 +241,9 @@ def test_dropping_never_lowers_a_total_and_an_excuse_is_as_if_the_class_were_not
         assert mean == total(marks, 0) <= total(marks, drop) <= max(p for p, _ in counted)
         choices = combinations(counted, max(1, len(counted) - drop))
         assert total(marks, drop, "total") == max(total(kept, 0) for kept in choices)
+        exam, *others = counted
+        choices = combinations(others, max(0, len(others) - drop))
+        assert total(counted, drop, "total", ["0"]) == max(total([exam, *kept], 0) for kept in choices)
 
 
 @pytest.mark.parametrize(

@@ -88,8 +88,8 @@ _WORDS = {
         "Override {names} too, or retype it and grade that with --student.",
     ),
     Cause.PARTLY_WITHOUT_A_FILE: (
-        "They have handed in nothing, and only some parts have been marked by hand.",
-        "Grade their file, or override {names} too. For 0 on those: “{override} rest 0 --reason REASON”.",
+        "They have no file, and only some parts have been marked by hand.",
+        "Give marks for {names} too, or grade their file. For 0 on those: “{override} rest 0 --reason REASON”.",
     ),
     Cause.OVERRIDE_LAPSED: (
         "{names} had an override to {detail}, and its answer has been typed anew.",

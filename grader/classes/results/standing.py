@@ -75,7 +75,10 @@ class Standing:
     def undecided(self) -> Fraction:
         """The points that wait for a person."""
         is_held = any(doubt.cause in (Cause.UNREADABLE, Cause.MOSTLY_UNREADABLE) for doubt in self.doubts)
-        return undecided(self.parts) + (available(self.unread) if is_held else 0)
+        by_hand = (Cause.PARTLY_BY_HAND, Cause.PARTLY_WITHOUT_A_FILE)
+        unmarked = {name for doubt in self.doubts if doubt.cause in by_hand for name in doubt.names}
+        waiting = [*(self.unread if is_held else ()), *(part for part in self.parts if part.id in unmarked)]
+        return undecided(self.parts) + available(waiting)
 
     @property
     def at_best(self) -> Fraction:

@@ -58,10 +58,10 @@ def progress(desk: Desk) -> Page:
         step = "started" if answered or handed.started else "not started"
         if handed.terms.on_paper:
             step = "on paper"
-        if attempt := next(reversed(handed.attempts or handed.refused), None):
+        ends = handed.window.ends if room.stage_of(entrant) is Stage.OPEN else None
+        if not ends and (attempt := next(reversed(handed.attempts or handed.refused), None)):
             step, time = "draft counted" if attempt.arrival.on_site == "draft" else "handed in", attempt.handed_in
         when = on_the_clock(room, entrant, time) if time else None
-        ends = handed.window.ends if room.stage_of(entrant) is Stage.OPEN else None
         word, parts = gate.word_on(outcome.student.id), len(room.assignment_of(entrant).points)
         rows.append(Row(outcome, outcome.entrant.variant, step, answered, when, word, parts, ends))
     return desk.page(

@@ -75,7 +75,7 @@ def _check(
         room.setup.course,
         "site/check.html",
         entrant=entrant,
-        lateness=lateness(room, entrant),
+        lateness=lateness(visit, room, entrant),
         window=room.inbox.of(entrant).window,
         has_counted_draft=bool(room.inbox.of(entrant).contenders),
         earlier=has_handed_in(room, entrant),

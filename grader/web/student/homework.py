@@ -2,6 +2,7 @@
 
 import time
 from datetime import datetime
+from fractions import Fraction
 from typing import NamedTuple
 
 from grader.classes import service
@@ -48,6 +49,7 @@ class Card(NamedTuple):
     shows_the_sheet: bool
     can_start_another: bool
     late_days: int  # the free ones that it has taken
+    penalty: Fraction  # on the latest attempt
 
 
 def listing(visit: Visit) -> Page:
@@ -90,7 +92,7 @@ def _card(visit: Visit, served: Served, room: Classroom, student: Student) -> Ca
         room.assignment.title,
         visit.own_base(served),
         entrant,
-        lateness(room, entrant),
+        lateness(visit, room, entrant),
         exempt="Test student" if is_a_test else "Excused" if room.roster.rulings(student.id, "excused") else "",
         answered=sum(bool(each.text.strip()) for part, each in draft.items() if part in parts),
         parts=len(parts),
@@ -106,4 +108,5 @@ def _card(visit: Visit, served: Served, room: Classroom, student: Student) -> Ca
         shows_the_sheet=handed.window.shows_the_sheet(time.time()),
         can_start_another=not why_no_new_sitting(room, student),
         late_days=spent_in(room, student),
+        penalty=handed.penalty_at(attempt.handed_in) if attempt and handed.contenders == (attempt,) else Fraction(0),
     )

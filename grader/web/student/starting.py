@@ -21,7 +21,7 @@ def before_the_sheet(visit: Visit, room: Classroom, student: Student) -> Page:
         entrant=entrant,
         window=room.inbox.of(entrant).window,
         stage=room.stage_of(entrant).name,
-        lateness=lateness(room, entrant),
+        lateness=lateness(visit, room, entrant),
         why_not=why_not_start(room, student, entrant),
     )
 

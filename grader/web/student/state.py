@@ -21,6 +21,7 @@ from grader.classes.store.database import exactly_now
 from grader.classes.store.facts import Student
 from grader.classes.submissions.site_files import from_draft
 from grader.rendering.views import VariantView
+from grader.term.late_days import spent_in
 from grader.web.visit import Visit
 
 
@@ -33,6 +34,7 @@ class Lateness(NamedTuple):
     is_held: bool  # they have had their marks, so a person must let it count
     saved: datetime | None = None  # their draft's last save, if it would count as of then and cost less
     late_days: int = 0  # the free ones that it would spend
+    takes_from: tuple[str, ...] = ()  # the titles of later homeworks that have those days now
 
 
 def current_sitting(room: Classroom, student: Student) -> Entrant:
@@ -45,12 +47,26 @@ def view_of(visit: Visit, room: Classroom, entrant: Entrant) -> VariantView:
     return (texts.kept(ticket.name, ticket.data) or visit.site.lanes.run(ticket, texts.view)).whole()
 
 
-def lateness(room: Classroom, entrant: Entrant) -> Lateness:
+def lateness(visit: Visit, room: Classroom, entrant: Entrant) -> Lateness:
     handed, now = room.inbox.of(entrant), exactly_now()
     days, penalty, spent, saved = handed.days_late(now), handed.penalty_at(now), handed.free_days_at(now), None
     if (penalty or spent) and (at := _draft_counts_as_of(room, entrant)) and handed.days_late(at) < days:
         saved = on_the_clock(room, entrant, at)
-    return Lateness(handed.due, bool(days), penalty, bool(room.inbox.disclosure(entrant)), saved, spent)
+    losers = _losing_days(visit, room, handed.terms.free_days - spent) if spent > handed.free_days_spent else []
+    return Lateness(handed.due, bool(days), penalty, handed.has_seen_marks, saved, spent, tuple(losers))
+
+
+def _losing_days(visit: Visit, room: Classroom, left: int) -> list[str]:
+    """The later homeworks that would be short of free days, if just so many were `left` after this one."""
+    classes, titles = list(visit.site.classes.values()), []
+    at = [served.folder for served in classes].index(room.folder)
+    for served in classes[at + 1 :]:
+        with served.room() as later:
+            spent = spent_in(later, student) if (student := visit.student_in(later, served)) else 0
+            if spent > left:
+                titles.append(later.assignment.title)
+            left = max(0, left - spent)
+    return titles
 
 
 class Clock(NamedTuple):
@@ -71,10 +87,15 @@ def _draft_counts_as_of(room: Classroom, entrant: Entrant) -> str:
     if left := left_draft(room, entrant):
         return left.last.at
     last = next(reversed(room.inbox.of(entrant).contenders), None)
-    if last is None or not last.arrival.on_site:
-        return ""
+    return last.handed_in if last and last.arrival.on_site and not differs_from_hand_in(room, entrant) else ""
+
+
+def differs_from_hand_in(room: Classroom, entrant: Entrant) -> bool:
+    """Whether the sheet is not as it was in their latest attempt that may count."""
+    if not (contenders := room.inbox.of(entrant).contenders):
+        return False
     as_it_is = from_draft(room.assignment_of(entrant), entrant.variant, room.drafts.of(entrant.variant))
-    return last.handed_in if room.store.content(last.digest) == as_it_is.data else ""
+    return room.store.content(contenders[-1].digest) != as_it_is.data
 
 
 def has_handed_in(room: Classroom, entrant: Entrant) -> bool:

@@ -17,7 +17,7 @@ from grader.files import printable
 from grader.part_id import PartId
 from grader.web.student.previews import previews
 from grader.web.student.starting import before_the_sheet
-from grader.web.student.state import clock_of, current_sitting, has_handed_in, lateness, view_of
+from grader.web.student.state import clock_of, current_sitting, differs_from_hand_in, has_handed_in, lateness, view_of
 from grader.web.visit import Page, Visit
 
 T = TypeVar("T")
@@ -71,12 +71,13 @@ def sheet(visit: Visit) -> Page:
             name=student.name or student.id,
             base=visit.own_base(),
             entrant=entrant,
-            lateness=lateness(room, entrant),
+            lateness=lateness(visit, room, entrant),
             window=handed.window,
             clock=clock_of(room, entrant),
             checks=handed.checks,
             can_check=handed.terms.checks and not are_marks_out(room, student, entrant),
             has_handed_in=has_handed_in(room, entrant),
+            differs_from_hand_in=differs_from_hand_in(room, entrant),
             questions=view.questions,
             draft={part: {"text": saved.text, "version": saved.version} for part, saved in draft.items()},
             longest=MAX_ANSWER,
