@@ -1,5 +1,6 @@
 """Reading and writing files."""
 
+import hashlib
 import os
 import re
 import threading
@@ -76,3 +77,11 @@ def safe_name(text: str, taken: set[str]) -> str:
         name = f"{stem}-{count}"
     taken.add(name.casefold())
     return name
+
+
+def stamp_of(*folders: Path) -> str:
+    """Changes with any edit to a file in them, without reading one."""
+    paths = sorted(path for folder in folders for path in folder.resolve().rglob("[!.]*"))
+    files = [(path, path.stat()) for path in paths if path.is_file() and "__pycache__" not in path.parts]
+    stamps = [(path, stat.st_mtime_ns, stat.st_size) for path, stat in files]
+    return hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]

@@ -44,10 +44,6 @@ def of_course(setup: Setup) -> str:
     return _of_files("0.1.0" + setup.spec.replace('"unreadable":null', '"unreadable":"zero"'), paths)
 
 
-def of_folders(folders: Iterable[Path]) -> str:
-    return _of_files("", (path for folder in folders for path in _files_in(folder)))
-
-
 @cache
 def of_engine() -> str:
     """The grader's own code, which may change between releases that share a version."""

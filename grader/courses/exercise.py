@@ -1,6 +1,5 @@
 """An exercise: a spec and, unless its keys are all in the spec, a solver."""
 
-import hashlib
 import sys
 import traceback
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ from typing import Any
 from grader.courses.spec import ExerciseSpec
 from grader.edition import EDITION
 from grader.errors import GraderError, PlacedError
+from grader.files import stamp_of
 from grader.kinds.base import Form
 
 
@@ -95,10 +95,7 @@ def _package_for(folder: Path) -> str:
 
     Its name changes with any file there. Otherwise a site that runs for weeks would mark by code that was corrected.
     """
-    paths = sorted(folder.resolve().rglob("[!.]*"))
-    files = [path for path in paths if path.is_file() and "__pycache__" not in path.parts]
-    stamps = [(path, path.stat().st_mtime_ns, path.stat().st_size) for path in files]
-    name = f"_grader_course_{hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]}"
+    name = f"_grader_course_{stamp_of(folder)}"
     package = sys.modules.setdefault(name, ModuleType(name))
     package.__path__ = [str(folder.resolve())]
     return name

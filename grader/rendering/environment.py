@@ -2,7 +2,7 @@
 
 import textwrap
 import traceback
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from grader.courses.course import bundled
 from grader.courses.durations import in_words
 from grader.courses.text import bytecode_cache
 from grader.errors import CourseError
+from grader.files import stamp_of
 from grader.marking.result import points
 from grader.rendering.assets import embedded
 
@@ -41,8 +42,13 @@ def _html(context: Context, text: str) -> Markup:
     return Markup(context.get("known_html", {}).get(text) or markup.to_html(text))
 
 
-@cache
 def environment(course: Path | None) -> jinja2.Environment:
+    return _environment(course, stamp_of(course / "templates") if course else "")
+
+
+@lru_cache(maxsize=64)
+def _environment(course: Path | None, stamp: str) -> jinja2.Environment:
+    """With the `stamp`, a site that keeps running follows an edit to the course's templates."""
     folders = [*([course / "templates"] if course else []), bundled("templates")]
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(folders),

@@ -49,11 +49,17 @@ class Term(NamedTuple):
     title: str
     classes: dict[str, Path]  # by the name of their column, in order
     weights: dict[str, Fraction]
-    dropping: Dropping
+    drop_lowest: int
+    drop_by: DropBy
     roster: Path | None
     accommodations: dict[str, Accommodation] | None  # by any name of a student; None if the file has no such table
     closed: frozenset[str] = frozenset()  # the classes whose work has all been collected
     late_days: int = 0  # the free ones that each student has for the whole term
+    never_drop: frozenset[str] = frozenset()
+
+    @property
+    def dropping(self) -> Dropping:
+        return Dropping(self.drop_lowest, self.drop_by, self.never_drop)
 
 
 def read_term(path: Path) -> Term:
@@ -86,8 +92,19 @@ def _term(table: dict[str, Any], beside: Path) -> Term:
     accommodations = None if granted is None else _accommodations(granted)
     title = keys.title.strip() or DEFAULT_TITLE
     closed = _some_of("closed", keys.closed, keys, list(classes))
-    dropping = Dropping(keys.drop_lowest, keys.drop_by, _some_of("never_drop", keys.never_drop, keys, list(classes)))
-    return Term(title, classes, weights, dropping, roster, accommodations, closed, keys.late_days)
+    never_drop = _some_of("never_drop", keys.never_drop, keys, list(classes))
+    return Term(
+        title,
+        classes,
+        weights,
+        keys.drop_lowest,
+        keys.drop_by,
+        roster,
+        accommodations,
+        closed,
+        keys.late_days,
+        never_drop,
+    )
 
 
 def _some_of(key: str, listed: tuple[str, ...], keys: _Keys, names: list[str]) -> frozenset[str]:

@@ -12,12 +12,11 @@ from flask import Flask, abort, redirect, request
 from werkzeug import Response
 
 from grader.answer_files.submission import from_answers
-from grader.classes import digests
 from grader.courses.course import Course
 from grader.courses.spec import ExerciseSpec
 from grader.courses.variant import Variant
 from grader.errors import Unreadable
-from grader.files import printable
+from grader.files import printable, stamp_of
 from grader.kinds.status import Status
 from grader.marking.mark import FOR_A_PERSON, mark
 from grader.marking.result import UNDECIDED, PartResult
@@ -58,11 +57,17 @@ class Practice:
     def __init__(self, course: Course, workers: Workers) -> None:
         self._course, self._workers = course, workers
         self._setups: dict[str, Setup] = {}
+        self._read_from = self._stamp()
 
-    def read_afresh(self) -> None:
-        """For when the course's files have been edited. Raises GraderError."""
-        self._course, self._setups = Course(self._course.folder), {}
-        vars(self).pop("_listed", None)
+    def _stamp(self) -> str:
+        folder = self._course.folder
+        return stamp_of(folder / "exercises", folder / "solutions") if folder else ""
+
+    def follow_edits(self) -> None:
+        """Read the course afresh if its files have changed. Raises GraderError."""
+        if (stamp := self._stamp()) != self._read_from:
+            self._course, self._setups, self._read_from = Course(self._course.folder), {}, stamp
+            vars(self).pop("_listed", None)
 
     def exercises(self, root: str, script: str) -> str:
         """The list of the course's exercises, with the visitor's progress."""
@@ -144,22 +149,14 @@ class Practice:
         return _Attempt(PartId(posted.part), answers)
 
 
-def files_of(course: Course) -> str:
-    """Changes with any edit to its specs and solvers."""
-    folders = [course.folder / name for name in ("exercises", "solutions")] if course.folder else []
-    return digests.of_folders(folders)
-
-
 def practice_app(course: Course, workers: Workers, address: Address) -> Flask:
     app = guarded_app(course.folder, address)
     practice = Practice(course, workers)
-    stamps = [files_of(course)]
 
     @app.before_request
     def follow_edits() -> None:
-        if request.method == "GET" and (now := files_of(course)) != stamps[0]:
-            practice.read_afresh()
-            stamps[0] = now
+        if request.method == "GET":
+            practice.follow_edits()
 
     script, variant = "/app.js", "/exercise/<name>/<number>"
     exercise = partial(practice.exercise, root="", script=script, home=("/", "All exercises"))

@@ -356,6 +356,8 @@ def test_a_decimal_point_is_never_taken_for_a_full_stop(tmp_path, answer):
         ({"d": "Det", "n": "Noun", "a": "A"}, {"d": "Det", "n": "Noun", "a": "Adj"}),
         ({"d": "Det", "n": "Noun", "a": "Adj"}, {"d": "Det", "n": "Noun", "a": "A"}),
         ({"d": "D", "n": "N", "a": "A"}, {"d": "D", "n": "Noun", "a": "Adj"}),
+        ({"d": "Det", "n": "Noun", "a": "Adj"}, {"d": "Det", "n": "Noun", "a": "Adj", "x": "A"}),
+        ({"d": "B", "n": "C", "a": "A"}, {"d": "B", "n": "C", "a": "A", "x": "None of these"}),
     ],
 )
 def test_options_keep_their_letters_when_they_are_reworded_after_issuing(tmp_path, before, after):

@@ -116,6 +116,16 @@ def test_a_check_that_a_faulty_key_answered_is_given_back(course, begin):
     assert standing("007") == ("final", "0.5")
 
 
+def test_so_is_one_whose_share_has_changed(course, begin):
+    spec = course / "exercises/sums.toml"
+    with spec.open("a") as file:
+        file.write('[parts.roots]\nask = "Roots?"\nkind = "set"\nmembers = "numbers"\nkey = "{1, 2, 3, 9}"\n')
+    _, zoe = begin()
+    assert "partial" in zoe.check("roots", "{1, 2, 9}")
+    edit(spec, "3, 9}", "3, 4}")
+    assert "given back" in run("grade", "--class", "class").stdout
+
+
 def test_the_sheet_says_that_a_check_is_charged_after_handing_in(begin):
     _, zoe = begin('checks = 2\ncheck_cost = "25%"\n')
     zoe.hand_in(total="1")

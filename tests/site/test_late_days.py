@@ -110,10 +110,40 @@ def test_a_student_is_told_when_their_days_would_be_taken_from_a_later_homework(
     clock("2027-01-23 12:00")
     zoe.hand_in(total="1")
     zoe.base = "/c/hw1"
+    zoe.type(total="1")
     for time, is_told in (("24 12:00", False), ("25 12:00", True)):
         clock(f"2027-01-{time}")
         site.follow()
         assert ("Those days are taken from Second" in zoe.open("/hand-in")) is is_told
+        assert "even if you do not hand in" in zoe.page
     zoe.hand_in(total="1")
     site.follow()
     assert "Being late costs 25%" in zoe.open("/")
+
+
+def test_a_draft_that_loses_its_free_day_is_charged_and_not_dropped(start, clock):
+    Path("hw1.toml").write_text(Path("hw1.toml").read_text().replace("01-15", "01-20"))
+    run("grade", "--class", "hw1")
+    site = start("term.toml")
+    (zoe := site.student("007", "/c/hw2")).type(total=zoe.total)
+    clock("2027-01-23 09:00")
+    zoe.solve()
+    zoe.base = "/c/hw1"
+    zoe.solve()
+    assert "Those days are taken from" in zoe.open("/hand-in")
+    zoe.hand_in()
+    site.follow()
+    clock("2027-01-30 09:00")
+    site.follow()
+    assert percents() == ("100", "75")
+
+
+def test_going_back_to_an_earlier_answer_counts(start, clock):
+    site = start("term.toml")
+    (zoe := site.student("007", "/c/hw1")).solve()
+    for day, third in ((16, "7"), (17, f"{zoe.total}/3")):
+        clock(f"2027-01-{day} 09:00")
+        zoe.type(third=third)
+    clock("2027-01-30 09:00")
+    site.follow()
+    assert percents()[0] == "100"

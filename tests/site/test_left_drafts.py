@@ -129,4 +129,43 @@ def test_a_draft_that_is_finished_late_counts_if_that_earns_more(issued, start, 
     clock("2027-01-26 09:00")
     site.follow()
     assert standing("007") == ("final", "3")
-    assert "or as it was when less late" in zoe.open("/")
+    assert "or as it was earlier" in zoe.open("/")
+
+
+def test_a_draft_counts_until_the_reports_are_released_and_the_sheet_says_when_that_is_past(site, clock):
+    run("extend", "class", "s_2", "2027-01-25")
+    (zoe := site.student("007")).type(total=zoe.total)
+    clock(AFTER)
+    finish(zoe)
+    assert "counts only if you hand in" not in zoe.open("/sheet")
+    clock("2027-01-27 09:00")
+    site.follow()
+    assert standing("007") == ("final", "3")
+    assert "counts only if you hand in" in zoe.open("/sheet")
+
+
+def test_work_within_an_extension_outlasts_a_keystroke_after_it(issued, start, clock):
+    issued(terms='due = 2027-01-15T17:00:00\ntimezone = "UTC"\n')
+    site = start()
+    (zoe := site.student("007")).type(total="1")
+    clock(AFTER)
+    site.follow()
+    run("extend", "class", "007", "2027-01-20")
+    finish(zoe)
+    clock("2027-01-21 09:00")
+    zoe.type(third="7")
+    clock("2027-01-27 09:00")
+    site.follow()
+    assert standing("007") == ("final", "4")
+
+
+def test_an_extension_never_lowers_the_mark_of_a_draft(issued, start, clock):
+    issued(terms=TERMS + "closes = 2027-01-18\n")
+    site = start()
+    finish(zoe := site.student("007"))
+    clock(AFTER)
+    zoe.type(third="7")
+    clock("2027-01-19 09:00")
+    site.follow()
+    run("extend", "class", "007", "+1d")
+    assert standing("007") == ("final", "4")

@@ -289,3 +289,12 @@ def test_a_typo_in_the_assignments_file_does_not_take_a_students_page_down(cours
     edit(course / "exercises/hw.toml", "sittings = 3", "sittings = 3\ngrace = 10min")
     assert "Handed in" in zoe.open("/")
     assert "not been released" in zoe.open("/feedback/1")
+
+
+def test_a_sitting_that_is_reopened_after_closing_leads_to_no_new_one(begin, clock):
+    _, zoe = begin('sittings = 3\ntime_limit = "10min"\n')
+    zoe.start_clock()
+    clock("2027-01-15 17:30")
+    run("add-time", "class", "10min", "007")
+    zoe.hand_in(total="1")
+    assert "Try again" not in zoe.open("/")

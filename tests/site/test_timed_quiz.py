@@ -206,6 +206,25 @@ def test_a_reopened_quiz_is_just_as_late_as_it_was(issued, start, at, started, s
     assert standing("007") == ("final", score)
 
 
+def test_a_reopening_gets_everyones_minutes_and_is_taken_back_alone(issued, start, at):
+    issued(terms=LATE)
+    at("11:30")
+    site = start()
+    zoe, ida = site.student("007"), site.instructor()
+    zoe.start_clock()
+    run("add-time", "class", "20min", "007")
+    at("12:15")
+    zoe.solve()
+    at("14:00")
+    run("add-time", "class", "5min", "007")
+    run("add-time", "class", "10min")
+    assert round(seconds_left(zoe) / 60) == 15
+    ida.open("/decisions")
+    ida.submit("/decisions/reopened", take_back="")
+    site.follow()
+    assert standing("007") == ("final", "4")
+
+
 def test_a_clock_that_runs_past_the_due_date_says_so_and_costs_nothing_that_was_on_time(issued, start, at):
     issued(terms=LATE)
     at("10:00")
@@ -269,6 +288,22 @@ def test_an_lms_is_not_told_that_extra_time_was_late(site, at):
     with site.site.classes[""].room() as room:
         grade = Grades(room, SimpleNamespace(family="canvas"), link).of(room.roster.by_id["007"], None)
     assert grade.score == (0, 4, noon)
+
+
+def test_nor_that_a_reopened_quiz_was(issued, start, at):
+    issued(terms='time_limit = "45min"\n')
+    at("10:00")
+    site = start()
+    (zoe := site.student("007")).start_clock()
+    at("20:00")
+    run("add-time", "class", "5min", "007")
+    zoe.hand_in(total="1")
+    run("release", "class")
+    noon = datetime(2027, 1, 15, 12, tzinfo=UTC)
+    link = SimpleNamespace(due=noon, made_at=noon, is_graded_individually=True)
+    with site.site.classes[""].room() as room:
+        grade = Grades(room, SimpleNamespace(family="canvas"), link).of(room.roster.by_id["007"], None)
+    assert f"{grade.score[2]:%H:%M}" == "10:45"
 
 
 def test_solutions_wait_for_a_running_clock_and_then_nobody_can_start(issued, start, at):

@@ -11,7 +11,7 @@ from grader.marking.result import PartResult
 from grader.part_id import PartId
 from grader.term import insights
 from grader.term.same_mistakes import charged
-from grader.term.totals import Entry, transcript_of
+from grader.term.totals import Dropping, Entry, transcript_of
 
 
 def final(percent):
@@ -24,7 +24,7 @@ def waiting(percent, at_best):
 
 def transcript(*entries, drop=0):
     named = {f"hw{n}": entry for n, entry in enumerate(entries, 1)}
-    return transcript_of(Student("s"), named, dict.fromkeys(named, Fraction(1)), drop, "total")
+    return transcript_of(Student("s"), named, dict.fromkeys(named, Fraction(1)), Dropping(drop))
 
 
 @pytest.mark.parametrize(

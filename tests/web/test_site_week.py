@@ -71,7 +71,7 @@ def test_the_gradebook_equals_that_of_the_same_answers_as_files(course, site):
     typed["e"] |= fill(ed, third=f"{a + b}/3", why="Addition commutes.")
     site.start(at=LATE)
     click(ed, "Hand in…")
-    expect(ed.locator(".notice")).to_contain_text("costs 25%")
+    expect(ed.locator(".notice").first).to_contain_text("costs 25%")
     click(ed, "Hand in now")
 
     mo, nat = site.staff("marker", "Mo", "--section", "A"), site.staff("marker", "Nat", "--section", "B")

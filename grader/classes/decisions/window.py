@@ -35,7 +35,7 @@ class Window:
 
     @property
     def closes(self) -> datetime | None:
-        return self._or_as_reopened(self._first_closes)
+        return self._or_as_reopened(self.first_closes)
 
     @property
     def ends(self) -> datetime | None:
@@ -47,8 +47,8 @@ class Window:
         return self.due and self.terms.after(self.due, self.terms.grace)
 
     @property
-    def _first_closes(self) -> datetime | None:
-        """An extension holds it open."""
+    def first_closes(self) -> datetime | None:
+        """Apart from any reopening. An extension holds it open."""
         if not (self.terms.closes and self.late_after):
             return None
         return max(self.terms.closes, self.late_after, key=datetime.timestamp)
@@ -58,7 +58,7 @@ class Window:
         if not (self.started and self.terms.time_limit):
             return None
         in_full = self.terms.after(self.started, self.terms.time_limit)
-        return min(in_full, self._first_closes or in_full, key=datetime.timestamp)
+        return min(in_full, self.first_closes or in_full, key=datetime.timestamp)
 
     def _or_as_reopened(self, time: datetime | None) -> datetime | None:
         return time and max(time, self.reopened or time, key=datetime.timestamp)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from grader.classes.classroom import Classroom
+from grader.classes.results.gate import Gate
 from grader.classes.roster.entrant import Entrant
 from grader.classes.store.drafts import Saved
 from grader.classes.submissions.contenders import HandedIn
@@ -23,23 +24,29 @@ def left_draft(room: Classroom, entrant: Entrant) -> LeftDraft | None:
     if not any(saved.text.strip() for part, saved in draft.items() if part in assignment.points):
         return None
     last = max(draft.values(), key=lambda saved: saved.at)
-    # Once one has been taken, edits after their last chance count only if they are handed in.
-    was_taken = any(attempt.arrival.on_site == "draft" for attempt in handed.attempts)
-    until = handed.window.last_chance
-    if was_taken and not (handed.started or (until and handed.terms.local(last.at) <= until)):
+    if not an_edit_would_count(room, handed, last.at):
         return None
     file = from_draft(assignment, entrant.variant, draft)._replace(how="draft")
     return None if _is_dealt_with(room, handed, file) else LeftDraft(file, last)
 
 
+def an_edit_would_count(room: Classroom, handed: HandedIn, at: str) -> bool:
+    """Without handing in. Once a draft has been taken, that ends when the reports go out."""
+    if handed.started or not any(attempt.arrival.on_site == "draft" for attempt in handed.attempts):
+        return True
+    if not (own := handed.window.last_chance):
+        return False
+    time = handed.terms.seconds(at)
+    return time <= own.timestamp() or (not handed.has_seen_marks and time <= Gate(room).last_due)
+
+
 def _is_dealt_with(room: Classroom, handed: HandedIn, file: SiteFile) -> bool:
     """Whether it has been taken in already, even if a person has taken it back since.
 
-    Under a time limit the student was promised that what is saved counts, though they had those answers before.
+    Under a time limit the student was promised that what is saved counts, though their hand-in was taken back.
     """
     if not room.store.has_content(file.data):
         return False
-    if not handed.started:
+    if handed.attempts and room.store.content(handed.attempts[-1].digest) == file.data:
         return True
-    is_the_latest = bool(handed.attempts) and room.store.content(handed.attempts[-1].digest) == file.data
-    return is_the_latest or any(arrival.on_site == "draft" for arrival in room.store.taken_back(file.data))
+    return any(arrival.on_site == "draft" or not handed.started for arrival in room.store.taken_back(file.data))

@@ -23,7 +23,7 @@ from grader.classes.service.paper_marks import marks_from_table
 from grader.classes.service.releasing import bring_up_to_date, hold, outbox, release, set_feedback, sole_sender
 from grader.classes.service.resits import ResitTerms, resit, take_back_resit
 from grader.classes.service.rulings import adjust, credit, excuse, withdraw
-from grader.classes.service.timing import add_time, start_clock
+from grader.classes.service.timing import add_time, start_clock, take_back_time
 
 __all__ = [
     "Actor",
@@ -75,6 +75,7 @@ __all__ = [
     "start_clock",
     "take_back_files",
     "take_back_resit",
+    "take_back_time",
     "take_in_drafts",
     "take_lms_due",
     "undo",

@@ -10,7 +10,7 @@ from grader.classes.classroom import Classroom
 from grader.classes.decisions.window import Stage
 from grader.classes.results.gate import Gate, marks_can_be_shown
 from grader.classes.results.grading import Grading
-from grader.classes.results.left_drafts import LeftDraft, left_draft
+from grader.classes.results.left_drafts import LeftDraft, an_edit_would_count, left_draft
 from grader.classes.results.outcome import Outcome
 from grader.classes.roster.entrant import Entrant
 from grader.classes.service.acting import Actor, Role, needs
@@ -91,9 +91,11 @@ def hand_in(room: Classroom, actor: Actor, variant: str, file: SiteFile, at: str
 def _keep_a_less_late_draft(room: Classroom, entrant: Entrant, at: str) -> None:
     """Call this before a write. A full draft that was on time must not be made late by one more keystroke."""
     handed = room.inbox.of(entrant)
-    if handed.terms.penalty and (days := handed.days_late(at)) and (left := left_draft(room, entrant)):
-        if handed.days_late(left.last.at) < days:
-            take_in_draft(room, entrant)
+    if not (days := handed.days_late(at)) or not (left := left_draft(room, entrant)):
+        return
+    costs_more = handed.terms.penalty and handed.days_late(left.last.at) < days
+    if costs_more or not an_edit_would_count(room, handed, at):
+        take_in_draft(room, entrant)
 
 
 def _would_throw_away_marks(room: Classroom, handed: HandedIn, file: SiteFile, at: str) -> bool:
@@ -144,6 +146,7 @@ def catch_up(room: Classroom, actor: Actor, student: Student) -> None:
     if room.has_drafts and _is_out_of_time(room, sittings[-1]):
         take_in_draft(room, sittings[-1])
     if room.assignment.terms.is_mastery and room.inbox.of(sittings[-1]).contenders and marks_can_be_shown(room):
+        room.refresh(files_too=True)  # or marks by a solver that has been corrected would pass for current
         Grading(room, "unmarked").run(sittings)
 
 

@@ -82,8 +82,10 @@ def _false_checks(variant: Variant, job: tuple[Entrant, Mapping[str, list[Check]
     for part, checks in job[1].items():
         for check in checks:
             answers = {name: Answer(text) for name, text in check.answers.items() if name in variant.assignment.points}
-            now = next((mark.status for mark in mark_answers(variant, answers).parts if mark.id == part), Status.ERROR)
-            if now not in (check.status, Status.ERROR):
+            now = next((mark for mark in mark_answers(variant, answers).parts if mark.id == part), None)
+            if now is None or now.status is Status.ERROR:
+                continue
+            if now.status is not check.status or (now.status is Status.PARTIAL and now.score != check.score):
                 false.append((part, check))
     return false
 

@@ -19,7 +19,7 @@ def why_no_new_sitting(room: Classroom, student: Student) -> str:
         return "Only your instructor can give you another sitting."
     if len(sittings) >= first.terms.sittings:
         return f"You have used all {first.terms.sittings} sittings."
-    if first.is_closed_at(time.time()):
+    if first.first_closes and time.time() > first.first_closes.timestamp():
         return "This has closed, so no new sitting can be started."
     if Gate(room).is_too_late_to_start(student, sittings[0]):
         return "All the solutions are out, so no new sitting can be started."

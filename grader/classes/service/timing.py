@@ -12,9 +12,11 @@ from grader.classes.roster.entrant import Entrant
 from grader.classes.service.acting import Actor, Done, Role, needs, rule
 from grader.classes.service.answering import own_sitting
 from grader.classes.store.database import exactly_now
-from grader.classes.store.facts import EVERYONE, Ruling, Student
+from grader.classes.store.facts import EVERYONE, Ruling, RulingKind, Student
 from grader.courses.durations import in_words
 from grader.errors import GraderError, Shut, some_of
+
+_ADDED: dict[RulingKind, str] = {"minutes": "the added minutes were", "reopened": "the reopening was"}
 
 
 def why_not_start(room: Classroom, student: Student, entrant: Entrant) -> str:
@@ -51,6 +53,9 @@ def add_time(room: Classroom, actor: Actor, names: Sequence[str], amount: str, r
         if not names:
             if minutes and any(map(Gate(room).were_solutions_given, room.roster.entrants.values())):
                 raise GraderError("Solutions have gone out, so this cannot reopen for everyone. Name the students.")
+            for handed in list(room.inbox) if minutes else ():
+                if handed.window.is_reopened_at(time.time()) and not handed.window.has_handed_in:
+                    _add_for_one(room, actor, handed.entrant, minutes, reason)
             total = _add(room, actor, EVERYONE, minutes, reason)
             said = f"Everyone has {in_words(limit + timedelta(minutes=total))}, and any time of their own."
             return Done(f"{said} {_still_out_of_time(room)}".strip())
@@ -59,6 +64,17 @@ def add_time(room: Classroom, actor: Actor, names: Sequence[str], amount: str, r
             _add_for_one(room, actor, entrant, minutes, reason)
     students = [student for entrant in entrants for student in room.roster.members(entrant)]
     return Done("\n".join(_time_of(room, entrant) for entrant in entrants), students)
+
+
+@needs(Role.INSTRUCTOR)
+def take_back_time(room: Classroom, actor: Actor, name: str, kind: RulingKind) -> Done:
+    """The minutes or the reopening, and not the other. With no name, everyone's minutes."""
+    _take_back(room, actor, _current(room, name).id if name else EVERYONE, kind)
+    return Done(f"{_ADDED[kind].capitalize()} taken back.")
+
+
+def _take_back(room: Classroom, actor: Actor, id: str, kind: RulingKind) -> None:
+    rule(room, actor, Ruling(id, kind, "", ""), f"{_ADDED[kind]} taken back")
 
 
 def _still_out_of_time(room: Classroom) -> str:
@@ -77,8 +93,8 @@ def _current(room: Classroom, name: str) -> Entrant:
 def _add_for_one(room: Classroom, actor: Actor, entrant: Entrant, minutes: int, reason: str) -> None:
     window, now = room.inbox.of(entrant).window, time.time()
     if not minutes:
-        _add(room, actor, entrant.id, 0, reason)
-        rule(room, actor, Ruling(entrant.id, "reopened", "", "", reason), "the reopening was taken back")
+        for kind in _ADDED:
+            _take_back(room, actor, entrant.id, kind)
     elif window.stage(now) is Stage.HANDED_IN:
         number = room.inbox.owned[entrant.id][-1].arrival.collection
         remedy = f"To let them go on, first run: grader collections {room.folder} {number} --take-back"

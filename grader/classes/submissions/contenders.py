@@ -54,7 +54,7 @@ class HandedIn:
         return Window(self.terms, self.due, started, self.has_more_than_drafts, self.has_seen_marks, reopened)
 
     def days_late(self, time: str) -> int:
-        return self.terms.days_late(self._counted_at(time), self.extension)
+        return self.terms.days_late(self.counted_at(time), self.extension)
 
     def free_days_at(self, time: str) -> int:
         """Those that handing in then spends. Work that is too late to earn anything spends none."""
@@ -68,9 +68,9 @@ class HandedIn:
         return max((self.free_days_at(attempt.handed_in) for attempt in self.contenders), default=0)
 
     def penalty_at(self, time: str) -> Fraction:
-        return self.terms.lost(self._counted_at(time), self.extension)
+        return self.terms.lost(self.counted_at(time), self.extension)
 
-    def _counted_at(self, time: str) -> str:
+    def counted_at(self, time: str) -> str:
         return self.window.counted_at(time) if self.reopened else time
 
     def is_known_to_be_on_time(self, attempt: Attempt) -> bool:
@@ -107,9 +107,9 @@ def with_contenders(
     if is_best or not contenders:
         return replace(handed, contenders=tuple(contenders))
     if not choice and all(attempt.arrival.on_site == "draft" for attempt in contenders):
-        # The student never chose between these, so a later one that is charged more counts only if it earns more.
-        last_at_each_price = {handed.penalty_at(attempt.handed_in): attempt for attempt in contenders}
-        return replace(handed, contenders=tuple(last_at_each_price.values()))
+        # The student never chose between these, so the best counts. An extension must not change which they are.
+        by_days_past_due = {handed.terms.days_late(handed.counted_at(each.handed_in)): each for each in contenders}
+        return replace(handed, contenders=tuple(by_days_past_due.values()))
     *earlier, latest = contenders
     rivals = [other for other in earlier if other.digest != latest.digest and are_rivals(other, latest)]
     return replace(handed, contenders=(latest,), rivals=(*rivals, latest) if rivals else ())

@@ -39,16 +39,17 @@ def as_issued(place: str, texts: Mapping[str, str | None]) -> list[tuple[str, st
     pairs = []
     for name, text in texts.items():
         words = Entry(name, text or name, text or name).words
+        is_filled_in = "{{" in (text or name) or "{%" in (text or name)
         looks_like_a_label = len(words) == 1 or words.isdigit()
-        pairs.append((f"{place}.{name}", _VARIES if "{" in (text or name) else words if looks_like_a_label else ""))
+        pairs.append((f"{place}.{name}", _VARIES if is_filled_in else words if looks_like_a_label else ""))
     return pairs
 
 
 def _words_at_issue(place: str, entries: Sequence[Entry], issued: Mapping[str, str]) -> dict[str, str]:
-    """By name, as far as the labels depend on them."""
+    """By name, as far as the labels depend on them. Entries that were added since have no say."""
     kept = {key.removeprefix(f"{place}."): words for key, words in issued.items() if key.startswith(f"{place}.")}
     now = {entry.name: entry.words for entry in entries}
-    return {name: now.get(name, "") if words == _VARIES else words for name, words in (now | kept).items()}
+    return {name: now.get(name, "") if words == _VARIES else words for name, words in (kept or now).items()}
 
 
 def numbered(items: Sequence[Entry], issued: Mapping[str, str]) -> Entries:
@@ -57,7 +58,7 @@ def numbered(items: Sequence[Entry], issued: Mapping[str, str]) -> Entries:
     order = [key.removeprefix("items.") for key in issued if key.startswith("items.")]
     places = {str(number): name for number, name in enumerate(dict.fromkeys([*order, *by_name]), 1)}
     found = {number: by_name[name] for number, name in places.items() if name in by_name}
-    clashes = any(words[name] in places and words[name] != number for number, name in places.items())
+    clashes = any(words.get(name, number) in places.keys() - {number} for number, name in places.items())
     return {f"Q{number}" if clashes else number: item for number, item in found.items()}
 
 
@@ -67,7 +68,10 @@ def lettered(
     """A, B, C, without any letter that is itself an item or an option. Options that are all letters keep those."""
     words = _words_at_issue("options", options, issued)
     if len(set(words.values())) == len(words) and all(re.fullmatch("[A-Za-z]", each) for each in words.values()):
-        return {words[option.name]: option for option in sorted(options, key=lambda option: words[option.name])}
+        unused = (letter for letter in string.ascii_uppercase if letter not in map(str.upper, words.values()))
+        added = sorted(option.name for option in options if option.name not in words)
+        labels = words | dict(zip(added, unused, strict=False))
+        return dict(sorted((labels[option.name], option) for option in options if option.name in labels))
     taken = {each.upper() for each in [*words.values(), *_words_at_issue("items", items, issued).values()]}
     letters = [letter for letter in string.ascii_uppercase if letter not in taken]
     by_name = {option.name: option for option in options}

@@ -91,7 +91,8 @@ class Grades:
         """Canvas deducts for lateness by this time. So it shows only lateness that is true, and is not yet charged."""
         handed, attempt = self._room.inbox.of(outcome.entrant), outcome.attempt
         dates = [each for each in (own_due, self._link.due, self._room.assignment.terms.due) if each]
-        time = handed.terms.local(attempt.handed_in).astimezone(UTC) if attempt and attempt.handed_in else None
+        when = handed.counted_at(attempt.handed_in) if attempt else ""
+        time = handed.terms.local(when).astimezone(UTC) if when else None
         if time is None or time > datetime.now(UTC):
             return min([self._link.made_at, *dates])
         only_the_lms_has_a_date = not handed.due and not outcome.entrant.is_resit

@@ -31,6 +31,8 @@ class Practising:
                 abort(403, "This exercise is not open for practice.")
             if (course := room.setup.course) not in self._by_course:
                 self._by_course[course] = Practice(Course(course), room.workers)
+        if request.method == "GET":
+            self._by_course[course].follow_edits()
         return self._by_course[course]
 
     def fresh(self, visit: Visit, name: str) -> Page:

@@ -35,6 +35,7 @@ class Lateness(NamedTuple):
     saved: datetime | None = None  # their draft's last save, if it would count as of then and cost less
     late_days: int = 0  # the free ones that it would spend
     takes_from: tuple[str, ...] = ()  # the titles of later homeworks that have those days now
+    is_a_draft: bool = False  # so far, which counts even if it is never handed in
 
 
 def current_sitting(room: Classroom, student: Student) -> Entrant:
@@ -53,7 +54,8 @@ def lateness(visit: Visit, room: Classroom, entrant: Entrant) -> Lateness:
     if (penalty or spent) and (at := _draft_counts_as_of(room, entrant)) and handed.days_late(at) < days:
         saved = on_the_clock(room, entrant, at)
     losers = _losing_days(visit, room, handed.terms.free_days - spent) if spent > handed.free_days_spent else []
-    return Lateness(handed.due, bool(days), penalty, handed.has_seen_marks, saved, spent, tuple(losers))
+    is_a_draft = not handed.has_more_than_drafts
+    return Lateness(handed.due, bool(days), penalty, handed.has_seen_marks, saved, spent, tuple(losers), is_a_draft)
 
 
 def _losing_days(visit: Visit, room: Classroom, left: int) -> list[str]:
@@ -62,11 +64,18 @@ def _losing_days(visit: Visit, room: Classroom, left: int) -> list[str]:
     at = [served.folder for served in classes].index(room.folder)
     for served in classes[at + 1 :]:
         with served.room() as later:
-            spent = spent_in(later, student) if (student := visit.student_in(later, served)) else 0
+            spent = _days_needed(later, student) if (student := visit.student_in(later, served)) else 0
             if spent > left:
                 titles.append(later.assignment.title)
             left = max(0, left - spent)
     return titles
+
+
+def _days_needed(room: Classroom, student: Student) -> int:
+    """A draft spends its free days only once it is taken in."""
+    entrant = current_sitting(room, student)
+    left = left_draft(room, entrant)
+    return max(spent_in(room, student), room.inbox.of(entrant).free_days_at(left.last.at) if left else 0)
 
 
 class Clock(NamedTuple):
