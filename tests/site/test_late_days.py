@@ -116,7 +116,7 @@ def test_a_student_is_told_when_their_days_would_be_taken_from_a_later_homework(
         site.follow()
         assert ("Those days are taken from Second" in zoe.open("/hand-in")) is is_told
         assert "even if you do not hand in" in zoe.page
-    zoe.hand_in(total="1")
+    zoe.hand_in(total="2")
     site.follow()
     assert "Being late costs 25%" in zoe.open("/")
 
