@@ -226,6 +226,13 @@ class Question:
         except GraderError:
             return False
 
+    def credit(self, name: str, answer: Any, expected: Expected) -> Fraction:
+        """The share that `answer` would earn, which is 0 if only a person could tell."""
+        try:
+            return self.judge(name, answer, expected).credit
+        except GraderError:
+            return Fraction(0)
+
     def judge(self, name: str, answer: Any, expected: Expected) -> Judgement:
         if expected.entry.check is None:
             with self.exercise.reading(f"parts.{name}", CourseError):

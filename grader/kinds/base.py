@@ -14,6 +14,7 @@ from grader.kinds.cell_layout import Layout
 from grader.markup import escape
 from grader.maths.grammar import MAX_LENGTH, check_length
 from grader.maths.tolerance import TWO_FIGURES, Tolerance
+from grader.reading.disowning import check_not_called_wrong
 from grader.reading.question_words import A_KEY, NO_QUESTION, QuestionWords
 
 K = TypeVar("K")
@@ -50,6 +51,7 @@ class Reading(NamedTuple, Generic[V]):
     rivals: tuple[V, ...] = ()  # what else the student may have meant
     remedy: str = "Put “Answer:” before the value that counts."  # for those
     unrounded: V | None = None  # what the value is a rough rounding of, as 0.5 is of 5/11
+    is_by_cell: bool = False  # each rival and false step matters to the share of a partly right answer too
 
     def check(self, is_right: bool, accepts: Callable[[V], bool]) -> None:
         """The key never picks the reading, but it may send the answer to a person. Raises Unreadable."""
@@ -60,12 +62,27 @@ class Reading(NamedTuple, Generic[V]):
                 )
             for fault, left, right in self.false_steps:
                 if not (accepts(left) and accepts(right)):
-                    raise Unreadable(f"A step of the working is false, so the grader gives no mark: {fault}")
+                    raise _false_step(fault)
         elif any(map(accepts, self.rivals)):
-            taken = (
-                f"{quote(self.taken)} was taken as the answer, but" if self.taken else "It is not clear what is meant:"
-            )
-            raise Unreadable(f"{taken} there is another way to read this. {self.remedy}")
+            raise self._another_reading()
+
+    def check_cells(self, earned: Fraction, credit: Callable[[V], Fraction]) -> None:
+        """The same, for an answer that has `earned` less than all: one wrong cell settles no doubt about another."""
+        if not self.is_by_cell:
+            return
+        if any(credit(rival) > earned for rival in self.rivals):
+            raise self._another_reading()
+        for fault, left, right in self.false_steps:
+            if min(credit(left), credit(right)) < credit(self.value):
+                raise _false_step(fault)
+
+    def _another_reading(self) -> Unreadable:
+        taken = f"{quote(self.taken)} was taken as the answer, but" if self.taken else "It is not clear what is meant:"
+        return Unreadable(f"{taken} there is another way to read this. {self.remedy}")
+
+
+def _false_step(fault: str) -> Unreadable:
+    return Unreadable(f"A step of the working is false, so the grader gives no mark: {fault}")
 
 
 def reading_of_cells(cells: dict[K, V], readings: Mapping[K, Reading[V]]) -> Reading[dict[K, V]]:
@@ -78,6 +95,7 @@ def reading_of_cells(cells: dict[K, V], readings: Mapping[K, Reading[V]]) -> Rea
             for fault, left, right in reading.false_steps
         ),
         rivals=tuple(cells | {place: rival} for place, reading in readings.items() for rival in reading.rivals),
+        is_by_cell=True,
     )
 
 
@@ -104,6 +122,13 @@ class Prompt(NamedTuple):
     needs_its_variant: bool = False  # no answer can be read until `in_variant`, or a note, has said more
     to_match: Mapping[str, str] = MappingProxyType({})  # labelled texts, each to be given one of the offers
     menu: Mapping[str, str] = MappingProxyType({})  # the offers as a drop-down shows them, in plain text
+
+    @property
+    def words(self) -> str:
+        """Of the options and labels."""
+        labels = [*self.table.rows, *self.table.columns] if self.table else []
+        texts = [*self.offers.values(), *self.to_match.values()]
+        return " ".join([*self.note.get("names", ()), *self.choices, *self.offers, *labels, *texts])
 
 
 class Spec(msgspec.Struct, frozen=True):
@@ -173,6 +198,7 @@ class Form(ABC, Generic[V]):
     max_length: ClassVar[int] = MAX_LENGTH
     easily_guessed: ClassVar[bool] = False  # a match with a mistake's value is weak evidence of that mistake
     is_lettered: ClassVar[bool] = False  # what a letter stands for depends on the variant's order
+    takes_any_words: ClassVar[bool] = False  # so none of them is a remark on the answer
     key_is_an_example: bool = False
     tolerance: Tolerance = TWO_FIGURES
 
@@ -201,6 +227,8 @@ class Form(ABC, Generic[V]):
     def read(self, text: str, question: QuestionWords = NO_QUESTION) -> Reading[V]:
         """What a student typed. Raises Unreadable."""
         check_length(text, self.max_length)
+        if not self.takes_any_words:
+            check_not_called_wrong(text, question, lambda: self.prompt().words)
         return self.parse(text, question)
 
     @abstractmethod

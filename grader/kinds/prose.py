@@ -19,6 +19,7 @@ class ProseSpec(Spec, frozen=True):
 
 class Prose(Form[str], Simulation[str]):
     noun = "prose"
+    takes_any_words = True
     widget = "box"
     max_length = 20_000
 

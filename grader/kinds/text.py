@@ -33,6 +33,7 @@ class TextSpec(Spec, frozen=True):
 @dataclass(frozen=True)
 class Text(Form[Texts], Diagnosis[Texts], QuizExport[Texts]):
     noun = "exact text"
+    takes_any_words = True
 
     ignore_case: bool = False
 

@@ -58,6 +58,9 @@ def assess(case: Case, reading: Reading[Any]) -> Finding:
         finding = finding._replace(marked=tutor.judgement.marked, marks_spell_key=tutor.marks_spell_key)
     expected = finding.matched if is_right and finding.matched else tutor.own
     reading.check(is_right, lambda value: case.question.accepts(case.name, value, expected))
+    if not is_right:
+        earned = max(finding.credit, tutor.judgement.credit)
+        reading.check_cells(earned, lambda value: case.question.credit(case.name, value, expected))
     if is_right and reading.note:
         return finding._replace(feedback=f"{finding.feedback} {escape(reading.note)}")
     return finding

@@ -47,6 +47,14 @@ def check_its_name(text: str, question: QuestionWords) -> None:
         check_labels([name[1]], question)
 
 
+@rule(takes={"[2, 1] or w = [1, 2]": PERSON}, leaves={"[2, 1] times 2 - [3, 0] = [1, 2]": _ROW}, part=_GRID)
+def check_nothing_else_offered(calculation: str) -> None:
+    """The calculation that leads up to the answer must not deny it, or offer another."""
+    check_affirmed(calculation)
+    if word := found(calculation, "alternatives"):
+        raise _not_clear(word)
+
+
 @rule(takes={"[1, 2] because that is it": _ROW}, leaves={"[1, 2]": _ROW}, part=_GRID)
 def _reason_after_a_line(line: str, is_own: IsOwn) -> str:
     """What follows "because" or # is a remark."""
@@ -116,4 +124,8 @@ def _is_prose(line: str, is_own: IsOwn) -> bool:
 def _check(text: str) -> None:
     check_affirmed(text)
     if word := found(text, "alternatives", "changers", "operators", "signs", "turned", "correcting"):
-        raise Unreadable(f"With {quote(word)} it is not clear what the answer is. Give the answer alone.")
+        raise _not_clear(word)
+
+
+def _not_clear(word: str) -> Unreadable:
+    return Unreadable(f"With {quote(word)} it is not clear what the answer is. Give the answer alone.")

@@ -43,6 +43,17 @@ def cases(*groups):
     (TABLE, "I choose a = 0.2, b has probability 0.8"),
     (CHOICE, "I go with comedy ¦ The classifier prefers comedy"),
     (WALL, "5 m ¦ 5 metres long ¦ 2 + 3 = 5 m"),
+    (PRECISION, "Correct answer: 0.5 ¦ As above: 0.5 ¦ wrong: 2⏎right: 2⏎2/4 = 0.5 ¦ 0.5 (not rounded)"),
+    ({"key": "4", "ask": "How many errors are there?"}, "incorrect: 4 ¦ 4 (incorrect) ¦ wrong = 4"),
+    ({"key": "4", "ask": "Give an upper bound on the loss."}, "upper bound: 4 ¦ 4 (upper bound)"),
+    ({"key": "4", "ask": "How many are over the limit?"}, "over: 4"),
+    ({"kind": "set", "key": "{cat, dog}", "ask": "Which are tagged wrongly?"}, "Wrong: {cat, dog}"),
+    ({"kind": "choice", "options": ["true", "false"], "key": "false"}, "False: the sum is larger"),
+    ({"kind": "choice", "options": ["yes", "no"], "key": "no"}, "No (false) ¦ no (it is not)"),
+    ({"kind": "table", "key": {"true": 0.2, "false": 0.8}}, "true: 0.2⏎false: 0.8"),
+    ({"kind": "sequence", "key": "true false"}, "true⏎false"),
+    ({"kind": "text", "key": "wrong: no"}, "wrong: no"),
+    (INTERVAL, "lower bound: 1⏎upper bound: 5"),
     (COUNT, "132 items ¦ 159 - 27 = 132⏎She stacked 132 ¦ 159 - 27 = 132, and the test set has 27"),
 )
 def test_earns_full_marks(tmp_path, part, answer):
@@ -62,6 +73,8 @@ def test_earns_full_marks(tmp_path, part, answer):
         3/6 = 0.5⏎nicht 0.5 ¦ nicht⏎0.5 ¦ 1 - precision = 0.5 ¦ precision^2 = 0.5 ¦ Answer: 0.5⏎So it is 0.4
         3/7 = 0.5 ¦ 5/11 = 0.5 ¦ minus 3/6 = 0.5 ¦ half 3/6 = 0.5 ¦ 0.5 (millions) ¦ 0.5 (I think it might be 0.33)
         3/6 = 0.5⏎It exceeded 0.5 ¦ 3/6 = 0.5⏎The tagger halves 0.5 ¦ every value but 0.5 ¦ 0.5. Now flip it
+        at least: 0.5 ¦ Answer: at most: 0.5 ¦ less than: 3/6 = 0.5 ¦ twice: 0.5 ¦ half of: 0.5 ¦ upper bound = 0.5
+        0.5 (lower bound) ¦ upper bound⏎0.5 ¦ 0.4⏎Wrong answer: 0.5 ¦ wrong value: 0.5
         """,
     ),
     (FORMULA, r"erf x ¦ x erf x ¦ \hat{x} ¦ \bar{x} ¦ \vec{x} ¦ ẋ ¦ \int x dx ¦ x hat ¦ sum x ¦ variance of x"),
@@ -81,6 +94,28 @@ def test_earns_full_marks(tmp_path, part, answer):
 )
 def test_goes_to_a_person(tmp_path, part, answer):
     assert exercise_with(tmp_path, value=part)(answer).status == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("part", "answer"),
+    [
+        (PRECISION, "0.5"),
+        (FORMULA, "x"),
+        (INTERVAL, "[1, 5]"),
+        (NUMBERS, "{1, 2}"),
+        (TABLE, "a = 0.2, b = 0.8"),
+        (CHOICE, "comedy"),
+        ({"kind": "grid", "key": "[1, 2, 3]"}, "[1, 2, 3]"),
+        ({"kind": "tree", "key": "(S (N dogs) (A wrong))"}, "(S (N dogs) (A wrong))"),
+    ],
+)
+def test_a_right_answer_that_is_called_wrong_goes_to_a_person(tmp_path, part, answer):
+    mark = exercise_with(tmp_path, value=part)
+    before = ["Wrong answer: ", "incorrect: ", "false: ", "Incorrect:\n", "The wrong answer is "]
+    after = [" (incorrect)", " (wrong answer)", " (not this)", " # wrong", "\nincorrect"]
+    answers = [*(words + answer for words in before), *(answer + words for words in after)]
+    assert mark(answer).status == "correct"
+    assert {text: mark(text).status for text in answers} == dict.fromkeys(answers, "unreadable")
 
 
 def test_an_accent_makes_another_variable(tmp_path):

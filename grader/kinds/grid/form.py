@@ -16,6 +16,7 @@ from grader.kinds.carrying import Carrying, Followed
 from grader.kinds.cell import Cell
 from grader.kinds.cell_layout import Layout, Place, Texts, as_markdown
 from grader.kinds.diagnosis import Diagnosis, Fault
+from grader.kinds.grid.calculation import false_step_with_vectors
 from grader.kinds.grid.cells import Contents, contents_in, contents_of, looks_like_a_number, position
 from grader.kinds.grid.marks import Filled, Rerun, followed, is_idle, is_nothing, summed_up
 from grader.kinds.grid.reader import MAX_CELLS, is_blank, laid_out
@@ -159,7 +160,10 @@ class Grid(
         read = cache(partial(self.cell.read, question=question))
         texts = laid_out(text, self.layout, self._is_own, lambda fit: self.show(_values(self._readings(read, fit))))
         readings = self._readings(read, texts)
-        return reading_of_cells(_values(readings), readings)
+        reading = reading_of_cells(_values(readings), readings)
+        if self._holds == "numbers" and (step := false_step_with_vectors(text, reading.value, self.layout)):
+            return reading._replace(false_steps=(*reading.false_steps, step))
+        return reading
 
     def _is_own(self, word: str) -> bool:
         if not isinstance(cell := self.cell.word if isinstance(self.cell, Words) else self.cell, Word):

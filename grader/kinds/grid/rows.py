@@ -7,6 +7,7 @@ from functools import partial
 from grader.errors import Unreadable
 from grader.kinds.grid import wrapping
 from grader.reading.clauses import bracketed
+from grader.reading.framing import check_nothing_else_offered
 from grader.reading.phrasing import split_outside_brackets
 
 Rows = list[list[str]]
@@ -89,6 +90,7 @@ def _lines(text: str) -> list[str]:
         text = re.sub(r"\\\\(?:\[\w+\])?", "\n", _LATEX.sub(" ", text.replace("\\\\[", "\\\\ [")))
     text = re.sub(r"(?s)^[$`]{1,3}(.*?)[$`]{1,3}$", r"\1", text.strip()).strip()
     if result := _RESULT.fullmatch(text):
+        check_nothing_else_offered(text[: result.start(1)])
         text = result[1]
     text = re.sub(r"^[<⟨]([^<>]*,[^<>]*)[>⟩]$", r"[\1]", text).replace("set()", "{}")
     text = wrapping.without_constructor(text)

@@ -23,6 +23,7 @@ def check_before(final: Statement, words: Vocabulary, *, is_borne_out: bool, is_
         before = _bound_before_a_box(before) or before
     else:
         _bounded(before, final)
+    _changed_across_a_colon(before, words)
     if is_a_formula:
         _noun_before_a_formula(before, words)
     if final.is_calculated and not final.is_restated:
@@ -69,6 +70,20 @@ def _bounded(before: str, final: Statement) -> None:
         raise Unreadable(RANGE)
     if bound := pattern("<<bounds>>$").search(before[-NEAR:]):
         raise changed_by(bound[0])
+
+
+@rule(
+    takes={"It is at least: 0.5": PERSON, "minus: 0.5": PERSON},
+    leaves={"As above: 0.5": "1/2", "Half: 1/2 = 0.5": "1/2", "root: 0.5": "1/2"},
+)
+def _changed_across_a_colon(before: str, words: Vocabulary) -> None:
+    """A colon does not make a label of "at least" or "minus", unless the question has those words too."""
+    template = "(<<bounds>>) ?:$" if words.is_worked else "(<<bounds>>|^<<before>>) ?:$"
+    changer = pattern(template).search(before[-NEAR:])
+    if not changer or is_listed(changer[1], "amounts") or looks_like_a_function(changer[1]):
+        return
+    if not all(map(words.is_in_the_question, changer[1].split())):
+        raise changed_by(changer[1])
 
 
 @rule(
