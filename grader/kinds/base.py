@@ -1,7 +1,9 @@
 """What every kind of answer provides: a Spec, for its keys in a part's TOML, and a Form, for its behaviour."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
@@ -14,13 +16,14 @@ from grader.kinds.cell_layout import Layout
 from grader.markup import escape
 from grader.maths.grammar import MAX_LENGTH, check_length
 from grader.maths.tolerance import TWO_FIGURES, Tolerance
-from grader.reading.disowning import check_not_called_wrong
+from grader.reading.disowning import check_not_disowned
 from grader.reading.question_words import A_KEY, NO_QUESTION, QuestionWords
 
 K = TypeVar("K")
 V = TypeVar("V")
 Check = Callable[[Any], str | None]
 Widget = Literal["line", "box", "order", "ranking", "buttons", "boxes", "menus", "grid", "tree"]
+_PERCENT_SIGN = re.compile(r"(?<=\d) ?(?:\\?%|per ?cent\b)")
 
 
 class Judgement(NamedTuple):
@@ -51,7 +54,7 @@ class Reading(NamedTuple, Generic[V]):
     rivals: tuple[V, ...] = ()  # what else the student may have meant
     remedy: str = "Put “Answer:” before the value that counts."  # for those
     unrounded: V | None = None  # what the value is a rough rounding of, as 0.5 is of 5/11
-    is_by_cell: bool = False  # each rival and false step matters to the share of a partly right answer too
+    is_by_piece: bool = False  # each rival and false step matters to the share of a partly right answer too
 
     def check(self, is_right: bool, accepts: Callable[[V], bool]) -> None:
         """The key never picks the reading, but it may send the answer to a person. Raises Unreadable."""
@@ -66,9 +69,9 @@ class Reading(NamedTuple, Generic[V]):
         elif any(map(accepts, self.rivals)):
             raise self._another_reading()
 
-    def check_cells(self, earned: Fraction, credit: Callable[[V], Fraction]) -> None:
-        """The same, for an answer that has `earned` less than all: one wrong cell settles no doubt about another."""
-        if not self.is_by_cell:
+    def check_pieces(self, earned: Fraction, credit: Callable[[V], Fraction]) -> None:
+        """The same, for an answer that has `earned` less than all: one wrong piece settles no doubt about another."""
+        if not self.is_by_piece:
             return
         if any(credit(rival) > earned for rival in self.rivals):
             raise self._another_reading()
@@ -95,7 +98,7 @@ def reading_of_cells(cells: dict[K, V], readings: Mapping[K, Reading[V]]) -> Rea
             for fault, left, right in reading.false_steps
         ),
         rivals=tuple(cells | {place: rival} for place, reading in readings.items() for rival in reading.rivals),
-        is_by_cell=True,
+        is_by_piece=True,
     )
 
 
@@ -122,13 +125,6 @@ class Prompt(NamedTuple):
     needs_its_variant: bool = False  # no answer can be read until `in_variant`, or a note, has said more
     to_match: Mapping[str, str] = MappingProxyType({})  # labelled texts, each to be given one of the offers
     menu: Mapping[str, str] = MappingProxyType({})  # the offers as a drop-down shows them, in plain text
-
-    @property
-    def words(self) -> str:
-        """Of the options and labels."""
-        labels = [*self.table.rows, *self.table.columns] if self.table else []
-        texts = [*self.offers.values(), *self.to_match.values()]
-        return " ".join([*self.note.get("names", ()), *self.choices, *self.offers, *labels, *texts])
 
 
 class Spec(msgspec.Struct, frozen=True):
@@ -227,9 +223,18 @@ class Form(ABC, Generic[V]):
     def read(self, text: str, question: QuestionWords = NO_QUESTION) -> Reading[V]:
         """What a student typed. Raises Unreadable."""
         check_length(text, self.max_length)
-        if not self.takes_any_words:
-            check_not_called_wrong(text, question, lambda: self.prompt().words)
-        return self.parse(text, question)
+        if self.takes_any_words:
+            return self.parse(text, question)
+        check_not_disowned(text, question)
+        reading = self.parse(text, question)
+        if _PERCENT_SIGN.search(text) and question.asks_for_percent:
+            # 62.5% is 0.625, but a part without `unit = "%"` may have 62.5 as its key.
+            with suppress(Unreadable):
+                rival = self.parse(_PERCENT_SIGN.sub("", text), question).value
+                has_other_results = reading.taken and reading.rivals
+                remedy = reading.remedy if has_other_results else "The question may want no % sign."
+                return reading._replace(rivals=(*reading.rivals, rival), remedy=remedy)
+        return reading
 
     @abstractmethod
     def parse(self, text: str, question: QuestionWords) -> Reading[V]: ...

@@ -60,7 +60,7 @@ def assess(case: Case, reading: Reading[Any]) -> Finding:
     reading.check(is_right, lambda value: case.question.accepts(case.name, value, expected))
     if not is_right:
         earned = max(finding.credit, tutor.judgement.credit)
-        reading.check_cells(earned, lambda value: case.question.credit(case.name, value, expected))
+        reading.check_pieces(earned, lambda value: case.question.credit(case.name, value, expected))
     if is_right and reading.note:
         return finding._replace(feedback=f"{finding.feedback} {escape(reading.note)}")
     return finding

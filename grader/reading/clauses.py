@@ -52,7 +52,7 @@ _COMMENT = re.compile(r"(?:^| )(?:#|//(?! ?[\d(])|--|<-+)(?: |(?=[^\W\d])|$)| - 
 WORD = re.compile(r"(?<![\w\\])[^\W\d_]{2,}(?![\w(])")
 
 
-@rule(takes={"0.4, no wait, 0.5": PERSON, "0.5 (which is wrong)": PERSON}, leaves={"0.5 (this is right)": "1/2"})
+@rule(takes={"0.4, no wait, 0.5": PERSON, "0.5 (this is wrong)": PERSON}, leaves={"0.5 (this is right)": "1/2"})
 def check_not_retracted(text: str) -> None:
     """What is taken back must be deleted."""
     if retraction := found(text, "retractions"):

@@ -1,30 +1,24 @@
-"""An answer of any kind that the student calls wrong is not given as the answer."""
-
-from collections.abc import Callable
+"""An answer of any kind that the student disowns is not given as the answer."""
 
 from grader.errors import Unreadable, quote
 from grader.reading.english import found, pattern
 from grader.reading.question_words import QuestionWords
 from grader.reading.rules import PERSON, rule
 
-_CALLED_WRONG = r"(?:(?:<<filler>> ){0,2}<<untrue>>(?: <<unspecific>>)?|(?i:not (?:this|it|(?:the|my) answer)))"
-_BEFORE = rf"(?:\A|\n(?=.*\Z))({_CALLED_WRONG})(?: ?:| is\b:?)\s*[^:\s][^:]*\Z"
-# A "false" at the end may be the last of several truth values.
-_AFTER = rf"\S(?: \(| # |\n)(?!(?i:false))({_CALLED_WRONG})\)?\.?\Z"
+# "Wrong:" alone is a label like any other: it may count the misses, or list the statements that do not hold.
+_DISOWNED = r"(?i:(?:an? |the )?<<untrue>> answer|not (?:this|(?:the|my) answer))"
+_BEFORE = rf"(?:\A|\n(?=.*\Z))({_DISOWNED})(?: ?:| is\b:?)\s*[^:\s][^:]*\Z"
+_AFTER = rf"\S(?: \(| # |\n)({_DISOWNED})\)?\.?\Z"
 
 
 @rule(
-    takes={"Wrong answer: 0.5": PERSON, "0.5 (not this)": PERSON, "0.5\nincorrect": PERSON},
-    leaves={"Right answer: 0.5": "1/2", "0.5 (half are wrong)": "1/2", "wrong: 2, right: 2, so 2/4 = 0.5": "1/2"},
+    takes={"Wrong answer: 0.5": PERSON, "0.5 (not this)": PERSON},
+    leaves={"Right answer: 0.5": "1/2", "Incorrect: 1 - 0.5 = 0.5": "1/2"},
 )
-def check_not_called_wrong(text: str, question: QuestionWords, offered: Callable[[], str]) -> None:
-    """An answer that is called wrong goes to a person, unless the question is about what is wrong.
-
-    `offered` gives the words of the part's options and labels.
-    """
+def check_not_disowned(text: str, question: QuestionWords) -> None:
+    """What is called the wrong answer goes to a person, unless the question is about wrong answers."""
     if question.is_key or not found(text, "untrue", "negations"):
         return
-    text = text.strip()
-    called = pattern(_BEFORE).search(text) or pattern(_AFTER).search(text)
-    if called and not found(f"{question.text} {offered()}".replace("_", " "), "untrue", "faults"):
-        raise Unreadable(f"With {quote(called[1])} this does not say what the answer is. Give the answer alone.")
+    disowned = pattern(_BEFORE).search(text.strip()) or pattern(_AFTER).search(text.strip())
+    if disowned and not found(question.text, "untrue"):
+        raise Unreadable(f"With {quote(disowned[1])} this does not say what the answer is. Give the answer alone.")

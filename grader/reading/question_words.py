@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from grader.maths.spelling import plain_text
-from grader.reading.english import pattern, phrases
+from grader.reading.english import found, pattern, phrases
 
 
 class Wording(NamedTuple):
@@ -42,6 +42,17 @@ class QuestionWords:
     def others(self) -> dict[str, str]:
         """The asks of the other parts."""
         return {name: _plain(ask) for name, ask in self.wording().asks.items() if name != self.name}
+
+    @property
+    def asks_for_percent(self) -> bool:
+        return bool(re.search(r"(?i)per ?cent|(?<![\d ]) ?%", self.text))
+
+    @property
+    def asks_what_is_false(self) -> bool:
+        """As "Which do not hold?" does. "True or false?" does not."""
+        if found(self.ask, "negations"):
+            return True
+        return bool(found(self.ask, "untrue")) and not re.search(r"(?i)\b(?:true|correct|right)\b", self.ask)
 
     @property
     def is_wordless(self) -> bool:

@@ -101,7 +101,7 @@ def step(left: Value, right: Value, notation: Notation) -> Step:
         return Step(left, right)
     if not (left.measure and right.measure):
         ours, theirs = left.digits, right.digits
-        note = _percentage(ours, theirs) or _running_equals_sign(ours, theirs, notation)
+        note = _percentage(ours, theirs, notation) or _running_equals_sign(ours, theirs, notation)
         if (
             note := note
             or _degrees_without_their_sign(ours, theirs, notation)
@@ -143,10 +143,10 @@ def _rounded_to_a_count(left: Value, right: Value) -> bool:
 
 
 @rule(takes={"8/9*100 = 88.9%": "0.889"}, leaves={"8/9 = 88.9%": "0.889"})
-def _percentage(left: Value, right: Value) -> str:
+def _percentage(left: Value, right: Value, notation: Notation) -> str:
     """The two sides may differ by the 100 of a percentage. That gets a note."""
     assert left.number is not None
-    if "%" not in left.text + right.text and "100" not in left.text:
+    if "%" not in left.text + right.text and "100" not in left.text and not notation.is_in_percent:
         return ""
     if any(_agree(left._replace(number=number), right) for number in (left.number * 100, left.number / 100)):
         return f"{quote(left.text)} and {quote(right.text)} differ by the 100 of a percentage: 0.5 = 50%."

@@ -44,15 +44,18 @@ def cases(*groups):
     (CHOICE, "I go with comedy ¦ The classifier prefers comedy"),
     (WALL, "5 m ¦ 5 metres long ¦ 2 + 3 = 5 m"),
     (PRECISION, "Correct answer: 0.5 ¦ As above: 0.5 ¦ wrong: 2⏎right: 2⏎2/4 = 0.5 ¦ 0.5 (not rounded)"),
-    ({"key": "4", "ask": "How many errors are there?"}, "incorrect: 4 ¦ 4 (incorrect) ¦ wrong = 4"),
-    ({"key": "4", "ask": "Give an upper bound on the loss."}, "upper bound: 4 ¦ 4 (upper bound)"),
-    ({"key": "4", "ask": "How many are over the limit?"}, "over: 4"),
-    ({"kind": "set", "key": "{cat, dog}", "ask": "Which are tagged wrongly?"}, "Wrong: {cat, dog}"),
+    ({"key": "4", "ask": "How many does it misclassify?"}, "Incorrect: 9 - 5 = 4 ¦ Correct: 5⏎Incorrect: 4"),
+    ({"key": "4", "ask": "How large can the loss be?"}, "Upper bound: 4 ¦ 4 (upper bound)"),
+    ({"key": "3/4", "ask": "How likely is a wrong answer?"}, "Wrong answer: 3/4"),
+    ({"key": "62.5", "unit": "%"}, "25/40 = 62.5"),
+    ({"key": "0.625", "ask": "What percentage walk?"}, "62.5%"),
+    ({"kind": "set", "key": "{cat, dog}", "ask": "Which differ from the labels?"}, "Wrong: {cat, dog}"),
+    ({"kind": "set", "key": "{cat, is, here}"}, "cat is here"),
     ({"kind": "choice", "options": ["true", "false"], "key": "false"}, "False: the sum is larger"),
-    ({"kind": "choice", "options": ["yes", "no"], "key": "no"}, "No (false) ¦ no (it is not)"),
+    ({"kind": "choice", "options": ["yes", "no"], "key": "no"}, "No (false) ¦ No (incorrect) ¦ no (it is not)"),
     ({"kind": "table", "key": {"true": 0.2, "false": 0.8}}, "true: 0.2⏎false: 0.8"),
     ({"kind": "sequence", "key": "true false"}, "true⏎false"),
-    ({"kind": "text", "key": "wrong: no"}, "wrong: no"),
+    ({"kind": "text", "key": "wrong answer: no"}, "wrong answer: no"),
     (INTERVAL, "lower bound: 1⏎upper bound: 5"),
     (COUNT, "132 items ¦ 159 - 27 = 132⏎She stacked 132 ¦ 159 - 27 = 132, and the test set has 27"),
 )
@@ -73,8 +76,7 @@ def test_earns_full_marks(tmp_path, part, answer):
         3/6 = 0.5⏎nicht 0.5 ¦ nicht⏎0.5 ¦ 1 - precision = 0.5 ¦ precision^2 = 0.5 ¦ Answer: 0.5⏎So it is 0.4
         3/7 = 0.5 ¦ 5/11 = 0.5 ¦ minus 3/6 = 0.5 ¦ half 3/6 = 0.5 ¦ 0.5 (millions) ¦ 0.5 (I think it might be 0.33)
         3/6 = 0.5⏎It exceeded 0.5 ¦ 3/6 = 0.5⏎The tagger halves 0.5 ¦ every value but 0.5 ¦ 0.5. Now flip it
-        at least: 0.5 ¦ Answer: at most: 0.5 ¦ less than: 3/6 = 0.5 ¦ twice: 0.5 ¦ half of: 0.5 ¦ upper bound = 0.5
-        0.5 (lower bound) ¦ upper bound⏎0.5 ¦ 0.4⏎Wrong answer: 0.5 ¦ wrong value: 0.5
+        at least: 0.5 ¦ Answer: at most: 0.5 ¦ less than: 3/6 = 0.5 ¦ 0.4⏎Wrong answer: 0.5
         """,
     ),
     (FORMULA, r"erf x ¦ x erf x ¦ \hat{x} ¦ \bar{x} ¦ \vec{x} ¦ ẋ ¦ \int x dx ¦ x hat ¦ sum x ¦ variance of x"),
@@ -109,13 +111,49 @@ def test_goes_to_a_person(tmp_path, part, answer):
         ({"kind": "tree", "key": "(S (N dogs) (A wrong))"}, "(S (N dogs) (A wrong))"),
     ],
 )
-def test_a_right_answer_that_is_called_wrong_goes_to_a_person(tmp_path, part, answer):
+def test_a_right_answer_that_is_disowned_goes_to_a_person(tmp_path, part, answer):
     mark = exercise_with(tmp_path, value=part)
-    before = ["Wrong answer: ", "incorrect: ", "false: ", "Incorrect:\n", "The wrong answer is "]
-    after = [" (incorrect)", " (wrong answer)", " (not this)", " # wrong", "\nincorrect"]
+    before = ["Wrong answer: ", "An incorrect answer:\n", "Not my answer: ", "The wrong answer is "]
+    after = [" (wrong answer)", " (not this)", " # not the answer", "\nincorrect answer"]
     answers = [*(words + answer for words in before), *(answer + words for words in after)]
     assert mark(answer).status == "correct"
     assert {text: mark(text).status for text in answers} == dict.fromkeys(answers, "unreadable")
+
+
+@cases(
+    ({"key": "62.5", "ask": "Give the share in %."}, r"62.5% ¦ 25/40 = 62.5 % ¦ 62.5 percent ¦ $62.5\%$"),
+    ({"kind": "interval", "key": "[40, 60]", "ask": "Give it in percent."}, "[40%, 60%] ¦ 50% ± 10%"),
+    ({"kind": "grid", "key": "[25, 75]", "ask": "Give the percentages."}, "[25%, 75%] ¦ [25%, 70%]"),
+    (NUMBERS | {"ask": "Give them in per cent."}, "{1%, 2%}"),
+    (TABLE | {"key": {"a": 20, "b": 80}, "ask": "Give each share (%)."}, "a: 20%, b: 80% ¦ a: 20%, b: 70%"),
+    ({"kind": "set", "key": "{x, y}"}, "x and y are bound ¦ The bound variables are x and y ¦ x is bound"),
+)
+def test_an_answer_that_may_be_right_is_not_marked_down(tmp_path, part, answer):
+    assert exercise_with(tmp_path, value=part)(answer).status == "unreadable"
+
+
+@cases(
+    ({"key": "62.5", "ask": "Give the share in %."}, "60%"),
+    ({"key": "50", "ask": "5% of 1,000 mails are spam. How many?"}, "50%"),
+    ({"kind": "set", "key": "{x, y}"}, "p and q are bound"),
+)
+def test_an_answer_that_is_wrong_in_every_reading_is_wrong(tmp_path, part, answer):
+    assert exercise_with(tmp_path, value=part)(answer).status == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("ask", "statuses"),
+    [
+        ("Which statements hold?", {"correct", "wrong"}),
+        ("Say of each whether it is true or false.", {"correct", "wrong"}),
+        ("Which statements are false?", {"unreadable"}),
+        ("Which are not true?", {"unreadable"}),
+    ],
+)
+def test_verdicts_choose_nothing_where_the_false_statements_are_wanted(tmp_path, ask, statuses):
+    mark = exercise_with(tmp_path, value={"kind": "select", "options": ["red", "blue"], "key": ["red"], "ask": ask})
+    assert {mark(answer).status for answer in ("A: true\nB: false", "A: false\nB: true")} == statuses
+    assert {mark(answer).status for answer in ("A is true", "B is true")} == statuses
 
 
 def test_an_accent_makes_another_variable(tmp_path):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 
 from grader.errors import Unreadable, quote
 from grader.kinds.cell_layout import Layout, Place
@@ -16,6 +17,7 @@ from grader.reading.clauses import bracketed
 from grader.reading.rules import FALSE_STEP, rule
 
 Numbers = dict[Place, Quantity]
+_TWO_MEANINGS = re.compile(r"^[-*−–] |\*\*|\] ?× ?\[")  # a bullet, NumPy's power of each cell, a cross product
 _MOST_DRIFT = Fraction(5, 100)  # what rounding along the way may add up to
 _NAMES = "ABCDFG"  # for the vectors and matrices of one calculation
 _LONGEST_SIDE = 10  # past it a calculation is not checked, since powers and products grow dear
@@ -32,11 +34,16 @@ def false_step_with_vectors(text: str, cells: Numbers, layout: Layout) -> tuple[
     if not re.fullmatch(r" ?\[.*\]\.?", result.rstrip(), re.DOTALL):
         return None
     calculation = re.split(r"[=:\n]", working)[-1].strip()
+    if _TWO_MEANINGS.search(calculation):
+        return None
     drift = _MOST_DRIFT if re.search(r"\.\d", calculation) else Fraction(0)
     matrices = (transposed(matrix) if layout.height == 1 else matrix for matrix in _values(calculation))
     ways = [matrix for matrix in matrices if size_of(matrix) == (layout.height, layout.width)]
-    if not ways or any(all(_agrees(cell, way[r][c], drift) for (r, c), cell in cells.items()) for way in ways):
+    if not ways:
         return None
+    for way, scale in product(ways, (1, 100)):  # the result may be in percent
+        if all(_agrees(cell, way[r][c] * scale, drift) for (r, c), cell in cells.items()):
+            return None
     worked = {(r, c): Quantity(ways[0][r][c], ways[0][r][c]) for r, c in cells}
     return f"{quote(calculation)} does not equal {quote(result.strip())}.", worked, cells
 

@@ -115,7 +115,7 @@ class Select(
     def parse(self, text: str, question: QuestionWords) -> Reading[Chosen]:
         texts = {label: text for label, text in self._texts.items() if "{" not in text}
         spellings = [*self.names.items(), *texts.items()]
-        reading = Set(options_of(list(self.names)), "words").parse(as_labels(text, spellings), question)
+        reading = Set(options_of(list(self.names)), "words").parse(as_labels(text, spellings, question), question)
         chosen, *rivals = (frozenset(map(str, members)) for members in (reading.value, *reading.rivals))
         return Reading(chosen, rivals=tuple(rivals))
 

@@ -6,22 +6,27 @@ from collections.abc import Sequence
 from grader.errors import Unreadable, quote
 from grader.reading import phrasing
 from grader.reading.english import found
+from grader.reading.question_words import QuestionWords
 from grader.reading.rules import PERSON, rule
 
 _BOX = re.compile(r"(?:[-*⁃] )?(?:(\[[xX✓✔]\]|[☑☒✓✔✅])|\[ ?\]|[☐✗✘❌])")
 _VERDICT = re.compile(
     r"(?i)\b([a-z])[ :)=-]+(?:is )?(?:(true|yes|correct)|false|no|wrong|incorrect)\b(?: \((?:[a-z]{2,} ?)+\))?"
 )
+_ARE_TRUE = re.compile(r"(?i) (?:are|is) (?:true|correct|right)\.?$")
 _SELECT = {"kind": "select", "options": ["red", "green", "blue"], "key": ["red"]}
 
 
-def as_labels(text: str, spellings: Sequence[tuple[str, str]]) -> str:
+def as_labels(text: str, spellings: Sequence[tuple[str, str]], question: QuestionWords) -> str:
     """`spellings` pairs each label with a name or a text of its option. Raises Unreadable."""
     labels = list(dict.fromkeys(label for label, _ in spellings))
     text = _ticked_boxes(text) or text
-    if chosen := _verdict_on_each(text, labels):
+    chosen = _verdict_on_each(text, labels)
+    if chosen or _ARE_TRUE.search(text):
+        _verdicts_where_the_false_are_wanted(question)
+    if chosen:
         return chosen
-    text = re.sub(r"(?i) (?:(?:are|is) (?:true|correct|right)|apply|applies)\.?$", "", text)
+    text = re.sub(r"(?i) (?:apply|applies)\.?$", "", _ARE_TRUE.sub("", text))
     _range_of_letters(text, spellings)
     if chosen := _all_or_none(text, labels):
         return chosen
@@ -53,6 +58,17 @@ def _verdict_on_each(text: str, labels: list[str]) -> str:
     if found(text, "hedges", "alternatives"):
         return ""
     return ", ".join(verdict[1] for verdict in verdicts if verdict[2]) or "none"
+
+
+@rule(
+    takes={"A false, B true, C false": PERSON, "A and C are true": PERSON},
+    leaves={"A and C": "A, C"},
+    part=_SELECT | {"ask": "Which statements are false?"},
+)
+def _verdicts_where_the_false_are_wanted(question: QuestionWords) -> None:
+    """Where the question asks which are false, "true" may be said of a statement, or of choosing it."""
+    if question.asks_what_is_false:
+        raise Unreadable("It is not clear which of these you choose. List just the letters that the question asks for.")
 
 
 @rule(takes={"A-C": PERSON}, leaves={"A, C": "A, C"}, part=_SELECT)

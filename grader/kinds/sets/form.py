@@ -58,12 +58,15 @@ class Set(WithOptions[Members], Diagnosis[Members], Carrying[Members]):
         return prompt_with(self.options, how, members=self.members)._replace(tokens=self.tokens)
 
     def parse(self, text: str, question: QuestionWords) -> Reading[Members]:
-        *others, taken = SetReader(self.members, self.options, question).sets(text)
+        reader = SetReader(self.members, self.options, question)
+        *others, taken = reader.sets(text)
+        sides = reader.sides_of_a_sentence(taken)
         rivals = []
-        for other in others:
+        for other in (*others, *sides):
             with suppress(Unreadable):
                 rivals.append(self._members(other))
-        return Reading(self._members(taken), taken, rivals=tuple(rivals))
+        reading = Reading(self._members(taken), taken, rivals=tuple(rivals))
+        return reading._replace(remedy="List the members alone.", is_by_piece=True) if sides else reading
 
     def _members(self, body: str) -> Members:
         if is_empty(body) and not phrasing.find(body, self.options):

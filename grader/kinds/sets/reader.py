@@ -87,6 +87,13 @@ class SetReader(NamedTuple):
         check_tail(after.partition("\n")[0], Vocabulary(self.question, body))
         return groups
 
+    def sides_of_a_sentence(self, body: str) -> list[str]:
+        """Where any word may be a member, "x and y are bound" is four of them, or a sentence about two."""
+        if not self._takes_any_word or body.startswith("{"):
+            return []
+        sides = pattern(r"(?<=\w) <<copulas>> (?=\S)").split(body, maxsplit=1)
+        return sides if sides[1:] else []
+
     def _has_members(self, text: str) -> bool:
         if self.members == "words":
             return any(

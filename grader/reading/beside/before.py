@@ -23,7 +23,6 @@ def check_before(final: Statement, words: Vocabulary, *, is_borne_out: bool, is_
         before = _bound_before_a_box(before) or before
     else:
         _bounded(before, final)
-    _changed_across_a_colon(before, words)
     if is_a_formula:
         _noun_before_a_formula(before, words)
     if final.is_calculated and not final.is_restated:
@@ -63,27 +62,13 @@ def _bound_before_a_box(before: str) -> str:
     return before[: bound.start()] + "is" if bound else ""
 
 
-@rule(takes={"at least 0.5": PERSON, "> 0.5": PERSON}, leaves={r"So at most \boxed{2} are left": "2"})
+@rule(takes={"at least 0.5": PERSON, "at most: 0.5": PERSON, "> 0.5": PERSON}, leaves={r"At most \boxed{2}": "2"})
 def _bounded(before: str, final: Statement) -> None:
     """A bound is no value."""
     if re.search(r"[<>≤≥≠]|!=", before[-2:] if final.is_calculated else before):
         raise Unreadable(RANGE)
-    if bound := pattern("<<bounds>>$").search(before[-NEAR:]):
-        raise changed_by(bound[0])
-
-
-@rule(
-    takes={"It is at least: 0.5": PERSON, "minus: 0.5": PERSON},
-    leaves={"As above: 0.5": "1/2", "Half: 1/2 = 0.5": "1/2", "root: 0.5": "1/2"},
-)
-def _changed_across_a_colon(before: str, words: Vocabulary) -> None:
-    """A colon does not make a label of "at least" or "minus", unless the question has those words too."""
-    template = "(<<bounds>>) ?:$" if words.is_worked else "(<<bounds>>|^<<before>>) ?:$"
-    changer = pattern(template).search(before[-NEAR:])
-    if not changer or is_listed(changer[1], "amounts") or looks_like_a_function(changer[1]):
-        return
-    if not all(map(words.is_in_the_question, changer[1].split())):
-        raise changed_by(changer[1])
+    if bound := pattern("(<<bounds>>):?$").search(before[-NEAR:]):
+        raise changed_by(bound[1])
 
 
 @rule(

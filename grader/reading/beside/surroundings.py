@@ -43,8 +43,6 @@ def check_surroundings(
     asides = [aside.text for aside in _asides(final, clauses[at + 1 :]) if aside not in with_values]
     trailing = re.split(r"\d", final.after)[0] if _is_short(final.after) else ""
     check_labels([final.before, trailing, heading, *asides], notation.question)
-    for text in (final.before, heading, *asides):
-        _called_a_bound(text, words)
     if not final.result.measure and not notation.names:
         for text in (final.before, final.after):
             _unit_apart_from_the_value(text, notation, is_note=False, is_worked=is_worked)
@@ -56,14 +54,6 @@ def check_surroundings(
         _unit_goes_on_in_brackets(final, aside.text, notation)
         if WORD.fullmatch(aside.text) and not unit_at(aside.text) and _touches_the_value(aside, is_worked=is_worked):
             check_tail(aside.text, words)
-
-
-@rule(takes={"0.5 (upper bound)": PERSON, "A lower bound is 0.5": PERSON}, leaves={"The lower one is 0.5": "1/2"})
-def _called_a_bound(text: str, words: Vocabulary) -> None:
-    """A value that is called a bound is no answer, unless the question asks for a bound or an end of something."""
-    bound = re.fullmatch(r"(?i)(?:an? |the )?((upper|lower) bound)(?: ?[:=]| is)?", text)
-    if bound and not any(map(words.is_in_the_question, (bound[2], "bound", "interval", "ci", "range"))):
-        raise Unreadable(f"{quote(bound[1])} does not say what the answer is. Give the answer alone.")
 
 
 def _touches_the_value(word: Clause, *, is_worked: bool) -> bool:
