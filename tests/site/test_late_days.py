@@ -147,3 +147,19 @@ def test_going_back_to_an_earlier_answer_counts(start, clock):
     clock("2027-01-30 09:00")
     site.follow()
     assert percents()[0] == "100"
+
+
+def test_a_classmates_extension_spends_no_free_days_on_an_edit_that_did_not_count(start, clock):
+    site = start("term.toml")
+    (zoe := site.student("007", "/c/hw1")).solve()
+    clock("2027-01-19 09:00")
+    site.follow()
+    zoe.type(third=f"({zoe.total})/3")
+    clock("2027-01-24 09:00")
+    zoe.base = "/c/hw2"
+    zoe.solve()
+    zoe.hand_in()
+    run("extend", "hw1", "s_2", "2027-01-28")
+    clock("2027-02-05 09:00")
+    site.follow()
+    assert percents() == ("100", "100")

@@ -169,3 +169,89 @@ def test_an_extension_never_lowers_the_mark_of_a_draft(issued, start, clock):
     site.follow()
     run("extend", "class", "007", "+1d")
     assert standing("007") == ("final", "4")
+
+
+def test_an_extension_that_ends_at_another_hour_keeps_the_draft_that_it_covers(issued, start, clock):
+    issued(terms=TERMS + "closes = 2027-01-25\n")
+    site = start()
+    run("extend", "class", "007", "2027-01-20")
+    clock("2027-01-20 20:00")
+    finish(zoe := site.student("007"))
+    clock("2027-01-21 09:00")
+    zoe.type(third="7")
+    clock("2027-01-26 09:00")
+    site.follow()
+    assert standing("007") == ("final", "4")
+
+
+def test_an_on_time_draft_is_kept_though_lateness_is_free(issued, start, clock):
+    issued(terms='due = 2027-01-15T17:00:00\ntimezone = "UTC"\ncloses = 2027-01-18\n')
+    site = start()
+    finish(zoe := site.student("007"))
+    clock(AFTER)
+    zoe.type(third="7")
+    clock("2027-01-20 09:00")
+    site.follow()
+    assert standing("007") == ("final", "4")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "release class --force",
+        "extend class s_2 none",
+        "excuse class s_2 --reason Ill.",
+        "send class reports --from staff@example.org --out mail --force",
+    ],
+)
+def test_an_edit_that_counted_still_does_when_the_reports_go_out_sooner(site, clock, command):
+    run("extend", "class", "s_2", "2027-01-25")
+    (zoe := site.student("007")).type(total=zoe.total)
+    clock(AFTER)
+    finish(zoe)
+    clock("2027-01-19 09:00")
+    site.follow()
+    run(*command.split(), status=None)
+    site.follow()
+    assert standing("007") == ("final", "3")
+
+
+@pytest.mark.parametrize("command", ["extend class s_2 2027-01-25", "resit class s_2 --reason Ill. --due 2027-01-25"])
+def test_an_edit_that_did_not_count_never_does_when_a_classmate_gets_longer(site, clock, command):
+    (zoe := site.student("007")).type(total=zoe.total)
+    clock(AFTER)
+    site.follow()
+    assert "counts only if you hand in" in zoe.open("/sheet")
+    finish(zoe)
+    run(*command.split())
+    clock("2027-01-27 09:00")
+    site.follow()
+    assert standing("007") == ("final", "1")
+
+
+def test_a_late_finish_counts_while_the_reports_are_held(site, clock):
+    run("release", "class", "--hold")
+    (zoe := site.student("007")).type(total=zoe.total)
+    clock(AFTER)
+    zoe.type(third=f"{zoe.total}/")
+    finish(zoe)
+    clock("2027-01-20 09:00")
+    run("release", "class")
+    site.follow()
+    assert standing("007") == ("final", "3")
+
+
+@pytest.mark.parametrize("whose_extension", ["007", "s_2"])
+def test_a_draft_is_not_taken_at_each_save_after_a_forced_release(site, clock, whose_extension):
+    run("extend", "class", whose_extension, "2027-01-25")
+    run("release", "class", "--force")
+    zoe = site.student("007")
+    for minute in range(3):
+        clock(f"2027-01-16 09:0{minute}")
+        zoe.type(third=str(minute))
+        site.follow()
+    assert standing("007")[0] == "missing"
+    finish(zoe)
+    clock("2027-01-27 09:00")
+    site.follow()
+    assert standing("007") == ("final", {"007": "4", "s_2": "3"}[whose_extension])

@@ -10,7 +10,14 @@ from grader.classes.classroom import Classroom
 from grader.classes.decisions.window import Stage
 from grader.classes.results.gate import Gate, marks_can_be_shown
 from grader.classes.results.grading import Grading
-from grader.classes.results.left_drafts import LeftDraft, an_edit_would_count, left_draft
+from grader.classes.results.left_drafts import (
+    LeftDraft,
+    an_edit_would_count,
+    is_out_of_time,
+    is_to_be_kept,
+    is_to_be_taken,
+    left_draft,
+)
 from grader.classes.results.outcome import Outcome
 from grader.classes.roster.entrant import Entrant
 from grader.classes.service.acting import Actor, Role, needs
@@ -58,10 +65,13 @@ def save_draft(room: Classroom, actor: Actor, variant: str, edits: Sequence[Edit
         require_open(room, entrant, now)
     if any(len(edit.text) > MAX_ANSWER for edit in edits):
         raise GraderError(f"An answer can have {MAX_ANSWER:,} characters at most.")
-    if edits:
-        _keep_a_less_late_draft(room, entrant, now)
     known = [edit._replace(text=printable(edit.text)) for edit in edits if edit.part in parts]
-    return room.drafts.save(variant, student.id, known, now) if known else []
+    if not known:
+        return []
+    if is_to_be_kept(room, entrant, now):
+        take_in_draft(room, entrant)
+    counts = an_edit_would_count(room, room.inbox.of(entrant))
+    return room.drafts.save(variant, student.id, known, now, counts=counts)
 
 
 @needs(Role.STUDENT)
@@ -77,25 +87,16 @@ def hand_in(room: Classroom, actor: Actor, variant: str, file: SiteFile, at: str
         ):
             return attempts[-1].arrival.collection
         require_open(room, entrant, at)
-        if len(attempts) >= MAX_ATTEMPTS:
+        if sum(attempt.arrival.on_site != "draft" for attempt in attempts) >= MAX_ATTEMPTS:
             raise GraderError(f"You have handed in {MAX_ATTEMPTS} times, which is the limit. The last of those stands.")
-        _keep_a_less_late_draft(room, entrant, at)
+        if is_to_be_kept(room, entrant, at):
+            take_in_draft(room, entrant)
         if _would_throw_away_marks(room, room.inbox.of(entrant), file, at):
             raise GraderError(
                 "This is too late to earn anything, and would take the place of the answers that count now. "
                 "So it was not handed in. If you should have more time, ask your instructor."
             )
         return _arrive(room, student, entrant, file, at)
-
-
-def _keep_a_less_late_draft(room: Classroom, entrant: Entrant, at: str) -> None:
-    """Call this before a write. A full draft that was on time must not be made late by one more keystroke."""
-    handed = room.inbox.of(entrant)
-    if not (days := handed.days_late(at)) or not (left := left_draft(room, entrant)):
-        return
-    costs_more = handed.terms.penalty and handed.days_late(left.last.at) < days
-    if costs_more or not an_edit_would_count(room, handed, at):
-        take_in_draft(room, entrant)
 
 
 def _would_throw_away_marks(room: Classroom, handed: HandedIn, file: SiteFile, at: str) -> bool:
@@ -119,8 +120,7 @@ def _arrive(room: Classroom, student: Student, entrant: Entrant, file: SiteFile,
 def take_in_drafts(room: Classroom, actor: Actor, *, idle_since: float | None = None) -> list[str]:
     """The drafts of those who have handed in nothing, once their time is up or their reports are released.
 
-    Returns whose they were. With `idle_since`, one that was saved after both that and the last due date is left,
-    since they may be typing.
+    Returns whose they were. With `idle_since`, one that they may still be working on is left.
     """
     if not room.has_drafts:
         return []
@@ -129,12 +129,7 @@ def take_in_drafts(room: Classroom, actor: Actor, *, idle_since: float | None = 
         entrant = room.roster.by_variant.get(variant)
         if entrant is None or room.inbox.of(entrant).has_more_than_drafts:
             continue  # before asking the gate, which goes over every due date
-        if not _is_out_of_time(room, entrant):
-            if not _is_released(room, gate, entrant):
-                continue
-            if idle_since and datetime.fromisoformat(saved_at).timestamp() > max(idle_since, gate.last_due):
-                continue
-        if take_in_draft(room, entrant):
+        if is_to_be_taken(room, gate, entrant, saved_at, idle_since) and take_in_draft(room, entrant):
             taken.append(entrant.id)
     return taken
 
@@ -143,15 +138,11 @@ def take_in_drafts(room: Classroom, actor: Actor, *, idle_since: float | None = 
 def catch_up(room: Classroom, actor: Actor, student: Student) -> None:
     """So that a page need not wait for the marking process to see that time ran out, or to mark a finished sitting."""
     sittings = room.roster.sittings(student)
-    if room.has_drafts and _is_out_of_time(room, sittings[-1]):
+    if room.has_drafts and is_out_of_time(room, sittings[-1]):
         take_in_draft(room, sittings[-1])
     if room.assignment.terms.is_mastery and room.inbox.of(sittings[-1]).contenders and marks_can_be_shown(room):
         room.refresh(files_too=True)  # or marks by a solver that has been corrected would pass for current
         Grading(room, "unmarked").run(sittings)
-
-
-def _is_out_of_time(room: Classroom, entrant: Entrant) -> bool:
-    return room.stage_of(entrant) in (Stage.TIME_UP, Stage.CLOSED)
 
 
 def take_in_draft(room: Classroom, entrant: Entrant) -> bool:
@@ -162,10 +153,6 @@ def take_in_draft(room: Classroom, entrant: Entrant) -> bool:
         if left := left_draft(room, entrant):  # they may have handed in meanwhile
             _take_in(room, entrant, left)
     return left is not None
-
-
-def _is_released(room: Classroom, gate: Gate, entrant: Entrant) -> bool:
-    return room.roster.counts(entrant) and all(gate.is_open(member, entrant) for member in room.roster.members(entrant))
 
 
 def _take_in(room: Classroom, entrant: Entrant, left: LeftDraft) -> None:

@@ -141,19 +141,24 @@ class Database:
         self._connection.close()
 
 
-def side_store(path: Path, statements: Sequence[str]) -> Database:
-    """For what changes often, and so is kept apart from the facts. Here a reader never waits for a writer."""
+def side_store(path: Path, *formats: Sequence[str]) -> Database:
+    """For what changes often, and so is kept apart from the facts. Here a reader never waits for a writer.
+
+    Each of `formats` is the statements that lead to that format from the one before.
+    """
     try:
         if not path.exists():
             path.touch(0o600)
     except OSError as error:
         raise StoreError(f"{path} cannot be made: {error.strerror}.") from None
     db = Database(path)
-    if (found := db.value("PRAGMA user_version")) > 1:
+    if (found := db.value("PRAGMA user_version")) > len(formats):
         raise StoreError(f"{path} has format {found}, which is newer than this grader's. Upgrade it.")
     db.run("PRAGMA journal_mode = WAL")
-    if not found:
+    if found < len(formats):
         with db.transaction():
-            for statement in (*statements, "PRAGMA user_version = 1"):
-                db.run(statement)
+            for statements in formats[db.value("PRAGMA user_version") :]:  # another process may have been first
+                for statement in statements:
+                    db.run(statement)
+            db.run(f"PRAGMA user_version = {len(formats)}")
     return db

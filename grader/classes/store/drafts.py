@@ -10,6 +10,7 @@ FILE = "drafts.sqlite"
 _TABLE = """CREATE TABLE IF NOT EXISTS drafts (
     variant TEXT NOT NULL, part TEXT NOT NULL, text TEXT NOT NULL, version INTEGER NOT NULL, student TEXT NOT NULL,
     at TEXT NOT NULL, page TEXT NOT NULL, number INTEGER NOT NULL, PRIMARY KEY (variant, part))"""
+_FORMAT_2 = "ALTER TABLE drafts ADD COLUMN counts INTEGER NOT NULL DEFAULT 1"
 
 
 class Saved(NamedTuple):
@@ -19,6 +20,7 @@ class Saved(NamedTuple):
     at: str = ""
     page: str = ""
     number: int = 0
+    counts: bool = True  # without a hand-in, as things stood when it was saved
 
 
 class Edit(NamedTuple):
@@ -31,7 +33,7 @@ class Edit(NamedTuple):
 
 class Drafts:
     def __init__(self, folder: Path) -> None:
-        self._db = side_store(folder / FILE, [_TABLE])
+        self._db = side_store(folder / FILE, [_TABLE], [_FORMAT_2])
 
     def close(self) -> None:
         self._db.close()
@@ -40,7 +42,7 @@ class Drafts:
         self._db.back_up(target)
 
     def of(self, variant: str) -> dict[str, Saved]:
-        sql = "SELECT part, text, version, student, at, page, number FROM drafts WHERE variant = ?"
+        sql = "SELECT part, text, version, student, at, page, number, counts FROM drafts WHERE variant = ?"
         return {part: Saved(*saved) for part, *saved in self._db.run(sql, variant)}
 
     def overview(self) -> dict[str, tuple[int, str]]:
@@ -48,7 +50,7 @@ class Drafts:
         sql = "SELECT variant, sum(trim(text) != '') AS filled, max(at) FROM drafts GROUP BY variant HAVING filled"
         return {variant: (filled, at) for variant, filled, at in self._db.run(sql)}
 
-    def save(self, variant: str, student: str, edits: Sequence[Edit], now: str) -> list[Edit]:
+    def save(self, variant: str, student: str, edits: Sequence[Edit], now: str, *, counts: bool) -> list[Edit]:
         """Returns those that were refused, because their page had not seen the part's latest text."""
         refused = []
         with self._db.transaction():
@@ -65,7 +67,7 @@ class Drafts:
                     continue
                 version += 1
                 is_same_answer = old.at and old.text.strip() == edit.text.strip()  # so a stray space makes nothing late
-                at = old.at if is_same_answer else now
-                draft[edit.part] = Saved(edit.text, version, student, at, edit.page, edit.number)
+                at, it_counts = (old.at, old.counts) if is_same_answer else (now, counts)
+                draft[edit.part] = Saved(edit.text, version, student, at, edit.page, edit.number, it_counts)
                 self._db.insert("drafts", variant, edit.part, *draft[edit.part], on_conflict="REPLACE")
         return refused

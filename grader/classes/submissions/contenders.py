@@ -104,12 +104,9 @@ def with_contenders(
             [*others, *chosen] if is_best else in_order([without_repeats(chosen)[0], *later], assignment.terms.seconds)
         )
     contenders = without_repeats(usable)
-    if is_best or not contenders:
+    are_all_drafts = not choice and all(attempt.arrival.on_site == "draft" for attempt in contenders)
+    if is_best or are_all_drafts or not contenders:  # a student never chose between drafts, so the best counts
         return replace(handed, contenders=tuple(contenders))
-    if not choice and all(attempt.arrival.on_site == "draft" for attempt in contenders):
-        # The student never chose between these, so the best counts. An extension must not change which they are.
-        by_days_past_due = {handed.terms.days_late(handed.counted_at(each.handed_in)): each for each in contenders}
-        return replace(handed, contenders=tuple(by_days_past_due.values()))
     *earlier, latest = contenders
     rivals = [other for other in earlier if other.digest != latest.digest and are_rivals(other, latest)]
     return replace(handed, contenders=(latest,), rivals=(*rivals, latest) if rivals else ())

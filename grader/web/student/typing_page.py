@@ -12,7 +12,6 @@ from grader.classes.issuing.issued_sheets import blank_answer_file, sheets_of
 from grader.classes.results.left_drafts import an_edit_would_count
 from grader.classes.service.answering import MAX_ANSWER, own_sitting, require_sheet
 from grader.classes.service.checking import are_marks_out
-from grader.classes.store.database import exactly_now
 from grader.classes.store.drafts import Edit
 from grader.errors import Shut
 from grader.files import printable
@@ -80,7 +79,7 @@ def sheet(visit: Visit) -> Page:
             can_check=handed.terms.checks and not are_marks_out(room, student, entrant),
             has_handed_in=has_handed_in(room, entrant),
             differs_from_hand_in=differs_from_hand_in(room, entrant),
-            edits_count=an_edit_would_count(room, handed, exactly_now()),
+            edits_count=an_edit_would_count(room, handed),
             questions=view.questions,
             draft={part: {"text": saved.text, "version": saved.version} for part, saved in draft.items()},
             longest=MAX_ANSWER,
