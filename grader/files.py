@@ -79,9 +79,14 @@ def safe_name(text: str, taken: set[str]) -> str:
     return name
 
 
+def files_in(folder: Path) -> list[Path]:
+    """At any depth, without hidden files and Python's caches."""
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return [path for path in paths if not path.name.startswith(".") and "__pycache__" not in path.parts]
+
+
 def stamp_of(*folders: Path) -> str:
     """Changes with any edit to a file in them, without reading one."""
-    paths = sorted(path for folder in folders for path in folder.resolve().rglob("[!.]*"))
-    files = [(path, path.stat()) for path in paths if path.is_file() and "__pycache__" not in path.parts]
+    files = [(path, path.stat()) for folder in folders for path in files_in(folder.resolve())]
     stamps = [(path, stat.st_mtime_ns, stat.st_size) for path, stat in files]
     return hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]

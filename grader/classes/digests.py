@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from grader.courses.assignment import Assignment
 from grader.courses.course import bundled
+from grader.files import files_in
 from grader.kinds.base import Spec
 from grader.workers.tickets import Setup
 
@@ -16,15 +17,10 @@ def digest(*pieces: object) -> str:
     return hashlib.sha256(repr(pieces).encode()).hexdigest()[:16]
 
 
-def _files_in(folder: Path) -> list[Path]:
-    paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
-    return [path for path in paths if not path.name.startswith(".") and "__pycache__" not in path.parts]
-
-
 @cache
 def _bundled_solvers() -> list[Path]:
     """These stay as they are while the grader runs."""
-    return _files_in(bundled("solutions"))
+    return files_in(bundled("solutions"))
 
 
 def _of_files(start: str, paths: Iterable[Path]) -> str:
@@ -39,7 +35,7 @@ def of_course(setup: Setup) -> str:
     exercises = setup.assignment.exercises.values()
     paths = [exercise.spec_path for exercise in exercises]
     for folder, is_bundled in sorted({(exercise.solver_path.parent, exercise.bundled) for exercise in exercises}):
-        paths += _bundled_solvers() if is_bundled else _files_in(folder)
+        paths += _bundled_solvers() if is_bundled else files_in(folder)
     # Stored classes hold digests that start so, and that spell an unset `unreadable` so.
     return _of_files("0.1.0" + setup.spec.replace('"unreadable":null', '"unreadable":"zero"'), paths)
 
@@ -48,19 +44,19 @@ def of_course(setup: Setup) -> str:
 def of_engine() -> str:
     """The grader's own code, which may change between releases that share a version."""
     package = Path(__file__).parent.parent
-    return _of_files("", _files_in(package))
+    return _of_files("", files_in(package))
 
 
 def of_templates(course: Path | None) -> str:
     """With the pictures and files that lie beside the specs."""
-    own = _files_in(course / "templates") if course else []
-    beside = [path for path in _files_in(course / "exercises") if path.suffix != ".toml"] if course else []
+    own = files_in(course / "templates") if course else []
+    beside = [path for path in files_in(course / "exercises") if path.suffix != ".toml"] if course else []
     return _of_files(_of_bundled_templates(), [*own, *beside])
 
 
 @cache
 def _of_bundled_templates() -> str:
-    return _of_files(of_engine(), _files_in(bundled("templates")))
+    return _of_files(of_engine(), files_in(bundled("templates")))
 
 
 class Wording(NamedTuple):

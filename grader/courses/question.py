@@ -26,6 +26,11 @@ _NO_ENTRY = Entry(None, None, (), ())
 Orders = Mapping[str, Sequence[str]]  # by part
 
 
+def given_in(data: Mapping[str, Any]) -> dict[str, Any]:
+    """What an exercise's solver and texts are given, without how its options were ordered and labelled."""
+    return {name: value for name, value in data.items() if name not in (ORDERS, LABELLINGS)}
+
+
 class Expected(NamedTuple):
     """What one run of the solver wants for one part."""
 
@@ -64,7 +69,7 @@ class Question:
 
     @cached_property
     def given(self) -> Given:
-        return Given({name: value for name, value in self.data.items() if name not in (ORDERS, LABELLINGS)})
+        return Given(given_in(self.data))
 
     @cached_property
     def _seed(self) -> int:

@@ -14,7 +14,7 @@ from grader.courses.clearness import clearest
 from grader.courses.data import storable
 from grader.courses.exercise import Exercise
 from grader.courses.fairness import unfairness
-from grader.courses.question import LABELLINGS, ORDERS, Orders, Question
+from grader.courses.question import LABELLINGS, ORDERS, Orders, Question, given_in
 from grader.edition import EDITION, FIRST_EDITION
 from grader.errors import CourseError, Failure, GraderError, quote
 from grader.part_id import PartId
@@ -103,7 +103,7 @@ def from_seed(
     def fresh(exercise: Exercise) -> Question:
         had = [_numbers_in(data[exercise.name]) for data in unlike if exercise.name in data]
         question = _clear_question(exercise, seed, on_draw)
-        for again in range(_MAX_REDRAWS if _generator(exercise, seed) else 0):
+        for again in range(_MAX_REDRAWS if had and _generator(exercise, seed) else 0):
             if _numbers_in(question.data) not in had:
                 break
             question = _clear_question(exercise, f"{seed}/again/{again}", on_draw)
@@ -113,7 +113,7 @@ def from_seed(
 
 
 def _numbers_in(data: dict[str, Any]) -> str:
-    return json.dumps({name: value for name, value in data.items() if name not in (ORDERS, LABELLINGS)}, sort_keys=True)
+    return json.dumps(given_in(data), sort_keys=True)
 
 
 def _drawn(assignment: Assignment, name: str, question_for: Callable[[Exercise], Question]) -> Variant:

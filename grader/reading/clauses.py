@@ -253,4 +253,8 @@ def check_affirmed(text: str, is_own: IsOwn = lambda word: False) -> None:
     """Refuse a clause that denies or hedges what it says."""
     for match in pattern("<<negations|hedges|denials>>").finditer(text):
         if not is_own(match[0]):
-            raise Unreadable(f"With {quote(match[0])} this does not say what the answer is. Give the answer alone.")
+            raise denied_by(match[0])
+
+
+def denied_by(words: str) -> Unreadable:
+    return Unreadable(f"With {quote(words)} this does not say what the answer is. Give the answer alone.")

@@ -1,6 +1,6 @@
 """An answer of any kind that the student disowns is not given as the answer."""
 
-from grader.errors import Unreadable, quote
+from grader.reading.clauses import denied_by
 from grader.reading.english import found, pattern
 from grader.reading.question_words import QuestionWords
 from grader.reading.rules import PERSON, rule
@@ -21,4 +21,4 @@ def check_not_disowned(text: str, question: QuestionWords) -> None:
         return
     disowned = pattern(_BEFORE).search(text.strip()) or pattern(_AFTER).search(text.strip())
     if disowned and not found(question.text, "untrue"):
-        raise Unreadable(f"With {quote(disowned[1])} this does not say what the answer is. Give the answer alone.")
+        raise denied_by(disowned[1])

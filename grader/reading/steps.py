@@ -14,6 +14,7 @@ from grader.reading.rules import FALSE_STEP, rule
 from grader.reading.values import Notation, Value
 
 _DRIFT = Fraction(1, 100)  # what rounding along the way may add up to
+MOST_DRIFT = 5 * _DRIFT  # however short the decimals are
 _MAX_BRACKETINGS = 6
 _PLAIN = re.compile(r"-?\d+(?:\.(\d+))?")
 
@@ -76,7 +77,7 @@ def uses(value: Value, number: Fraction, notation: Notation) -> bool:
     """Whether `number` is a part of the calculation, perhaps rounded."""
     size = abs(number)
     for part in map(abs, parts(value.expr, notation)):
-        if part == size or (part.denominator > 1 and abs(part - size) <= 5 * _DRIFT * size):
+        if part == size or (part.denominator > 1 and abs(part - size) <= MOST_DRIFT * size):
             return True
     return False
 
@@ -199,7 +200,7 @@ def _drift(left: Value, right: Value) -> Fraction:
     """A calculation is as rough as the decimals in it, each of which may be a rounding to two figures or more."""
     texts = " ".join(value.text for value in (left, right) if not value.is_literal)
     digits = [int(decimal.replace(".", "")) for decimal in re.findall(r"\d{0,20}\.\d{1,20}", texts)]
-    return min(5 * _DRIFT, _DRIFT + sum(Fraction(1, 2 * figures) for figures in digits if figures >= 10))
+    return min(MOST_DRIFT, _DRIFT + sum(Fraction(1, 2 * figures) for figures in digits if figures >= 10))
 
 
 def _bracketings(text: str) -> Iterator[str]:

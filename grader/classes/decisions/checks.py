@@ -12,12 +12,18 @@ from grader.marking.result import PartResult, points
 from grader.records import decode
 
 
+def numbered_checks(entrant: Entrant, roster: Roster) -> dict[str, dict[int, Check]]:
+    """By part and number, the oldest first. One that was given back leaves a gap."""
+    made: dict[str, dict[int, Check]] = defaultdict(dict)
+    for ruling in roster.rulings(entrant.id, "check"):
+        part, _, number = ruling.subject.partition(" ")
+        made[part][int(number)] = decode(ruling.value, Check)
+    return dict(made)
+
+
 def checks_of(entrant: Entrant, roster: Roster) -> dict[str, list[Check]]:
     """By part, the oldest first."""
-    made = defaultdict(list)
-    for ruling in roster.rulings(entrant.id, "check"):
-        made[ruling.subject.partition(" ")[0]].append(decode(ruling.value, Check))
-    return dict(made)
+    return {part: list(checks.values()) for part, checks in numbered_checks(entrant, roster).items()}
 
 
 def after_checks(part: PartResult, count: int, cost: Fraction) -> PartResult:

@@ -6,6 +6,7 @@ from functools import partial
 
 from grader.answer_files.submission import Answer
 from grader.classes.classroom import Classroom
+from grader.classes.decisions.checks import numbered_checks
 from grader.classes.issuing.texts import Texts
 from grader.classes.results.gate import Gate
 from grader.classes.roster.entrant import Entrant
@@ -20,7 +21,7 @@ from grader.kinds.status import Status
 from grader.marking.mark import mark_answers
 from grader.marking.previews import preview
 from grader.part_id import PartId
-from grader.records import decode, encode
+from grader.records import encode
 from grader.rendering.report import report_of
 from grader.workers.tickets import Ticket, on_variants
 
@@ -52,7 +53,7 @@ def check_answer(room: Classroom, actor: Actor, variant: str, part: str, text: s
         raise GraderError(f"{found} No check was used.")
     with room.store.transaction():
         if _is_a_new_check(room, student, entrant, part, checked):  # another tab may have used the last one meanwhile
-            number = max((number for number, _ in _made(room, entrant, part)), default=0) + 1
+            number = max(numbered_checks(entrant, room.roster).get(part, ()), default=0) + 1
             ruling = Ruling(entrant.id, "check", f"{part} {number}", encode(found))
             rule(room, actor, ruling, f"{part}: check {number} found “{text.strip()[:200]}” {found.status}")
 
@@ -60,33 +61,28 @@ def check_answer(room: Classroom, actor: Actor, variant: str, part: str, text: s
 @needs(Role.INSTRUCTOR)
 def give_back_false_checks(room: Classroom, actor: Actor) -> int:
     """At a regrade: those that would now say something else. Returns how many there were."""
-    jobs = [(room.ticket(handed.entrant), (handed.entrant, handed.checks)) for handed in room.inbox if handed.checks]
+    entrants = [handed.entrant for handed in room.inbox if handed.checks]
+    jobs = [(room.ticket(entrant), (entrant, numbered_checks(entrant, room.roster))) for entrant in entrants]
     count = 0
     for (entrant, _), false in on_variants(room.workers, "Checking checks", _false_checks, jobs, len(jobs)):
-        for part, check in false:
-            for number in [number for number, made in _made(room, entrant, part) if made == check]:
-                event = f"{part}: check {number} was given back, since the key has changed"
-                rule(room, actor, Ruling(entrant.id, "check", f"{part} {number}", ""), event)
-                count += 1
+        for part, number in false:
+            event = f"{part}: check {number} was given back, since the key has changed"
+            rule(room, actor, Ruling(entrant.id, "check", f"{part} {number}", ""), event)
+        count += len(false)
     return count
 
 
-def _made(room: Classroom, entrant: Entrant, part: str) -> list[tuple[int, Check]]:
-    """With their numbers."""
-    rulings = (each for each in room.roster.rulings(entrant.id, "check") if each.subject.startswith(f"{part} "))
-    return [(int(each.subject.partition(" ")[2]), decode(each.value, Check)) for each in rulings]
-
-
-def _false_checks(variant: Variant, job: tuple[Entrant, Mapping[str, list[Check]]]) -> list[tuple[str, Check]]:
+def _false_checks(variant: Variant, job: tuple[Entrant, Mapping[str, Mapping[int, Check]]]) -> list[tuple[str, int]]:
+    """The part and the number of each."""
     false = []
     for part, checks in job[1].items():
-        for check in checks:
+        for number, check in checks.items():
             answers = {name: Answer(text) for name, text in check.answers.items() if name in variant.assignment.points}
             now = next((mark for mark in mark_answers(variant, answers).parts if mark.id == part), None)
             if now is None or now.status is Status.ERROR:
                 continue
             if now.status is not check.status or (now.status is Status.PARTIAL and now.score != check.score):
-                false.append((part, check))
+                false.append((part, number))
     return false
 
 

@@ -15,10 +15,10 @@ from grader.maths.matrices import Evaluator, Matrix, Misfit, size_of, transposed
 from grader.maths.spelling import clean
 from grader.reading.clauses import bracketed
 from grader.reading.rules import FALSE_STEP, rule
+from grader.reading.steps import MOST_DRIFT
 
 Numbers = dict[Place, Quantity]
 _TWO_MEANINGS = re.compile(r"^[-*−–] |\*\*|\] ?× ?\[")  # a bullet, NumPy's power of each cell, a cross product
-_MOST_DRIFT = Fraction(5, 100)  # what rounding along the way may add up to
 _NAMES = "ABCDFG"  # for the vectors and matrices of one calculation
 _LONGEST_SIDE = 10  # past it a calculation is not checked, since powers and products grow dear
 
@@ -36,7 +36,7 @@ def false_step_with_vectors(text: str, cells: Numbers, layout: Layout) -> tuple[
     calculation = re.split(r"[=:\n]", working)[-1].strip()
     if _TWO_MEANINGS.search(calculation):
         return None
-    drift = _MOST_DRIFT if re.search(r"\.\d", calculation) else Fraction(0)
+    drift = MOST_DRIFT if re.search(r"\.\d", calculation) else Fraction(0)
     matrices = (transposed(matrix) if layout.height == 1 else matrix for matrix in _values(calculation))
     ways = [matrix for matrix in matrices if size_of(matrix) == (layout.height, layout.width)]
     if not ways:

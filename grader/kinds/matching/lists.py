@@ -46,7 +46,7 @@ def as_issued(place: str, texts: Mapping[str, str | None]) -> list[tuple[str, st
 
 
 def _words_at_issue(place: str, entries: Sequence[Entry], issued: Mapping[str, str]) -> dict[str, str]:
-    """By name, as far as the labels depend on them. Entries that were added since have no say."""
+    """By name, in the order issued, as far as the labels depend on them. Entries that were added since have no say."""
     kept = {key.removeprefix(f"{place}."): words for key, words in issued.items() if key.startswith(f"{place}.")}
     now = {entry.name: entry.words for entry in entries}
     return {name: now.get(name, "") if words == _VARIES else words for name, words in (kept or now).items()}
@@ -55,8 +55,7 @@ def _words_at_issue(place: str, entries: Sequence[Entry], issued: Mapping[str, s
 def numbered(items: Sequence[Entry], issued: Mapping[str, str]) -> Entries:
     """1, 2, 3; or Q1, Q2, Q3 where an item is itself one of those numbers. Those issued keep their places."""
     by_name, words = {item.name: item for item in items}, _words_at_issue("items", items, issued)
-    order = [key.removeprefix("items.") for key in issued if key.startswith("items.")]
-    places = {str(number): name for number, name in enumerate(dict.fromkeys([*order, *by_name]), 1)}
+    places = {str(number): name for number, name in enumerate(dict.fromkeys([*words, *by_name]), 1)}
     found = {number: by_name[name] for number, name in places.items() if name in by_name}
     clashes = any(words.get(name, number) in places.keys() - {number} for number, name in places.items())
     return {f"Q{number}" if clashes else number: item for number, item in found.items()}

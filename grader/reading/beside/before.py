@@ -5,7 +5,7 @@ import re
 from grader.errors import Unreadable, quote
 from grader.reading.beside.labels import check_labels
 from grader.reading.beside.vocabulary import WORD, Vocabulary, is_listed, looks_like_a_function
-from grader.reading.clauses import check_affirmed
+from grader.reading.clauses import check_affirmed, denied_by
 from grader.reading.english import found, pattern, phrases
 from grader.reading.question_words import QuestionWords
 from grader.reading.rules import PERSON, rule
@@ -50,7 +50,7 @@ def _negated(before: str, final: Statement) -> None:
     if negation := pattern(r"(?:<<negations>>(?: be| equal(?: to)?)? ?[=~]?|^<<noes>> ?:|≠|!=)$").search(
         before[-NEAR:]
     ):
-        raise Unreadable(f"With {quote(negation[0])} this does not say what the answer is. Give the answer alone.")
+        raise denied_by(negation[0])
     if not final.is_calculated and not final.is_boxed and "=" not in before:
         check_affirmed(before)
 
